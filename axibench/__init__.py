@@ -1,0 +1,39 @@
+"""What a CLI costs an AI agent, why, and what to change. Each public name loads on first use."""
+
+__version__ = "0.1.0"
+
+TYPE_CHECKING = False  # `import typing` alone would slow `--version` by a third
+if TYPE_CHECKING:
+    from axibench.api.compare import compare as compare
+    from axibench.api.count import count as count
+    from axibench.api.encode import encode as encode
+    from axibench.api.generate import generate as generate
+    from axibench.api.report import Report as Report
+    from axibench.formats import custom_format as custom_format
+    from axibench.model.errors import AxibenchError as AxibenchError
+    from axibench.model.errors import UsageError as UsageError
+
+_HOMES = {
+    "AxibenchError": "model.errors",
+    "Report": "api.report",
+    "UsageError": "model.errors",
+    "compare": "api.compare",
+    "count": "api.count",
+    "custom_format": "formats",
+    "encode": "api.encode",
+    "generate": "api.generate",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'axibench' has no attribute {name!r}")
+    from importlib import import_module
+
+    globals()[name] = value = getattr(import_module(f"axibench.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

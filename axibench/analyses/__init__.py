@@ -1,0 +1,1 @@
+"""Records -> Result. Nothing here prints, opens a file or starts a process."""

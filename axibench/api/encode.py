@@ -1,0 +1,55 @@
+"""axibench.encode"""
+
+from typing import Any
+
+from axibench import formats as registry
+from axibench.api import options, sources
+from axibench.api.datasets import Recipe, refuse_beside_sources
+from axibench.formats import AS_GIVEN, FormatSpec
+from axibench.formats.base import Document
+from axibench.model.errors import AxibenchError, Unsupported, UsageError
+from axibench.model.payload import Payload
+
+
+def encode(
+    data: Any = None,
+    format: FormatSpec = "toon",
+    *,
+    text: str | None = None,
+    command: sources.Command = None,
+    dataset: str | None = None,
+    select: str | None = None,
+    fields: options.Names = None,
+    truncate: int | None = None,
+    limit: int | None = None,
+    rows: int | None = None,
+    seed: int | None = None,
+    domain: str | None = None,
+    language: str | None = None,
+    text_length: int | None = None,
+    timeout: float = options.TIMEOUT,
+) -> str:
+    """Exactly the text that `compare` counts for this format."""
+    if format != AS_GIVEN:
+        format = registry.resolve(format)
+    cuts = options.resolve_cuts(fields, truncate, limit)
+    recipe = Recipe(seed, domain, language, text_length)
+    refuse_beside_sources([data, text, command], dataset=dataset, rows=rows, **recipe._asdict())
+    payloads = recipe.draw(dataset, rows) if dataset else sources.read([data], text, command, timeout).payloads
+    if not payloads:
+        raise sources.missing_source("encode --dataset list --format toon")
+    if payloads[1:]:
+        raise UsageError("encode takes one source", "Run it once for each")
+    return written(sources.narrowed(payloads[0], select, cuts), format)
+
+
+def written(payload: Payload, format: FormatSpec) -> str:
+    if format == AS_GIVEN:
+        if payload.text is None:
+            raise UsageError("a value, a dataset or a cut payload has no text as given", "Name another format")
+        return payload.text
+    form = registry.resolve(format)
+    try:
+        return form.encode(Document(payload.value, payload.census))
+    except Unsupported as error:
+        raise AxibenchError(f"{form.name} cannot hold {payload.name}: {error.cause}", "Name another format") from None

@@ -1,0 +1,33 @@
+"""axibench.generate"""
+
+from typing import Any
+
+from axibench.api.datasets import Recipe
+from axibench.api.report import Report
+from axibench.generators.domains import DOMAINS
+from axibench.generators.payloads import DATASETS
+from axibench.generators.prose import LANGUAGES
+from axibench.model.result import Result, View, table
+
+
+def generate(
+    dataset: str | None = None,
+    *,
+    rows: int | None = None,
+    seed: int | None = None,
+    domain: str | None = None,
+    language: str | None = None,
+    text_length: int | None = None,
+) -> Any:
+    """The value that a built-in dataset holds or, with no name, a Report that lists them."""
+    if dataset is None:
+        return _catalogue()
+    return Recipe(seed, domain, language, text_length).draw(dataset, rows)[0].value
+
+
+def _catalogue() -> Report:
+    rows = [(name, "compare", dataset.holds) for name, dataset in DATASETS.items()]
+    tables = {"datasets": table("name command holds", rows)}
+    findings = {"domains": ", ".join(DOMAINS), "languages": ", ".join(LANGUAGES)}
+    views = [View("datasets", ("name", "command", "holds"))]
+    return Report(Result("generate", {}, tables, {"source": "built-in generated data"}, views, findings))

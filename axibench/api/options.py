@@ -1,0 +1,84 @@
+"""Checks and resolves the options that several commands share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from axibench import tokenizers
+from axibench.cuts import Cuts
+from axibench.model.errors import UsageError
+from axibench.tokenizers import TokenizerSpec
+from axibench.tokenizers.base import Tokenizer
+
+Item = TypeVar("Item")
+Tokenizers = TokenizerSpec | Sequence[TokenizerSpec] | None
+Names = str | Sequence[str] | None
+TIMEOUT = 30.0
+
+
+def listed(option: str, given: Any) -> list[Any]:
+    """A list from a list, from comma-separated text, or from one item."""
+    if given is None:
+        return []
+    items = list(given) if type(given) in (list, tuple, range) else [given]
+    parts = [part for item in items for part in (map(str.strip, item.split(",")) if type(item) is str else [item])]
+    parts = [part for part in parts if part != ""]
+    if not parts:
+        raise UsageError(f"--{option} is empty", "Give one name, or several with commas between")
+    return parts
+
+
+def whole(option: str, given: Any, least: int = 0, most: int | None = None) -> int:
+    try:
+        number = int(given) if type(given) is str else given.__index__()
+    except (AttributeError, ValueError):
+        number = least - 1
+    if number < least or (most is not None and number > most):
+        span = f"of {least} or more" if most is None else f"from {least} to {most:,}"
+        raise UsageError(f"--{option} cannot be {given}", f"Give a whole number {span}")
+    return number
+
+
+def seconds(given: float | str) -> float:
+    try:
+        if 0 < float(given) <= 86_400:
+            return float(given)
+    except (TypeError, ValueError):
+        pass
+    raise UsageError(f"--timeout cannot be {given}", "Give a number of seconds above 0, up to a day")
+
+
+def resolve_tokenizers(given: Tokenizers, model: str | None = None) -> list[Tokenizer]:
+    """Those asked for, else the model's, else the default."""
+    return distinct(map(tokenizers.resolve, listed("tokenizers", given) or [model or tokenizers.DEFAULT]))
+
+
+def one_tokenizer(given: Tokenizers, model: str | None = None) -> Tokenizer:
+    first, *others = resolve_tokenizers(given, model)
+    if others:
+        raise UsageError("this command counts with one tokenizer at a time", "Run it once for each")
+    return first
+
+
+def distinct(records: Iterable[Any]) -> list[Any]:
+    """Drops repeats, and numbers different records that share a name, as two lambdas do."""
+    named: dict[str, Any] = {}
+    for record in records:
+        if record not in named.values():
+            name = f"{record.name}-{len(named) + 1}" if record.name in named else record.name
+            named[name] = record._replace(name=name)
+    return list(named.values())
+
+
+def resolve_cuts(fields: Names, truncate: int | None, limit: int | None) -> Cuts:
+    return Cuts(
+        tuple(listed("fields", fields)),
+        None if truncate is None else whole("truncate", truncate, 1),
+        None if limit is None else whole("limit", limit, 1),
+    )
+
+
+def stated(**options: Any) -> dict[str, Any]:
+    """The options to record in a Result's provenance."""
+    return {
+        name: list(value) if type(value) is tuple else value for name, value in options.items() if value or value == 0
+    }

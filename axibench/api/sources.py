@@ -1,0 +1,105 @@
+"""Turns the ways of naming a SOURCE into payloads."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from axibench import cuts
+from axibench.api import options
+from axibench.model.errors import UsageError
+from axibench.model.payload import Payload
+from axibench.model.run import Run
+from axibench.readers import payloads as readers
+from axibench.readers.files import reading
+
+Command = str | Sequence[str | os.PathLike[str]] | None
+
+
+class Sources(NamedTuple):
+    payloads: list[Payload]
+    paths: list[str]  # files that were read, which no output may replace
+    skipped: dict[str, str]  # files of a folder that hold no payload
+
+
+def is_path(item: Any) -> bool:
+    return isinstance(item, str | os.PathLike)
+
+
+def flatten(data: Sequence[Any]) -> list[Any]:
+    """A list is a value, unless it is a list of Path objects."""
+    items: list[Any] = []
+    for item in data:
+        items += item if type(item) is list and item and isinstance(item[0], os.PathLike) else [item]
+    return [os.path.expanduser(item) if is_path(item) else item for item in items if item is not None]
+
+
+def argv_of(command: Command) -> list[str]:
+    if isinstance(command, str):
+        import shlex
+
+        try:
+            command = shlex.split(command, posix=os.name != "nt")
+        except ValueError as error:
+            raise UsageError(f"the command cannot be split into words: {error}", "Close its quotes") from None
+    if not command:
+        raise UsageError("no command follows --", "Write it like this: -- pip list --format=json")
+    return [os.fspath(word) for word in command]
+
+
+def run(command: Command, timeout: float) -> Run:
+    from axibench.readers import commands
+
+    return commands.run(argv_of(command), options.seconds(timeout))
+
+
+def read(data: Sequence[Any], text: str | None, command: Command, timeout: float, prose: bool = False) -> Sources:
+    found = Sources([], [], {})
+    for item in flatten(data):
+        if not is_path(item):
+            found.payloads.append(readers.from_value(item))
+        elif os.path.isdir(item):
+            by_path, skipped = readers.from_folder(item)
+            found.payloads.extend(by_path.values())
+            found.paths.extend([*by_path, *(os.path.join(item, name) for name in skipped)])
+            found.skipped.update(skipped)
+        else:
+            found.payloads.append(readers.from_file(item, prose=prose))
+            found.paths.append(item)
+    if text is not None:
+        with reading("text"):
+            found.payloads.append(readers.from_text("text", text, prose=prose))
+    if command is not None:
+        found.payloads.append(readers.from_run(run(command, timeout), prose))
+    seen: dict[str, int] = {}
+    for index, payload in enumerate(found.payloads):
+        seen[payload.name] = seen.get(payload.name, 0) + 1
+        if seen[payload.name] > 1:
+            found.payloads[index] = payload._replace(name=f"{payload.name} ({seen[payload.name]})")
+    return found
+
+
+def narrowed(payload: Payload, select: str | None, chosen: cuts.Cuts | None = None) -> Payload:
+    """The part that was asked for. It was never printed, so it has no text as given."""
+    if select is None and not (chosen and chosen.steps()):
+        return payload
+    with reading(payload.name):
+        if payload.syntax == "text":
+            raise UsageError("plain text has no fields or rows to select or cut", "Leave those options out")
+        value = payload.value if select is None else cuts.select(payload.value, select)
+        value = chosen.apply(value) if chosen else value
+        return readers.checked(payload._replace(value=value, text=None))
+
+
+def describe(found: Sources) -> dict[str, Any]:
+    """The opening lines of a report on these sources."""
+    first, *others = found.payloads
+    about: dict[str, Any] = {"payloads": len(found.payloads)} if others else {"payload": first.name}
+    if not others and first.syntax:
+        about["read_as"] = first.syntax
+    notes = [f"{each.name}: {note}" if others else note for each in found.payloads for note in each.notes]
+    skipped = [f"{name}: {cause}" for name, cause in found.skipped.items()]
+    return about | options.stated(notes=notes, skipped=skipped)
+
+
+def missing_source(example: str) -> UsageError:
+    return UsageError("no source was given", f"Give a file, pipe the output in, or run `axibench {example}`")

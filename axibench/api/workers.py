@@ -1,0 +1,68 @@
+"""Spreads work over the machine's cores."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+_MOST = 4  # each worker comes to hold its own copy of the payload
+_inherited: Any = None
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def can_fork() -> bool:
+    """Forking is safe on Linux, in a process with one thread that is not itself a pool's worker."""
+    import multiprocessing
+    import threading
+
+    return sys.platform == "linux" and threading.active_count() == 1 and not multiprocessing.current_process().daemon
+
+
+def spread(function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
+    """Like `map`, but it starts at once, in forked processes that inherit the function and its data."""
+    if min(cores(), len(items)) < 2 or not can_fork():
+        return map(function, items)
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pool = ProcessPoolExecutor(min(cores(), len(items), _MOST), get_context("fork"), start_worker, ((function, items),))
+    outcomes = pool.map(_call, range(len(items)))
+
+    def results() -> Iterator[Outcome]:
+        with pool:
+            yield from outcomes
+
+    return results()
+
+
+def start_worker(inherited: Any = None) -> None:
+    import signal
+
+    global _inherited
+    _inherited = inherited
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)  # end at once and quietly; the parent reports
+
+
+def _call(index: int) -> Any:
+    function, items = _inherited
+    return function(items[index])
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Payloads are trees, so the cycle collector finds nothing in them, and takes a third of the time to look."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

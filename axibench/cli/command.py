@@ -1,0 +1,79 @@
+"""What a command declares, and what it is handed when it runs."""
+
+import os
+import stat
+import sys
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from axibench.api.report import Report
+
+# name -> the question it answers. Each is a module of this package with a COMMAND.
+COMMANDS = {
+    "compare": "What does this payload cost in each format and what does each lose?",
+    "count": "How many tokens is this text?",
+    "encode": "Exactly what text was counted for this format?",
+    "generate": "What does this built-in dataset hold?",
+}
+
+
+class Option(NamedTuple):
+    flags: str  # such as "-t --tokenizers"
+    value: str  # its placeholder; empty for a switch
+    help: str
+    many: bool = False  # whether it may be repeated
+
+    @property
+    def name(self) -> str:
+        return self.flags.rpartition("--")[2].replace("-", "_")
+
+
+class Call(NamedTuple):
+    name: str
+    sources: list[str]
+    command: list[str] | None  # what followed --
+    options: dict[str, Any]  # those given, as the API names them
+    display: dict[str, Any]  # --json, --full, --output and --table
+
+    def piped_sources(self) -> list[str]:
+        """The sources or, with none named, standard input if something is piped in."""
+        if self.sources or self.command is not None or "dataset" in self.options or sys.stdin is None:
+            return self.sources
+        try:
+            mode = os.fstat(sys.stdin.fileno()).st_mode
+        except (OSError, ValueError):
+            return []
+        return [] if stat.S_ISCHR(mode) else ["-"]
+
+    def hint(
+        self, name: str, *words: str, purpose: str, keep: Sequence[str] = ("select", "tokenizers", "model")
+    ) -> str:
+        """A next step on the same source, ready to run."""
+        import shlex
+
+        sources = self.piped_sources()
+        kept = [*keep, "dataset", "rows", "seed", "domain", "language", "text_length", "timeout"]
+        line = ["axibench", name, *(source for source in sources if source != "-")]
+        for option in filter(self.options.__contains__, kept):
+            value = self.options[option]
+            line += [f"--{option.replace('_', '-')}", ",".join(value) if type(value) is list else value]
+        line += [*words, *(["--", *self.command] if self.command else [])]
+        return f"Run `{'<command> | ' * ('-' in sources)}{shlex.join(line)}` {purpose}"
+
+
+class Outcome(NamedTuple):
+    report: "Report | None" = None
+    hints: Sequence[str] = ()
+    text: str | None = None  # printed exactly, in place of a report
+    preface: str = ""  # printed above the report, already safe for a terminal
+
+
+class Command(NamedTuple):
+    usage: str
+    details: str
+    examples: Sequence[str]
+    options: Sequence[Option]
+    run: Callable[[Call], Outcome]
+    most_sources: int | None = None
+    takes_command: bool = True

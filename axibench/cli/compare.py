@@ -1,0 +1,47 @@
+"""axibench compare"""
+
+from axibench.api.compare import compare
+from axibench.cli import options
+from axibench.cli.command import Call, Command, Option, Outcome
+from axibench.formats import AS_GIVEN, DEFAULTS, REGISTRY
+
+
+def run(call: Call) -> Outcome:
+    sources = call.piped_sources()
+    report = compare(*sources, command=call.command, **call.options)
+    rows = report.tables["formats"]
+    if not sources and call.command is None and "dataset" not in call.options:
+        return Outcome(report, ["Run `axibench compare -- <command>` to measure your own tool's output"])
+    best = next((row["format"] for row in rows if row["fidelity"] == "lossless" and row["format"] != AS_GIVEN), None)
+    if "choices" in report.tables or best is None:
+        return Outcome(report)
+    cuts = ("select", "fields", "truncate", "limit")
+    return Outcome(report, [call.hint("encode", "--format", best, purpose="to see that text", keep=cuts)])
+
+
+COMMAND = Command(
+    "[SOURCE...] [flags]",
+    f"Formats by default: {', '.join(DEFAULTS)}.\n"
+    f"On request: {', '.join(name for name in REGISTRY if name not in DEFAULTS)}.\n"
+    "With no source it compares a standard suite of generated payloads.",
+    (
+        "axibench compare issues.json -t o200k,cl100k",
+        "pip list --format=json | axibench compare",
+        "axibench compare --select items -- kubectl get pods -o json",
+        "axibench compare --dataset list --rows 3,15,100,1000",
+    ),
+    (
+        Option("-f --formats", "LIST", "the formats to compare", True),
+        Option("--baseline", "NAME", "the format that differences are against (default json)"),
+        *options.TOKENIZERS,
+        options.SELECT,
+        *options.CUTS,
+        options.DATASET,
+        options.ROWS._replace(value="LIST", help="the dataset's size, or several sizes to sweep"),
+        Option("--repeats", "N", "draw N seeds, and give each difference a 95% interval"),
+        *options.RECIPE,
+        options.TIMEOUT,
+        *options.DISPLAY,
+    ),
+    run,
+)

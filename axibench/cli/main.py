@@ -1,0 +1,84 @@
+"""From the arguments to an exit code: 0 done, 1 error, 2 usage, 3 a check or audit failed."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+from axibench.cli import output
+from axibench.cli.command import COMMANDS, Command
+from axibench.cli.parser import help_page, parse
+from axibench.model.errors import AxibenchError, UsageError
+
+
+def run(argv: list[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        status = _answer(argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader has what it wanted, as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def load(name: str) -> Command:
+    command: Command = import_module(f"axibench.cli.{name}").COMMAND
+    return command
+
+
+def _answer(argv: list[str]) -> int:
+    split = argv.index("--") if "--" in argv else len(argv)
+    words, after_dashes = argv[:split], argv[split + 1 :] if split < len(argv) else None
+    try:
+        return _dispatch(words, after_dashes)
+    except BrokenPipeError:
+        raise
+    except AxibenchError as error:
+        failure = error
+    except MemoryError:
+        failure = AxibenchError("out of memory", "Measure a part or a sample of the input")
+    except Exception as error:
+        if os.environ.get("AXIBENCH_DEBUG"):
+            raise
+        cause = f"internal error: {type(error).__name__}: {error}"
+        failure = AxibenchError(cause[:300], "Please report it; AXIBENCH_DEBUG=1 shows where it happened")
+    output.show_error(failure, "--json" in words)
+    return failure.exit_code
+
+
+def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:
+    if words[:1] == ["help"]:
+        words = [*words[1:], "--help"]
+    name = words[0] if words else ""
+    if name not in COMMANDS:
+        from axibench.cli import home
+
+        if name in ("-h", "--help") or (words in ([], ["--json"]) and after_dashes is None):
+            print(home.help_page() if name in ("-h", "--help") else home.view(as_json=bool(words)))
+            return 0
+        choices = f"Commands: {', '.join(COMMANDS)}"
+        if name.startswith("-"):
+            raise UsageError(f"unknown flag {name}", f"Valid flags before a command: --help, --version. {choices}")
+        raise UsageError(f"unknown command '{name}'" if name else "no axibench command comes before --", choices)
+    command = load(name)
+    if "--help" in words or "-h" in words:
+        print(help_page(name, command))
+        return 0
+    call = parse(name, command, words[1:], after_dashes)
+    output.check_targets(call)
+    _end_children_on_termination(after_dashes is not None or name in ("check", "session"))
+    outcome = command.run(call)
+    output.show(outcome, call)
+    return 3 if outcome.report and not outcome.report.ok else 0
+
+
+def _end_children_on_termination(may_have_children: bool) -> None:
+    """A command runs in a session of its own, so a SIGTERM must unwind to the code that ends it."""
+    if may_have_children:
+        import signal
+
+        signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,0 +1,34 @@
+"""The options that mean the same wherever they appear. Their defaults are the API's."""
+
+from axibench.cli.command import Option
+
+TOKENIZERS = (
+    Option(
+        "-t --tokenizers", "LIST", "o200k (default), cl100k, claude, claude-legacy, a model, hf:REPO or a file", True
+    ),
+    Option("--model", "NAME", "count with this model's tokenizer, and use its prices"),
+)
+FORMAT = Option("-f --format", "NAME", "a format, as listed by `axibench compare --help`")
+SELECT = Option("--select", "PATH", "measure only this part (JMESPath)")
+CUTS = (
+    Option("--fields", "LIST", "keep only these fields of each row, such as number,user.login", True),
+    Option("--truncate", "N", "cut text to N characters, with a hint of its size"),
+    Option("--limit", "N", "keep the first N rows, under `count: N of M`"),
+)
+DATASET = Option("--dataset", "NAME", "use built-in data, as listed by `axibench generate`")
+SEED = Option("--seed", "N", "the dataset's seed (default 0)")
+ROWS = Option("--rows", "N", "the dataset's size")
+RECIPE = (
+    SEED,
+    Option("--domain", "NAME", "tasks (default), pods, runs or packages"),
+    Option("--language", "CODE", "of the dataset's prose: en (default), de, ja or ru"),
+    Option("--text-length", "N", "characters of the dataset's long text"),
+)
+TIMEOUT = Option("--timeout", "SECONDS", "time limit for each command that is run (default 30)")
+JSON = Option("--json", "", "print the whole result as JSON")
+DISPLAY = (
+    JSON,
+    Option("--full", "", "show every table, row and column"),
+    Option("-o --output", "FILE", "also write .json, .md or .csv", True),
+    Option("--table", "NAME", "the table that a .csv holds (default: the first)"),
+)

@@ -1,0 +1,185 @@
+"""Value -> smaller value: select, fields, truncate, limit, and the cuts that `profile` tries."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from axibench.model.errors import AxibenchError, UsageError
+from axibench.model.shape import Keys, find_collection, is_rows, wrapper_key
+
+Step = tuple[str, Callable[[Any], Any]]
+
+
+class Cuts(NamedTuple):
+    fields: Sequence[str] = ()
+    truncate: int | None = None
+    limit: int | None = None
+
+    def steps(self) -> list[Step]:
+        """Each cut that was asked for, named as its option, in the order they are applied."""
+        fields, length, rows = self
+        steps: list[Step] = []
+        if fields:
+            steps.append((f"--fields {','.join(fields)}", lambda value: keep_fields(value, fields)))
+        if length is not None:
+            steps.append((f"--truncate {length}", lambda value: truncate(value, length)))
+        if rows is not None:
+            steps.append((f"--limit {rows}", lambda value: limit(value, rows)))
+        return steps
+
+    def apply(self, value: Any) -> Any:
+        for _, step in self.steps():
+            value = step(value)
+        return value
+
+
+def select(value: Any, expression: str) -> Any:
+    import json
+
+    import jmespath
+
+    try:
+        found = jmespath.search(expression, value)
+    except (ValueError, TypeError, RecursionError) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise UsageError(f"--select is not usable JMESPath: {cause}", "Write a path such as items[].metadata") from None
+    if found is None:
+        keys = f"Its keys are: {', '.join(list(value)[:20])}" if type(value) is dict else "Start a list's path with []"
+        raise AxibenchError(f"--select {expression} matches nothing", keys)
+    return json.loads(json.dumps(found))  # an expression can put one object in two places
+
+
+def records(value: Any) -> tuple[Keys, list[Any]]:
+    """Where the objects that `--fields` acts on are, and those objects."""
+    found = find_collection(value)
+    if found:
+        return found.at, found.rows
+    key = wrapper_key(value)
+    return ((key,), [value[key]]) if key else ((), [value])
+
+
+def keep_fields(value: Any, fields: Sequence[str]) -> Any:
+    """Only these fields of each row, in this order. What stands beside the rows, such as a total, stays."""
+    at, rows = records(value)
+    if not rows:
+        return value
+    prefix = "".join(f"{key}." for key in at)
+    tree: dict[str, Any] = {}
+    for field in fields:
+        name = field.replace("[]", "").lstrip(".")
+        keys = _locate(rows, name) or _locate(rows, name.removeprefix(prefix))
+        if keys is None:
+            raise _no_such_field(field, rows)
+        branch = tree
+        for key in keys[:-1]:
+            branch = branch.setdefault(key, {}) if branch.get(key, {}) is not None else {}
+        branch[keys[-1]] = None  # the whole field
+    return _changed(value, at, lambda subject: _keep(subject, tree))
+
+
+def truncate(value: Any, length: int) -> Any:
+    """Long text is cut and says how long it was. Text is left whole where the hint would make it longer."""
+    if type(value) is str:
+        if len(value) <= length:
+            return value
+        return min(value, f"{value[:length]}... (truncated, {len(value)} chars total)", key=len)
+    if type(value) is dict:
+        return {key: truncate(item, length) for key, item in value.items()}
+    return [truncate(item, length) for item in value] if type(value) is list else value
+
+
+def limit(value: Any, rows: int) -> Any:
+    """The first rows, under `count: N of M`."""
+    found = find_collection(value)
+    if found is None or len(found.rows) <= rows:
+        return value
+    cut = _changed(value, found.at, lambda all_rows: all_rows[:rows])
+    members = cut if found.at else {"items": cut}
+    key = "count"
+    while key in members:
+        key = f"shown_{key}"
+    return {key: f"{rows} of {len(found.rows)}", **members}
+
+
+def drop_empty(value: Any) -> Any:
+    """Without the fields that are null, "", [] or {}. An empty state, at the root, is left to say so."""
+
+    def pruned(item: Any) -> Any:
+        if type(item) is list:
+            return [pruned(each) if type(each) in (dict, list) else each for each in item]
+        members = ((key, pruned(each) if type(each) in (dict, list) else each) for key, each in item.items())
+        return {key: each for key, each in members if each or each == 0}
+
+    return (pruned(value) or value) if type(value) in (dict, list) else value
+
+
+def hoist_constants(value: Any) -> Any:
+    """Columns that are the same on every row are written once, under `every_row`."""
+    found = find_collection(value)
+    if found is None or len(found.rows) < 2 or not is_rows(found.rows) or "every_row" in found.rest:
+        return value
+    same = {
+        key: item
+        for key, item in found.rows[0].items()
+        if all(key in row and row[key] == item and type(row[key]) is type(item) for row in found.rows)
+    }
+    if not same:
+        return value
+    cut = _changed(value, found.at, lambda rows: [{k: v for k, v in row.items() if k not in same} for row in rows])
+    return {"every_row": same, **(cut if found.at else {"items": cut})}
+
+
+def drop_wrapper(value: Any) -> Any:
+    key = wrapper_key(value)
+    return value[key] if key and len(value) == 1 and key != "error" else value
+
+
+def field_names(rows: list[Any], prefix: str = "") -> Iterator[str]:
+    """Every dotted name that `--fields` accepts for these rows."""
+    columns: dict[str, list[Any]] = {}
+    for key, item in chain.from_iterable(map(dict.items, _objects(rows))):
+        columns.setdefault(key, []).append(item)
+    for key, column in columns.items():
+        yield prefix + key
+        yield from field_names(column, f"{prefix}{key}.")
+
+
+def _changed(value: Any, at: Keys, change: Callable[[Any], Any]) -> Any:
+    return {**value, at[0]: _changed(value[at[0]], at[1:], change)} if at else change(value)
+
+
+def _objects(items: list[Any]) -> list[dict[str, Any]]:
+    """The objects among these items, looking through lists."""
+    inner = [each for item in items if type(item) is list for each in item]
+    return [item for item in items if type(item) is dict] + (_objects(inner) if inner else [])
+
+
+def _locate(rows: list[Any], name: str) -> Keys | None:
+    """The keys that a dotted name stands for. A key may have dots of its own, as a Kubernetes label has."""
+    objects = _objects(rows)
+    if any(name in row for row in objects):
+        return (name,)
+    for dot in re.finditer(r"\.", name):
+        key = name[: dot.start()]
+        inner = [row[key] for row in objects if key in row]
+        if inner and (rest := _locate(inner, name[dot.end() :])):
+            return (key, *rest)
+    return None
+
+
+def _keep(value: Any, tree: dict[str, Any] | None) -> Any:
+    if tree is not None and type(value) is list:
+        return [_keep(item, tree) for item in value]
+    if tree is not None and type(value) is dict:
+        return {key: value[key] if sub is None else _keep(value[key], sub) for key, sub in tree.items() if key in value}
+    return value
+
+
+def _no_such_field(field: str, rows: list[Any]) -> AxibenchError:
+    from difflib import get_close_matches
+
+    names = list(field_names(rows[:200]))[:20_000]
+    ending = [name for name in names if name.lower().rpartition(".")[2] == field.lower()]
+    nearest = list(dict.fromkeys([*ending[:3], *get_close_matches(field, names, 3, 0.5)])) or names[:12]
+    return AxibenchError(f"no field is named '{field}'", f"Nearest: {', '.join(nearest)}" if names else "It has none")

@@ -1,0 +1,87 @@
+"""JSON: compact, indented, and one row a line."""
+
+import json
+import re
+from typing import Any, NoReturn
+
+from axibench.formats.base import Document, Format, Losses, by_decoding
+from axibench.model.errors import AxibenchError, Unsupported
+
+compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
+_ORJSON_FROM = 5_000  # nodes; on fewer, importing orjson takes longer than it saves
+
+
+def _dump(document: Document, indent: bool) -> str:
+    document.require_finite()
+    census = document.census
+    if census.nodes >= _ORJSON_FROM and all(1e-4 <= abs(number) < 1e16 for number in census.floats if number):
+        import orjson  # outside that range, it spells exponents differently
+
+        try:
+            return orjson.dumps(document.value, option=orjson.OPT_INDENT_2 if indent else 0).decode()
+        except TypeError:
+            pass  # an integer of over 64 bits
+    return json.dumps(document.value, indent=2, ensure_ascii=False) if indent else compact(document.value)
+
+
+def _documents(document: Document) -> list[Any]:
+    found = document.collection
+    return [document.value] if found is None else [found.rest, *found.rows] if found.rest else found.rows
+
+
+def _dump_lines(document: Document) -> str:
+    document.require_finite()
+    if document.value == []:
+        raise Unsupported("an empty list would print nothing")
+    return "\n".join(map(compact, _documents(document)))
+
+
+def _line_losses(document: Document, text: str) -> Losses:
+    decoded = json.loads("[" + text.replace("\n", ",") + "]")
+    if decoded == (document.value if type(document.value) is list else [document.value]):
+        return ()
+    return ("wrapper key", "nesting") if document.collection and document.collection.rest else ("wrapper key",)
+
+
+def read(text: str, lines: bool = False) -> Any:
+    """One document, or a list of them if there are several or `lines` says so."""
+
+    def fail(cause: str, offset: int) -> NoReturn:
+        where = json.JSONDecodeError(cause, text, offset)
+        ending = "The text ends early: was it cut off?" if not text[offset:].strip() or "Unterm" in cause else ""
+        raise AxibenchError(
+            f"broken JSON at line {where.lineno}, column {where.colno}: {cause.removesuffix(' at')}",
+            ending or "Mend it there, or measure it as text with `axibench count`",
+        ) from None
+
+    def refuse_constant(word: str) -> NoReturn:
+        found = next(match for match in re.finditer(rf'"(?:[^"\\]|\\.)*"|({word})', text) if match[1])
+        fail(f"{word} is not a JSON value", found.start())
+
+    def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(members := dict(pairs)) != len(pairs):
+            twice = next(key for key, _ in pairs if members.pop(key, pairs) is pairs)
+            raise duplicate_key(twice)
+        return members
+
+    decode = json.JSONDecoder(object_pairs_hook=as_object, parse_constant=refuse_constant).raw_decode
+    content = re.compile(r"[^ \t\r\n\x1e\ufeff]").search
+    documents, end = [], 0
+    while start := content(text, end):
+        try:
+            value, end = decode(text, start.start())
+        except json.JSONDecodeError as error:
+            fail(error.msg, error.pos)
+        documents.append(value)
+    return documents if lines or len(documents) != 1 else documents[0]
+
+
+def duplicate_key(key: str, where: str = "") -> AxibenchError:
+    return AxibenchError(f"duplicate key {compact(key[:80])}{where}", "One of its values would be lost: rename one")
+
+
+FORMATS = [
+    Format("json", lambda document: _dump(document, indent=False), by_decoding(json.loads)),
+    Format("json-pretty", lambda document: _dump(document, indent=True), by_decoding(json.loads)),
+    Format("jsonl", _dump_lines, _line_losses),
+]

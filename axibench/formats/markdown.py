@@ -1,0 +1,75 @@
+"""Markdown tables and lists. Tables are not padded: padding only adds tokens."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from axibench.formats.base import Document, Format, Losses
+from axibench.formats.outline import member_lines
+from axibench.formats.sheet import ABSENT, spell
+
+
+def _in_line(text: str) -> str:
+    return text.replace("\r\n", "<br>").replace("\n", "<br>").replace("\r", "<br>")
+
+
+def _in_cell(text: str) -> str:
+    return _in_line(text.replace("\\", "\\\\").replace("|", "\\|"))
+
+
+def _cells(column: list[Any], escape: Callable[[str], str], null: str = "") -> list[str]:
+    cells = spell(column, null=null)
+    return list(map(escape, cells)) if re.search(r"[\\|\r\n]", "".join(cells)) else cells
+
+
+def _under_preamble(document: Document, lines: list[str]) -> str:
+    above = member_lines(document.sheet.rest)
+    return "\n".join([*above, "", *lines] if above else lines)
+
+
+def _table(name: str, gap: str, rule: str) -> Format:
+    def encode(document: Document) -> str:
+        sheet = document.sheet
+        line = "|" + f"{gap}%s{gap}|" * len(sheet.names)
+        rows = zip(*(_cells(column, _in_cell) for column in sheet.columns), strict=True)
+        head = [tuple(map(_in_cell, sheet.names)), (rule,) * len(sheet.names)]
+        return _under_preamble(document, [*map(line.__mod__, head), *map(line.__mod__, rows)])
+
+    def losses(document: Document, text: str) -> Losses:
+        nulls = any(None in column for column in document.sheet.columns)
+        return ("types", *["nulls"] * nulls, *document.sheet.losses)
+
+    return Format(name, encode, losses)
+
+
+def _list(document: Document) -> str:
+    """`- #1 title — state (the, rest)`. A field that some rows lack is named, since its place would not tell."""
+    columns = []
+    for name, column in zip(document.sheet.names, document.sheet.columns, strict=True):
+        cells = _cells(column, _in_line, "null")
+        if ABSENT in column:
+            label = _in_line(name)
+            cells = ["" if value is ABSENT else f"{label}: {text}" for value, text in zip(column, cells, strict=True)]
+        elif not columns:
+            cells = [f"#{text}" if type(value) is int else text for value, text in zip(column, cells, strict=True)]
+        if "" in column:
+            cells = ['""' if value == "" and not text else text for value, text in zip(column, cells, strict=True)]
+        columns.append(cells)
+    rows = zip(*columns, strict=True)
+    if any("" in column for column in columns):
+        lines = [_item(len(present)) % present for present in (tuple(filter(None, row)) for row in rows)]
+    else:
+        lines = list(map(_item(len(columns)).__mod__, rows))
+    return _under_preamble(document, lines)
+
+
+def _item(fields: int) -> str:
+    rest = f" ({', '.join(['%s'] * (fields - 3))})" if fields > 3 else ""
+    return "-" + "".join([" %s", " %s", " — %s"][:fields]) + rest
+
+
+FORMATS = [
+    _table("markdown", " ", "---"),
+    _table("markdown-tight", "", "-"),
+    Format("markdown-list", _list, lambda document, _: ("field names", "types", *document.sheet.losses), False),
+]

@@ -1,0 +1,139 @@
+"""Which format a text is in, and the value it holds. Each reader is imported only when it is tried."""
+
+import re
+from typing import Any, NamedTuple
+
+from axibench.model.errors import AxibenchError, NotStructured
+from axibench.model.payload import too_deep
+from axibench.model.text import without_colour
+
+SUFFIXES = {name: name for name in ("json", "jsonl", "yaml", "toml", "csv", "tsv", "toon")}
+SUFFIXES |= {"ndjson": "jsonl", "yml": "yaml"}
+
+_HEAD = 4000  # characters that decide what to try
+_TOON_HEADER = r'(?m)^ *(?:- )?(?:[\w.-]+|"[^"\n]*")?\[\d+:?[|\t]?\](?:\{.*\})?:(?: |$)'
+# What YAML gives a meaning to, and TOON would leave as part of a string.
+_ONLY_YAML = (
+    r"(?m): (?:'.*'|~|[|>][-+]?|[&*]\w+|[&!]\S+ .*|True|False|TRUE|FALSE|Null|NULL|-?\.inf|\.nan|0[xo]\w+)$| # |^ *<<:"
+)
+
+
+class Parsed(NamedTuple):
+    value: Any
+    syntax: str
+    notes: tuple[str, ...] = ()
+
+
+def parse(text: str, suffix: str = "") -> Parsed:
+    """Raises NotStructured for prose, and AxibenchError for a structured text that is broken."""
+    text = without_colour(text).replace("\r\n", "\n")
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    if "\0" in text:
+        raise AxibenchError("this is binary data, not text: it holds a NUL byte", "Give the text that the tool prints")
+    syntax = SUFFIXES.get(suffix.lower().lstrip("."))
+    try:
+        return _read(text, syntax) if syntax else _guess(text)
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError as error:
+        if "digits" not in str(error):
+            raise
+        raise AxibenchError("it holds an integer of over 4,300 digits", "Write it as a string") from None
+
+
+def _read(text: str, syntax: str, guessing: bool = False) -> Parsed:
+    if syntax in ("json", "jsonl"):
+        from axibench.formats import json
+
+        return Parsed(json.read(text, lines=syntax == "jsonl"), syntax)
+    if syntax == "toon":
+        from axibench.formats import toon
+
+        return Parsed(toon.read(text), syntax)
+    if syntax == "toml":
+        from axibench.formats import toml
+
+        return Parsed(toml.read(text), syntax)
+    if syntax == "yaml":
+        from axibench.formats import yaml_reader
+
+        return Parsed(yaml_reader.read(text, guessing), syntax)
+    from axibench.formats import delimited_reader
+
+    rows, delimiter, notes = delimited_reader.read(text, "\t" if syntax == "tsv" else ",", guessing)
+    return Parsed(rows, "tsv" if delimiter == "\t" else "csv", notes)
+
+
+def _guess(text: str) -> Parsed:
+    head = text.lstrip()[:_HEAD]
+    if head.startswith(("{", "[{", "[\n", '["', "[[{")) and not _starts_as_toml(head):
+        return _read(text, "json")
+    failure: AxibenchError | None = None
+    for syntax in _candidates(text, head):
+        try:
+            parsed = _read(text, syntax, guessing=True)
+        except NotStructured as error:
+            failure = failure or (error if error.fix else None)
+        else:
+            if type(parsed.value) in (dict, list) or syntax == "json":
+                return parsed
+    reason = f" ({failure.cause})" if failure else ""
+    raise NotStructured(
+        f"this is text, not JSON, YAML, TOML, CSV or TOON{reason}",
+        "Count it with `axibench count`, or see where its tokens go with `axibench profile`",
+    )
+
+
+def _candidates(text: str, head: str) -> list[str]:
+    """What to try, in order. Where the text is plainly meant as one format, that is the only one."""
+    if re.match(_TOON_HEADER, head):
+        return ["toon"]
+    if _starts_as_toml(head):
+        return ["toml"] if _parses(text, "toml") or re.search(r'(?m)^\[.*\]$|^\S+ = ["\[]', head) else []
+    if re.match(
+        r'\[\s*(?:[\[\]{"\']|(?:-?[\d.eE+-]+|true|false|null|NaN|-?Infinity)\s*(?:,|$|\]\s*(?:$|[\[{])))', head
+    ):
+        return ["json"]
+    if re.fullmatch(r'(?:-?\d[\d.eE+-]*|true|false|null|"(?:[^"\\\n]|\\.)*")\s*', head):
+        return ["json"] if _parses(text, "json") else []
+    # JSON with a warning above it, or with its start cut off.
+    if re.match(r'(?:.*\n){1,5}(?:\[?\{\s*"|\[\s*[{"])|"[^"\n]*": ?.*[,{\[]\n', head):
+        return ["json"]
+    if not re.match(r"(?:#.*\n|\s)*(?:---|%YAML|- |-\n|[^\n,\t]*:(?:\s|$))", head):
+        return ["csv"]
+    if re.search(_TOON_HEADER, text):
+        plainly = re.search(r"(?m)^[\w.]+\[\d+\](?:\{.*\})?:", text)
+        return ["toon"] if plainly or _parses(text, "toon") else ["yaml"]
+    return ["toon"] if _is_plain_toon(text) else ["yaml", "csv"]
+
+
+def _starts_as_toml(head: str) -> bool:
+    key = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
+    dotted = rf"{key}(?: *\. *{key})*"
+    return bool(re.match(rf"(?:#.*\n|\s)*(?:\[\[? *{dotted} *\]\]?[ \t]*\n(?:#.*\n|\s)*)*{dotted} *=", head))
+
+
+def _is_plain_toon(text: str) -> bool:
+    """TOON without arrays is nearly YAML, but YAML would drop the `#12` of `title: Fix #12`."""
+    if re.search(r"(?m)^ *(?:-|#)", text) or re.search(_ONLY_YAML, text):
+        return False
+    import toons
+
+    try:
+        value = toons.loads(text)
+    except ValueError:
+        return False
+    if type(value) is not dict:
+        return False
+    # An AXI tool's `key: value` lines are unquoted, colons and all. A key with nothing after it is YAML's null.
+    flat = not re.search(r"(?m)^ |:$|: [\[{]|^[^:\n]* [^:\n]* [^:\n]*:", text)
+    return flat or (toons.dumps(value) == text.strip("\n") and not re.search(r"(?m)^( *)\S+:$(?!\n\1 )", text))
+
+
+def _parses(text: str, syntax: str) -> bool:
+    try:
+        _read(text, syntax)
+    except AxibenchError:
+        return False
+    return True

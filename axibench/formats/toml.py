@@ -1,0 +1,72 @@
+"""TOML as tomli-w writes it."""
+
+import re
+from typing import Any
+
+import tomli_w
+
+from axibench.formats.base import Document, Format, by_decoding
+from axibench.model.errors import AxibenchError, Unsupported
+from axibench.native import compiled_core
+
+_INLINE_WIDTH = 100  # tomli-w writes rows inline only if every one fits
+
+
+def _dump(document: Document) -> str:
+    value, census = document.value, document.census
+    if type(value) is not dict:
+        raise Unsupported("it needs an object at the root")
+    if type(None) in census.types:
+        raise Unsupported("it has no null")
+    return _flat_rows(document) or tomli_w.dumps(value).removesuffix("\n")
+
+
+def _flat_rows(document: Document) -> str | None:
+    """tomli-w's text for `{"name": [flat, uniform rows]}`, written a column at a time: some eight times faster."""
+    from json.encoder import encode_basestring
+
+    from axibench.formats.sheet import spell, uniform_columns
+
+    found = document.collection
+    if found is None or found.rest or len(found.at) != 1 or "\t" in document.letters or "\x7f" in document.letters:
+        return None  # those two characters are where its strings differ from JSON's
+    columns = uniform_columns(found.rows)
+    if not columns or not all(re.fullmatch(r"[A-Za-z0-9_-]+", name) for name in (*found.at, *columns)):
+        return None
+    if any(not {dict, list}.isdisjoint(map(type, column)) for column in columns.values()):
+        return None
+    if len(set(map(tuple, found.rows))) > 1:
+        return None  # the rows order their keys differently
+    rows = list(zip(*(spell(column, encode_basestring) for column in columns.values()), strict=True))
+    members = [f"{name} = %s" for name in columns]
+    inline = list(map(("    { " + ", ".join(members) + " },").__mod__, rows))
+    if max(map(len, inline)) <= _INLINE_WIDTH:
+        return "\n".join([f"{found.at[0]} = [", *inline, "]"])
+    return "\n\n".join(map("\n".join([f"[[{found.at[0]}]]", *members]).__mod__, rows))
+
+
+def _decode(text: str) -> Any:
+    try:
+        return compiled_core("rtoml").deserialize(text)
+    except ValueError:  # rtoml stops at 80 levels and at 128-bit integers
+        return read(text)
+
+
+def read(text: str) -> Any:
+    import tomllib
+
+    try:
+        return _dates_as_text(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise AxibenchError(f"broken TOML: {error}", "Mend it, or measure it as text with `axibench count`") from None
+
+
+def _dates_as_text(value: Any) -> Any:
+    if type(value) is dict:
+        return {key: _dates_as_text(item) for key, item in value.items()}
+    if type(value) is list:
+        return list(map(_dates_as_text, value))
+    return value.isoformat().replace("+00:00", "Z") if hasattr(value, "isoformat") else value
+
+
+FORMATS = [Format("toml", _dump, by_decoding(_decode))]

@@ -1,0 +1,154 @@
+"""Reads YAML from PyYAML's parser events, so that values keep their meaning and aliases cannot explode.
+
+Scalars follow YAML 1.2's core schema: `no`, `12:30` and dates are text. So is a number with a leading zero.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from axibench.formats.json import duplicate_key
+from axibench.model.errors import AxibenchError, NotStructured
+from axibench.model.payload import MAX_BYTES, MAX_DEPTH, too_deep, too_large
+
+_WORDS: dict[str, Any] = {"": None, "~": None, ".NaN": float("nan")} | {
+    spelling: meaning
+    for word, meaning in [("null", None), ("true", True), ("false", False)]
+    + [(sign + ".inf", float(sign + "inf")) for sign in ("", "+", "-")]
+    + [(".nan", float("nan"))]
+    for spelling in (word, word.title(), word.upper())
+}
+_NUMBER = re.compile(
+    r"([-+]?(?:0|[1-9][0-9]*)|0x[0-9a-fA-F]+|0o[0-7]+)|[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+)
+_TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
+_NODE = 4  # the least that a node takes when written out, in bytes
+
+
+@dataclass(slots=True)
+class _Open:
+    """A list or mapping whose end has not come yet."""
+
+    value: Any
+    anchor: str | None
+    size_before: int
+    key: str | None = None
+    key_line: int = 0
+    merges: tuple[Any, ...] = ()
+
+
+def read(text: str, guessing: bool = False) -> Any:
+    """One document, or a list of several. When `guessing`, text that only happens to parse is refused."""
+    try:
+        documents = _build(text, guessing)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise _broken(f"{where}: {error.problem}", guessing) from None
+    except yaml.YAMLError as error:
+        raise _broken(": " + " ".join(str(error).split()), guessing) from None
+    documents = [document for document in documents if document is not None]
+    if not documents:
+        raise _broken(": it holds no value", guessing)
+    return documents[0] if len(documents) == 1 else documents
+
+
+def events(text: str) -> Any:
+    return yaml.parse(text, yaml.CBaseLoader)
+
+
+def _broken(detail: str, guessing: bool) -> AxibenchError:
+    kind = NotStructured if guessing else AxibenchError
+    return kind(f"broken YAML{detail}", "Mend it, or measure it as text with `axibench count`")
+
+
+def _build(text: str, guessing: bool) -> list[Any]:
+    stack = [_Open([], None, 0)]
+    anchors: dict[str, tuple[Any, int]] = {}
+    size = 0
+    for event in events(text):
+        kind, top = type(event), stack[-1]
+        is_key = top.key is None and type(top.value) is dict
+        if kind is yaml.ScalarEvent:
+            value, anchor, own = event.value if is_key else _scalar(event), event.anchor, len(event.value) + 1
+            size += own
+            if guessing and not event.style and _is_prose(event, is_key, top):
+                raise NotStructured("prose")
+        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+            if len(stack) > MAX_DEPTH:
+                raise too_deep()
+            stack.append(_Open({} if kind is yaml.MappingStartEvent else [], event.anchor, size))
+            size += _NODE
+            continue
+        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+            closed = stack.pop()
+            value, anchor, own, top = _merged(closed), closed.anchor, size - closed.size_before, stack[-1]
+        elif kind is yaml.AliasEvent:
+            if event.anchor not in anchors:
+                raise _broken(f" at line {event.start_mark.line + 1}: *{event.anchor} has no finished anchor", guessing)
+            (value, own), anchor = anchors[event.anchor], None
+            size += own
+            if size > MAX_BYTES:
+                raise too_large(" once its YAML aliases are expanded")
+        else:
+            continue
+        if anchor:
+            anchors[anchor] = (value, own)
+        _place(top, value, event, guessing)
+    documents: list[Any] = stack[0].value
+    return _unshared(documents) if anchors else documents
+
+
+def _place(top: _Open, value: Any, event: Any, guessing: bool) -> None:
+    if type(top.value) is list:
+        top.value.append(value)
+    elif top.key is None:
+        top.key, top.key_line = str(value), event.start_mark.line
+        if type(value) in (dict, list):
+            raise _broken(f" at line {top.key_line + 1}: a key must be a scalar", guessing)
+        if top.key in top.value:
+            error = duplicate_key(top.key, f" at line {top.key_line + 1}")
+            raise NotStructured(error.cause, "If this is a log, use `axibench count`") if guessing else error
+    else:
+        parents = value if type(value) is list else [value]
+        if top.key == "<<" and parents and all(type(parent) is dict for parent in parents):
+            top.merges += tuple(parents)
+        else:
+            top.value[top.key] = value
+        top.key = None
+
+
+def _merged(closed: _Open) -> Any:
+    if not closed.merges:
+        return closed.value
+    return {key: item for parent in (*reversed(closed.merges), closed.value) for key, item in parent.items()}
+
+
+def _scalar(event: Any) -> Any:
+    text = event.value
+    if not (event.implicit[0] or event.tag in _TYPED_TAGS):
+        return text
+    if text in _WORDS:
+        return _WORDS[text]
+    number = _NUMBER.fullmatch(text)
+    if number is None:
+        return text
+    if number[1]:
+        return int(text, 0)
+    return float(text) if abs(float(text)) != float("inf") else text  # a hash such as 12e4567
+
+
+def _is_prose(event: Any, is_key: bool, top: _Open) -> bool:
+    """A sentence before a colon, or a paragraph under a heading, as in a help page."""
+    if is_key:
+        return bool(event.value.count(" ") > 3)
+    return bool(type(top.value) is dict and top.key_line < event.start_mark.line < event.end_mark.line)
+
+
+def _unshared(value: Any) -> Any:
+    """A copy in which no list or mapping stands twice, since the YAML writer would give those anchors."""
+    if type(value) is dict:
+        return {key: _unshared(item) for key, item in value.items()}
+    return [_unshared(item) for item in value] if type(value) is list else value

@@ -1,0 +1,1 @@
+"""Seeded payloads, session traces and command surfaces."""

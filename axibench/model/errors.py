@@ -1,0 +1,39 @@
+"""The errors a user can meet. Each names its cause and, where there is one, its fix."""
+
+from collections.abc import Iterable
+
+
+class AxibenchError(Exception):
+    """The work could not be done. The CLI prints it and exits 1."""
+
+    exit_code = 1
+
+    def __init__(self, cause: str, fix: str = "") -> None:
+        super().__init__(cause, fix)
+        self.cause = cause
+        self.fix = fix
+
+    def __str__(self) -> str:
+        return f"{self.cause}. {self.fix}" if self.fix else self.cause
+
+    def about(self, subject: str) -> "AxibenchError":
+        """The same error, saying which input it concerns."""
+        return type(self)(f"{subject}: {self.cause}", self.fix)
+
+
+class UsageError(AxibenchError):
+    """The request itself is wrong. The CLI exits 2."""
+
+    exit_code = 2
+
+
+class NotStructured(AxibenchError):
+    """The text is prose, a log or a padded table: it can be counted and profiled, but holds no value."""
+
+
+class Unsupported(AxibenchError):
+    """A format cannot hold this payload."""
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> UsageError:
+    return UsageError(f"unknown {what} '{name}'", f"Choose from: {', '.join(choices)}")

@@ -1,0 +1,63 @@
+"""A payload: one response of a tool, as a JSON-like value and as the text it came in."""
+
+from itertools import chain
+from typing import Any, NamedTuple
+
+from axibench.model.errors import AxibenchError
+
+MAX_BYTES = 64 * 2**20
+MAX_DEPTH = 100
+
+
+class Census(NamedTuple):
+    """What a value holds, so that no format has to walk it again."""
+
+    strings: set[str]  # keys too
+    floats: set[float]
+    types: set[type]
+    nodes: int
+
+
+class Payload(NamedTuple):
+    name: str
+    value: Any
+    text: str | None = None  # as given, less its final newline; None for a Python value
+    syntax: str | None = None  # the format that `text` is in; "text" if it holds no value
+    notes: tuple[str, ...] = ()  # what the reader must be told about how it was read
+    rows: int | None = None  # the size that a dataset was generated at
+    seed: int | None = None
+    census: Census | None = None  # of `value`, where a reader has taken it
+
+
+def take_census(value: Any) -> Census:
+    """Visits a level at a time, which keeps the loops in C. Refuses nesting past the limit."""
+    strings: set[str] = set()
+    floats: set[float] = set()
+    types: set[type] = set()
+    nodes, level = 0, [value]
+    for depth in range(MAX_DEPTH + 1):
+        nodes += len(level)
+        present = set(map(type, level))
+        types |= present
+        of = {kind: [item for item in level if type(item) is kind] for kind in present & {str, float, dict, list}}
+        dicts, lists = of.get(dict, ()), of.get(list, ())
+        if (dicts or lists) and depth == MAX_DEPTH:
+            raise too_deep()
+        strings.update(of.get(str, ()), *dicts)
+        floats.update(of.get(float, ()))
+        level = [*chain.from_iterable(map(dict.values, dicts)), *chain.from_iterable(lists)]
+        if not level:
+            break
+    return Census(strings, floats, types, nodes)
+
+
+def without_final_newline(text: str) -> str:
+    return text[:-2] if text.endswith("\r\n") else text.removesuffix("\n")
+
+
+def too_deep() -> AxibenchError:
+    return AxibenchError(f"nested deeper than the limit of {MAX_DEPTH} levels", "Measure a part of it")
+
+
+def too_large(when: str = "") -> AxibenchError:
+    return AxibenchError(f"larger than the limit of {MAX_BYTES >> 20} MB{when}", "Measure a part or a sample of it")

@@ -1,0 +1,10 @@
+"""Terminal escape sequences in a tool's output."""
+
+import re
+
+# Colours and cursor moves (CSI), titles and links (OSC), and character-set switches.
+ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([0B])"
+
+
+def without_colour(text: str) -> str:
+    return re.sub(ESCAPE, "", text) if "\x1b" in text else text

@@ -1,0 +1,101 @@
+"""Runs a command: no shell, no standard input, limits on time and output, and its process group ended afterwards."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import IO
+
+from axibench.model.payload import MAX_BYTES
+from axibench.model.run import Run
+
+_DRAIN = 1.0  # seconds to wait for the pipes to close once the command has ended
+_running: set["subprocess.Popen[bytes]"] = set()
+
+
+def run(
+    argv: Sequence[str],
+    timeout: float,
+    *,
+    cwd: str | None = None,
+    env: Mapping[str, str] | None = None,
+    max_bytes: int = MAX_BYTES,
+) -> Run:
+    started = time.perf_counter()
+    try:
+        process = subprocess.Popen(
+            [locate(argv[0], cwd), *argv[1:]],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=cwd,
+            env=env,
+            start_new_session=True,  # with no terminal to open, a password prompt fails instead of waiting
+        )
+    except (OSError, ValueError) as error:
+        cause = "command not found" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", error)
+        return Run(tuple(argv), "", "", 127, stopped=f"could not start: {cause}")
+    _running.add(process)
+    stopped: list[str] = []
+    streams = bytearray(), bytearray()
+
+    def stop(reason: str) -> None:
+        stopped.append(reason)
+        _end(process, descendants=True)
+
+    def collect(pipe: IO[bytes], into: bytearray) -> None:
+        with pipe:
+            while len(into) <= max_bytes and (data := os.read(pipe.fileno(), 2**16)):
+                into += data
+            if len(into) > max_bytes:
+                stop(f"printed more than the limit of {max_bytes >> 20} MB")
+
+    pipes = zip((process.stdout, process.stderr), streams, strict=True)
+    readers = [threading.Thread(target=collect, args=pair, daemon=True) for pair in pipes]
+    clock = threading.Timer(timeout, stop, [f"timed out after {timeout:g} s"])
+    try:
+        for thread in (*readers, clock):
+            thread.start()
+        process.wait()
+    finally:
+        clock.cancel()
+        _end(process, descendants=process.returncode is None)
+        process.wait()
+        _running.discard(process)
+    seconds = time.perf_counter() - started
+    for thread in (*readers, clock):
+        thread.join(_DRAIN)
+    # An agent's harness shows a stray byte as U+FFFD too.
+    stdout, stderr = (stream.decode("utf-8-sig", "replace") for stream in streams)
+    return Run(tuple(argv), stdout, stderr, process.returncode, seconds, stopped[0] if stopped else "")
+
+
+def locate(program: str, cwd: str | None = None) -> str:
+    """The program's full path, so that it can run from another folder, and Windows finds `npm.cmd`."""
+    program = os.path.expanduser(program)
+    found = shutil.which(os.path.join(cwd or "", program) if os.path.dirname(program) else program)
+    return os.path.abspath(found) if found else program
+
+
+def end_all() -> None:
+    """Ends the commands that other threads are waiting for, after an interrupt."""
+    for process in list(_running):
+        _end(process, descendants=True)
+
+
+def _end(process: "subprocess.Popen[bytes]", descendants: bool) -> None:
+    if descendants:  # some may have left the group, and Windows has no groups
+        import psutil
+
+        with suppress(psutil.Error):
+            for each in [*psutil.Process(process.pid).children(recursive=True), process]:
+                with suppress(psutil.Error, OSError):
+                    each.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)

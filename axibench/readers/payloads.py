@@ -1,0 +1,110 @@
+"""A SOURCE (a file, a folder, standard input, a command, text or a value) -> Payload."""
+
+import os
+import re
+from collections.abc import Sequence
+from math import isfinite
+from typing import Any
+
+from axibench.formats.recognise import parse
+from axibench.model.errors import AxibenchError, NotStructured
+from axibench.model.payload import MAX_BYTES, Payload, take_census, too_large, without_final_newline
+from axibench.model.run import Run
+from axibench.readers.files import STDIN, files_under, read_text, reading
+
+
+def from_text(name: str, text: str, suffix: str = "", prose: bool = False) -> Payload:
+    """With `prose`, a text that holds no value is a payload too."""
+    if len(text) > MAX_BYTES:
+        raise too_large()
+    if not text or text.isspace():
+        raise AxibenchError("it is empty", "Give the output that the tool prints")
+    text = text.removeprefix("\ufeff")
+    try:
+        value, syntax, notes = parse(text, suffix)
+    except NotStructured:
+        if not prose:
+            raise
+        return Payload(name, None, without_final_newline(text), "text")
+    return checked(Payload(name, value, without_final_newline(text), syntax, notes))
+
+
+def from_value(data: Any) -> Payload:
+    from axibench.readers.values import plain
+
+    return checked(Payload("value", plain(data)))
+
+
+def from_file(path: str, name: str = "", prose: bool = False) -> Payload:
+    with reading("stdin" if path == STDIN else path):
+        name = "stdin" if path == STDIN else name or os.path.basename(path)
+        return from_text(name, read_text(path), os.path.splitext(path)[1], prose)
+
+
+def from_folder(folder: str) -> tuple[dict[str, Payload], dict[str, str]]:
+    """The payloads below a folder by path, and why each other file was left out."""
+    payloads, skipped = {}, {}
+    for path in files_under(folder):
+        name = os.path.relpath(path, folder).replace(os.sep, "/")
+        try:
+            payloads[path] = from_file(path, name)
+        except AxibenchError as error:
+            skipped[name] = error.cause.replace(path, name).removeprefix(f"{name}: ")
+    if not payloads:
+        raise AxibenchError(f"{folder}: the folder holds no payload", "Put JSON, YAML, TOML, CSV or TOON files in it")
+    return payloads, skipped
+
+
+def from_run(run: Run, prose: bool = False) -> Payload:
+    """A command that failed still has a payload if it printed a structured error, on either stream."""
+    name = command_name(run.argv)
+    with reading(name):
+        text = printed(run)
+        if run.exit_code == 0:
+            return from_text(name, text, prose=prose)
+        for stream in filter(str.strip, (run.stdout, run.stderr)):
+            try:
+                payload = from_text(name, stream)
+            except AxibenchError:
+                continue
+            return payload._replace(notes=(*payload.notes, *exit_notes(run)))
+        if prose:
+            return Payload(name, None, without_final_newline(text), "text", exit_notes(run))
+        said = (run.stderr.strip() or text.strip()).splitlines()[-1][:200]
+        raise AxibenchError(f"it exited {run.exit_code} and printed no payload: {said}", "Run it by hand to see why")
+
+
+def printed(run: Run) -> str:
+    """Standard output, or standard error where that is all there is."""
+    if run.stopped:
+        fix = "Raise --timeout if it needs longer" if "timed out" in run.stopped else "Check the command after --"
+        raise AxibenchError(run.stopped, fix)
+    if not run.output.strip():
+        raise AxibenchError(f"it exited {run.exit_code} and printed nothing", "Run it by hand to see why")
+    return run.stdout if run.stdout.strip() else run.stderr
+
+
+def exit_notes(run: Run) -> tuple[str, ...]:
+    return (f"the command exited {run.exit_code}; this is what it printed",) if run.exit_code else ()
+
+
+def command_name(argv: Sequence[str]) -> str:
+    """The program and its subcommands. Other arguments may be secrets, and results get shared."""
+    words = [os.path.basename(argv[0])]
+    for word in argv[1:3]:
+        if not re.fullmatch(r"[a-z][a-z:-]{0,19}", word):
+            break
+        words.append(word)
+    return " ".join(words)
+
+
+def checked(payload: Payload) -> Payload:
+    census = take_census(payload.value)
+    try:
+        "".join(census.strings).encode()
+    except UnicodeEncodeError as error:
+        code = f"\\u{ord(error.object[error.start]):04x}"
+        raise AxibenchError(f"it holds the lone surrogate {code}, half of a character", "Mend that string") from None
+    if payload.syntax in ("json", "jsonl", "toon") and not all(map(isfinite, census.floats)):
+        raise AxibenchError("it holds a number too large for a float", "Write it as a string")
+    return payload._replace(census=census)

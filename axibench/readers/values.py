@@ -1,0 +1,58 @@
+"""Python values and DataFrames -> plain JSON-like values."""
+
+import json
+from typing import Any
+
+from axibench.model.errors import AxibenchError
+from axibench.model.payload import MAX_BYTES, too_deep, too_large
+
+
+def plain(data: Any) -> Any:
+    """A copy made of dicts, lists and scalars alone. What has no such form is an error, never a null."""
+    if hasattr(data, "to_dict") and hasattr(data, "columns"):
+        data = _frame_rows(data)
+    try:
+        text = json.dumps(data, default=_convert, ensure_ascii=False, separators=(",", ":"))
+        if len(text) > MAX_BYTES:
+            raise too_large()
+        return json.loads(text, object_pairs_hook=_distinct)
+    except RecursionError:
+        raise too_deep() from None
+    except (TypeError, ValueError) as error:
+        raise AxibenchError(str(error), "Give dicts, lists, text, numbers, booleans, dates and None") from None
+
+
+def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(members := dict(pairs)) != len(pairs):
+        raise ValueError('two keys are the same once written as text, as 1 and "1" are')
+    return members
+
+
+def _frame_rows(frame: Any) -> Any:
+    if any(frame.index.names) or frame.index.dtype.kind != "i":
+        frame = frame.reset_index()  # a named or labelled index is data
+    if not frame.columns.is_unique:
+        raise AxibenchError("the DataFrame has duplicate column names", "Rename one")
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
+
+
+def _convert(item: Any) -> Any:
+    from collections.abc import Mapping
+    from dataclasses import asdict, is_dataclass
+    from decimal import Decimal
+    from os import PathLike
+    from uuid import UUID
+
+    if hasattr(item, "isoformat"):
+        return item.isoformat()
+    if hasattr(item, "tolist"):
+        return item.tolist()
+    if isinstance(item, Decimal):
+        return float(item) if Decimal(repr(float(item))) == item else str(item)
+    if isinstance(item, Mapping):
+        return dict(item)
+    if isinstance(item, PathLike | UUID):
+        return str(item)
+    if is_dataclass(item) and not isinstance(item, type):
+        return asdict(item)
+    raise TypeError(f"a value of type {type(item).__name__} has no form in a payload")

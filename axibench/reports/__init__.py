@@ -1,0 +1,1 @@
+"""Result -> terminal, agent text, JSON, Markdown, CSV, HTML, DataFrame and plots. Nothing here measures."""

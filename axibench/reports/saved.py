@@ -1,0 +1,70 @@
+"""A Result as JSON, and back. Every later release must open what this writes."""
+
+from functools import cache
+from typing import Any
+
+from axibench import __version__
+from axibench.model.errors import AxibenchError
+from axibench.model.result import COLUMN_TYPES, Result, Table, View
+
+SCHEMA = 1
+_LIBRARIES = ("tiktoken", "gigatoken", "ctok", "tokenizers", "python-toon", "toons", "pyyaml", "ryaml", "tomli-w")
+
+
+def to_document(result: Result) -> dict[str, Any]:
+    provenance = {"axibench": __version__, "tokenizers": {}, "encoders": {}, "options": {}, **result.provenance}
+    provenance.setdefault("libraries", dict(_versions()))
+    return {
+        "schema": SCHEMA,
+        "kind": result.kind,
+        "provenance": provenance,
+        "about": dict(result.about),
+        "tables": {name: table.rows for name, table in result.tables.items()},
+        "findings": dict(result.findings),
+        "columns": {name: table.columns for name, table in result.tables.items()},
+        "views": [{**view._asdict(), "columns": list(view.columns)} for view in result.views],
+    }
+
+
+def from_document(document: Any) -> Result:
+    fix = "Give a file written by --json or -o FILE.json"
+    if type(document) is not dict or type(document.get("schema")) is not int or "tables" not in document:
+        raise AxibenchError("this is not a saved axibench result", fix)
+    if document["schema"] > SCHEMA:
+        cause = f"it was saved with schema {document['schema']}, newer than the schema {SCHEMA} that this release reads"
+        raise AxibenchError(cause, "Upgrade axibench")
+    try:
+        tables = {
+            name: _table(rows, document.get("columns", {}).get(name)) for name, rows in document["tables"].items()
+        }
+        views = [View(**view) for view in document.get("views", ())] or [
+            View(name, tuple(tables[name].columns)) for name in tables
+        ]
+        if not tables or any(
+            {*view.columns, *filter(None, [view.bar, view.across])} - {*tables[view.table].columns} for view in views
+        ):
+            raise ValueError("it has no tables, or a view names a column that is missing")
+        about, findings = (dict(document.get(part, {})) for part in ("about", "findings"))
+        return Result(str(document["kind"]), dict(document.get("provenance", {})), tables, about, views, findings)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise AxibenchError(f"the saved result is damaged ({type(error).__name__}: {error})", fix) from None
+
+
+def _table(rows: list[dict[str, Any]], columns: dict[str, str] | None) -> Table:
+    kinds = {str: "text", bool: "bool", int: "int", float: "float"}
+    if columns is None:  # a result written by hand or by another tool need not state its types
+        found = {name: {type(row.get(name)) for row in rows} - {type(None)} for row in rows for name in row}
+        columns = {name: "float" if float in types else kinds[next(iter(types), str)] for name, types in found.items()}
+    for name, kind in columns.items():
+        allowed = {"text": (str,), "bool": (bool,), "int": (int,), "delta": (int,)}.get(kind, (int, float))
+        if kind not in COLUMN_TYPES or any(type(row.get(name)) not in (*allowed, type(None)) for row in rows):
+            raise ValueError(f"the column '{name}' does not hold {kind} values")
+    return Table(columns, [{name: None for name in columns} | row for row in rows])
+
+
+@cache
+def _versions() -> dict[str, str]:
+    """Looked up only when a result is saved: importlib.metadata takes as long as a small comparison."""
+    from importlib.metadata import distributions
+
+    return {name: found.version for name in (*_LIBRARIES, "genai-prices") for found in distributions(name=name)}

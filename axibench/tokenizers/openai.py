@@ -1,0 +1,150 @@
+"""o200k and cl100k, with tiktoken's counts and without its half second of loading.
+
+A process starts on tiktoken with only the ranks that its texts can use, and remembers the cost of each segment. Once
+that has taken about as long as loading gigatoken would, it loads gigatoken, which is ten times faster from then on.
+"""
+
+import re
+from _thread import allocate_lock
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from itertools import chain
+from typing import Any
+
+from axibench.model.errors import AxibenchError
+from axibench.native import compiled_core
+from axibench.tokenizers.base import Tokenizer
+from axibench.tokenizers.vocabulary import Vocabulary
+
+# Part of each encoding's definition, so they must equal tiktoken's to the letter. A test compares them.
+_SUFFIX = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+_UPPER, _LOWER, _LEAD = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]", r"[^\r\n\p{L}\p{N}]?"
+PATTERNS = {
+    "o200k": rf"{_LEAD}{_UPPER}*{_LOWER}+{_SUFFIX}|{_LEAD}{_UPPER}+{_LOWER}*{_SUFFIX}"
+    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+",
+    "cl100k": rf"'(?i:[sdmt]|ll|ve|re)|{_LEAD}+\p{{L}}++"
+    r"|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s",
+}
+
+# Both patterns always split after an ASCII letter or digit that is followed by other ASCII, an apostrophe aside.
+# So the text on each side can be counted apart. A segment runs from one such place to the next.
+_SEGMENT = re.compile(r"[^A-Za-z0-9]*[A-Za-z0-9]*(?:[^\0-&(-\x7f][^A-Za-z0-9]*[A-Za-z0-9]*)*")
+_CHUNK_END = r"[A-Za-z0-9](?=[\0-&(-/:-@\[-`{-\x7f])|\n(?=[^\s/])"
+_CHUNK = 2**18
+LONGEST_RUN = 12 * 2**20  # BPE takes some 50 bytes of memory for each byte of an unbroken run
+
+# gigatoken and tiktoken class recently assigned letters differently. On all other characters a test proves them equal.
+UNPROVEN = (
+    r"[^\0-\u06ff\u0900-\u097f\u0e00-\u0e7f\u1e00-\u2bff\u3000-\u9fff\uac00-\ud7a3\ue000-\uffff\U0001f000-\U0001faff]"
+)
+
+# Costs of the light route, in microseconds, and what gigatoken takes to load.
+_PER_CHARACTER, _PER_NEW_CHARACTER, _PER_BUILD, _BULK_LOAD = 0.06, 0.7, 4_000, 350_000
+
+
+class Counter:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._vocabulary = Vocabulary(name)
+        self._lock = allocate_lock()  # neither gigatoken nor the state below is safe across threads
+        self._costs: dict[str, int] = {}
+        self._words: set[bytes] = set()
+        self._ranks = self._vocabulary.within(bytes([byte]) for byte in range(256))
+        self._light: Any = None
+        self._bulk: Any = None
+        self._spent = 0.0
+
+    def count_all(self, texts: Sequence[str]) -> list[int]:
+        with self._lock:
+            segmented = self._segment(texts)
+            if segmented is None:
+                return [sum(map(len, self._bulk_tokens(text))) for text in texts]
+            return [sum(map(self._costs.__getitem__, segments)) for segments in segmented]
+
+    def sizes(self, text: str) -> list[int]:
+        with self._lock:
+            if self._segment([text]) is None:
+                return list(chain.from_iterable(self._size_of[ids].tolist() for ids in self._bulk_tokens(text)))
+            size_of = {rank: len(token) for token, rank in self._ranks.items()}
+            return list(map(size_of.__getitem__, _encode(self._light, text)))
+
+    def expect(self, characters: int) -> None:
+        with self._lock:
+            self._afford(characters * _PER_CHARACTER, spend=False)
+
+    def _afford(self, cost: float, spend: bool = True) -> bool:
+        """Whether the light route may take on this cost. If not, the bulk engine is loaded for good."""
+        if self._bulk is None and self._spent + cost > _BULK_LOAD:
+            from gigatoken import Tokenizer as Gigatoken
+
+            self._bulk = Gigatoken.from_tiktoken(self._vocabulary.rank_file, self._name)
+            self._bulk.encode("")  # imports numpy now, not once in each forked worker
+            self._costs, self._words = {}, set()
+        self._spent += cost * spend
+        return self._bulk is None
+
+    def _segment(self, texts: Sequence[str]) -> list[list[str]] | None:
+        """Each text's segments, all of them priced, or None once the bulk engine has taken over."""
+        if not self._afford(sum(map(len, texts)) * _PER_CHARACTER):
+            return None
+        segmented = [_SEGMENT.findall(text) for text in texts]
+        new = set[str]().union(*segmented).difference(self._costs)
+        words = _words(new) - self._words
+        if not self._afford(sum(map(len, words)) * _PER_NEW_CHARACTER + bool(words) * _PER_BUILD):
+            return None
+        ranks = self._ranks | self._vocabulary.within(words) if words else self._ranks
+        if self._light is None or len(ranks) > len(self._ranks):
+            self._light, self._ranks = self._tiktoken(ranks), ranks
+        self._words |= words
+        self._costs.update({segment: len(_encode(self._light, segment)) for segment in new})
+        return segmented
+
+    def _bulk_tokens(self, text: str) -> Iterator[Any]:
+        for chunk in _chunks(text):
+            proven = chunk.isascii() or not re.search(UNPROVEN, chunk)
+            yield self._bulk.encode(chunk) if proven else _encode(self._whole, chunk)
+
+    def _tiktoken(self, ranks: dict[bytes, int]) -> Any:
+        return compiled_core("tiktoken").CoreBPE(ranks, {}, PATTERNS[self._name])
+
+    @cached_property
+    def _whole(self) -> Any:
+        return self._tiktoken(self._vocabulary.whole())
+
+    @cached_property
+    def _size_of(self) -> Any:
+        import numpy
+
+        return numpy.array(list(map(len, self._vocabulary.whole())))
+
+
+def _encode(engine: Any, text: str) -> list[int]:
+    try:
+        tokens: list[int] = engine.encode(text, set())  # `encode_ordinary` would panic where this raises
+    except ValueError as error:
+        raise AxibenchError(f"tiktoken cannot split this text: {error}", "Shorten its longest run of spaces") from None
+    return tokens
+
+
+def _words(segments: set[str]) -> set[bytes]:
+    """What to look up for these segments. No token joins a digit to other ASCII, so numbers are looked up apart."""
+    plain = "\x80".join(filter(str.isascii, segments)).encode("latin-1")
+    return set(re.findall(rb"[0-9]+|[^0-9\x80]+", plain)) | {each.encode() for each in segments if not each.isascii()}
+
+
+def _chunks(text: str) -> Iterator[str]:
+    """Parts that can be counted apart, which bounds memory and what an unproven character slows down."""
+    start = 0
+    while start < len(text):
+        cut = re.compile(_CHUNK_END).search(text, start + _CHUNK) if len(text) > start + _CHUNK else None
+        chunk = text[start : cut.end() if cut else len(text)]
+        if len(chunk) > LONGEST_RUN and max(map(len, re.findall(r"[^\W\d_]+|[\W_]+|\d", chunk))) > LONGEST_RUN:
+            raise AxibenchError(f"the text has an unbroken run of over {LONGEST_RUN >> 20} MB", "Count it without that")
+        yield chunk
+        start += len(chunk)
+
+
+@cache
+def load(name: str) -> Tokenizer:
+    counter = Counter(name)
+    return Tokenizer(name, "exact", f"tiktoken {name}_base", counter.count_all, counter.sizes, counter.expect)

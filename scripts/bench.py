@@ -1,0 +1,61 @@
+"""Times axibench against what a careful engineer would write instead. Every figure is a ratio within one run.
+
+python scripts/bench.py [SECTION ...] [--write]
+
+--write saves the figures to results/benchmark.json and puts their tables into docs/performance.md.
+"""
+
+import argparse
+import compileall
+import json
+import os
+import platform
+import re
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.timing import ROOT, SHARED
+
+SECTIONS = ("compare", "claude", "profile", "session", "disclosure", "check", "scaling")
+
+
+def markdown(rows: list[dict[str, str]]) -> str:
+    lines = [rows[0].keys(), ["---"] * len(rows[0]), *(row.values() for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def write(results: dict[str, list[dict[str, str]]]) -> None:
+    saved, page = ROOT / "results" / "benchmark.json", ROOT / "docs" / "performance.md"
+    earlier = json.loads(saved.read_text("utf-8"))["sections"] if saved.exists() else {}
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    saved.write_text(json.dumps({"machine": machine, "sections": earlier | results}, indent=1) + "\n", "utf-8")
+    text = page.read_text("utf-8")
+    for name, rows in results.items():
+        text = re.sub(rf"(?s)(<!-- {name} -->\n).*?(<!-- /{name} -->)", rf"\1{markdown(rows)}\n\2", text)
+    page.write_text(text, "utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("--write", action="store_true")
+    arguments = parser.parse_args()
+    if not SHARED.is_dir():
+        parser.error("the baseline script and the corpus must be in ../shared")
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"unknown section: {', '.join(unknown)}")
+    os.environ["TIKTOKEN_CACHE_DIR"] = str(SHARED / "tiktoken-cache")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    compileall.compile_dir(ROOT / "axibench", quiet=1)
+    results = {}
+    for name in arguments.sections or SECTIONS:
+        with tempfile.TemporaryDirectory() as folder:
+            results[name] = list(import_module(f"benchmarks.{name}").rows(Path(folder)))
+        print(f"\n## {name}\n\n{markdown(results[name])}", flush=True)
+    if arguments.write:
+        write(results)
+
+
+if __name__ == "__main__":
+    main()
