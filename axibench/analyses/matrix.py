@@ -10,7 +10,7 @@ from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
 
 _BATCH = 2**20  # characters held before they are counted
-_LARGE = 60_000  # nodes, from which it pays to render in other processes
+_LARGE = 20_000  # nodes, from which it pays to render in other processes
 
 
 class Verdict(NamedTuple):
@@ -31,8 +31,8 @@ class Cell(NamedTuple):
     tokens: dict[str, int]  # by tokenizer; empty if unsupported
 
 
-Rendering = tuple[str | None, Verdict]
-# Like `map`, in order. The API passes one that uses other processes.
+Rendering = tuple[str, str | None, Verdict]  # the format's name, its text, and what it loses
+# Like `map`, in any order. The API passes one that uses other processes.
 Spread = Callable[[Callable[[Format], Rendering], Sequence[Format]], Iterable[Rendering]]
 
 
@@ -40,10 +40,10 @@ def render(document: Document, form: Format) -> Rendering:
     try:
         text = form.encode(document)
     except Unsupported as error:
-        return None, Verdict("unsupported", error.cause)
+        return form.name, None, Verdict("unsupported", error.cause)
     losses = form.losses(document, text) if form.losses else ()
     fidelity = "unchecked" if form.losses is None else "lossy" if losses else "lossless"
-    return text, Verdict(fidelity, ", ".join(losses), form.names_fields, form.states_count(document))
+    return form.name, text, Verdict(fidelity, ", ".join(losses), form.names_fields, form.states_count(document))
 
 
 def measure(
@@ -62,7 +62,7 @@ def measure(
 
     for payload in payloads:
         results.append(cells := {})
-        for name, (text, verdict) in _renderings(payload, formats, tokenizers, spread):
+        for name, text, verdict in _renderings(payload, formats, tokenizers, spread):
             cells[name] = Cell(verdict, {})
             if text is not None:
                 waiting.append((text, cells[name]))
@@ -76,12 +76,13 @@ def measure(
 
 def _renderings(
     payload: Payload, formats: Sequence[Format], tokenizers: Sequence[Tokenizer], spread: Spread
-) -> Iterable[tuple[str, Rendering]]:
+) -> Iterable[Rendering]:
     document = Document(payload.value, payload.census)
+    formats = sorted(formats, key=lambda form: form.name not in ("toml", "yaml"))  # the slowest start first
     rendered = (spread if document.census.nodes > _LARGE else map)(lambda form: render(document, form), formats)
     for tokenizer in tokenizers:  # only now, so that it loads while the other processes render
         tokenizer.expect(len(formats) * max(len(payload.text or "") // 2, 12 * document.census.nodes))
     if payload.text is not None:
         states_count = payload.syntax == "toon" and list in document.census.types
-        yield AS_GIVEN, (payload.text, Verdict("lossless", "", True, states_count))
-    yield from zip((form.name for form in formats), rendered, strict=True)
+        yield AS_GIVEN, payload.text, Verdict("lossless", "", True, states_count)
+    yield from rendered

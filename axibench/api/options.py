@@ -64,8 +64,8 @@ def distinct(records: Iterable[Any]) -> list[Any]:
     named: dict[str, Any] = {}
     for record in records:
         if record not in named.values():
-            name = f"{record.name}-{len(named) + 1}" if record.name in named else record.name
-            named[name] = record._replace(name=name)
+            unique = record._replace(name=f"{record.name}-{len(named) + 1}") if record.name in named else record
+            named[unique.name] = unique
     return list(named.values())
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
-_MOST = 4  # each worker comes to hold its own copy of the payload
+_MOST = 3  # each worker comes to hold its own copy of the payload
 _inherited: Any = None
 
 
@@ -26,20 +26,30 @@ def can_fork() -> bool:
 
 
 def spread(function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
-    """Like `map`, but it starts at once, in forked processes that inherit the function and its data."""
+    """Like `map`, in any order. Forked workers inherit the function and its data, and start at once from the front.
+
+    This process takes items from the back whenever it has no outcome to hand on.
+    """
     if min(cores(), len(items)) < 2 or not can_fork():
         return map(function, items)
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(min(cores(), len(items), _MOST), get_context("fork"), start_worker, ((function, items),))
-    outcomes = pool.map(_call, range(len(items)))
+    pool = ProcessPoolExecutor(min(cores() - 1, _MOST), get_context("fork"), start_worker, ((function, items),))
+    pending = {pool.submit(_call, index): item for index, item in enumerate(items)}
 
-    def results() -> Iterator[Outcome]:
+    def outcomes() -> Iterator[Outcome]:
         with pool:
-            yield from outcomes
+            while pending:
+                last = next(reversed(pending))
+                if not any(future.done() for future in pending) and last.cancel():
+                    yield function(pending.pop(last))
+                    continue
+                ready = wait(pending, return_when=FIRST_COMPLETED).done.pop()
+                del pending[ready]
+                yield ready.result()
 
-    return results()
+    return outcomes()
 
 
 def start_worker(inherited: Any = None) -> None:

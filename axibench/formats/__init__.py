@@ -1,6 +1,7 @@
 """Value -> text and back. Finds a format from its name or a callable."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -42,8 +43,13 @@ def resolve(spec: FormatSpec) -> Format:
         return custom_format(getattr(spec, "__name__", "custom").strip("<>"), spec)
     if spec not in REGISTRY:
         raise unknown("format", spec, [*REGISTRY, AS_GIVEN])
-    formats: list[Format] = import_module(f"{__name__}.{REGISTRY[spec][0]}").FORMATS
-    return next(each for each in formats if each.name == spec)
+    return _load(spec)
+
+
+@cache
+def _load(name: str) -> Format:
+    formats: list[Format] = import_module(f"{__name__}.{REGISTRY[name][0]}").FORMATS
+    return next(each for each in formats if each.name == name)
 
 
 def custom_format(name: str, encode: Callable[[Any], str], decode: Callable[[str], Any] | None = None) -> Format:

@@ -1,5 +1,6 @@
 """The record that every format fills in, and the value that is handed to it."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from math import isfinite
@@ -7,12 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench.model.errors import Unsupported
 from axibench.model.payload import Census, take_census
-from axibench.model.shape import Collection, find_collection
+from axibench.model.shape import Collection, find_collection, is_rows
 
 if TYPE_CHECKING:
     from axibench.formats.sheet import Sheet
 
 Losses = tuple[str, ...]
+BARE_KEY = r"[A-Za-z0-9_-]{1,100}"
+_PART = 2**17  # characters
 
 
 class Document:
@@ -31,6 +34,13 @@ class Document:
     def collection(self) -> Collection | None:
         return find_collection(self.value)
 
+    @property
+    def bare_list(self) -> Collection | None:
+        """The rows of `[rows]` or `{"name": [rows]}`, under a name that needs no quotes."""
+        found = self.collection
+        named = found and len(found.at) <= 1 and all(re.fullmatch(BARE_KEY, key) for key in found.at)
+        return found if found and named and not found.rest and is_rows(found.rows) else None
+
     @cached_property
     def sheet(self) -> "Sheet":
         from axibench.formats.sheet import lay_out
@@ -42,20 +52,55 @@ class Document:
             raise Unsupported("it has no NaN or infinity")
 
 
+LossCheck = Callable[[Document, str], Losses]
+
+
+class Seam(NamedTuple):
+    """Where a list's text can be cut, and what makes a part a whole document."""
+
+    between_rows: str
+    opening: str = ""
+    closing: str = ""
+
+
 class Format(NamedTuple):
     name: str
     encode: Callable[[Document], str]  # without a final newline; raises Unsupported
-    losses: Callable[[Document, str], Losses] | None  # None: unchecked
+    losses: LossCheck | None  # None: unchecked
     names_fields: bool | None = True
     states_count: Callable[[Document], bool | None] = lambda document: False
 
 
-def by_decoding(decode: Callable[[str], Any]) -> Callable[[Document, str], Losses]:
+def by_decoding(decode: Callable[[str], Any], seam: Callable[[str], Seam] | None = None) -> LossCheck:
+    """Fidelity from a round trip. Given a `seam`, a long list is decoded in parts, in a tenth of the memory."""
+
     def losses(document: Document, text: str) -> Losses:
+        if seam and len(text) > _PART and _equal_in_parts(document, map(decode, _parts(text, seam(text)))):
+            return ()
         decoded = decode(text)
         return () if decoded == document.value else differences(document.value, decoded)
 
     return losses
+
+
+def _parts(text: str, seam: Seam) -> Iterator[str]:
+    start = 0
+    while (end := text.find(seam.between_rows, start + _PART)) > 0:
+        yield (seam.opening if start else "") + text[start:end] + seam.closing
+        start = end
+    yield (seam.opening if start else "") + text[start:]
+
+
+def _equal_in_parts(document: Document, parts: Iterator[Any]) -> bool:
+    found, done = document.bare_list, 0
+    if found is None:
+        return False
+    for part in parts:
+        rows = part[found.at[0]] if found.at and len(part) == 1 else part
+        if rows != found.rows[done : done + len(rows)]:
+            return False
+        done += len(rows)
+    return done == len(found.rows)
 
 
 def differences(original: Any, decoded: Any) -> Losses:

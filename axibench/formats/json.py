@@ -8,13 +8,16 @@ from axibench.formats.base import Document, Format, Losses, by_decoding
 from axibench.model.errors import AxibenchError, Unsupported
 
 compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
-_ORJSON_FROM = 5_000  # nodes; on fewer, importing orjson takes longer than it saves
+_ORJSON_FROM = 5_000  # nodes written by this process; for fewer, importing orjson takes longer than it saves
+_written = 0
 
 
 def _dump(document: Document, indent: bool) -> str:
+    global _written
     document.require_finite()
     census = document.census
-    if census.nodes >= _ORJSON_FROM and all(1e-4 <= abs(number) < 1e16 for number in census.floats if number):
+    _written += census.nodes
+    if _written >= _ORJSON_FROM and all(1e-4 <= abs(number) < 1e16 for number in census.floats if number):
         import orjson  # outside that range, it spells exponents differently
 
         try:
@@ -43,8 +46,8 @@ def _line_losses(document: Document, text: str) -> Losses:
     return ("wrapper key", "nesting") if document.collection and document.collection.rest else ("wrapper key",)
 
 
-def read(text: str, lines: bool = False) -> Any:
-    """One document, or a list of them if there are several or `lines` says so."""
+def read(text: str) -> list[Any]:
+    """Every document in the text, whether or not each has a line of its own."""
 
     def fail(cause: str, offset: int) -> NoReturn:
         where = json.JSONDecodeError(cause, text, offset)
@@ -73,7 +76,7 @@ def read(text: str, lines: bool = False) -> Any:
         except json.JSONDecodeError as error:
             fail(error.msg, error.pos)
         documents.append(value)
-    return documents if lines or len(documents) != 1 else documents[0]
+    return documents
 
 
 def duplicate_key(key: str, where: str = "") -> AxibenchError:

@@ -46,7 +46,8 @@ def _read(text: str, syntax: str, guessing: bool = False) -> Parsed:
     if syntax in ("json", "jsonl"):
         from axibench.formats import json
 
-        return Parsed(json.read(text, lines=syntax == "jsonl"), syntax)
+        documents = json.read(text)
+        return Parsed(documents[0], syntax) if syntax == "json" and len(documents) == 1 else Parsed(documents, "jsonl")
     if syntax == "toon":
         from axibench.formats import toon
 
@@ -90,7 +91,7 @@ def _candidates(text: str, head: str) -> list[str]:
     if re.match(_TOON_HEADER, head):
         return ["toon"]
     if _starts_as_toml(head):
-        return ["toml"] if _parses(text, "toml") or re.search(r'(?m)^\[.*\]$|^\S+ = ["\[]', head) else []
+        return ["toml"] if _parses(text, "toml") or re.search(r'(?m)^\[.*\]$|^\S+ = ["\[]', head) else ["csv"]
     if re.match(
         r'\[\s*(?:[\[\]{"\']|(?:-?[\d.eE+-]+|true|false|null|NaN|-?Infinity)\s*(?:,|$|\]\s*(?:$|[\[{])))', head
     ):

@@ -5,7 +5,7 @@ from typing import Any
 
 import tomli_w
 
-from axibench.formats.base import Document, Format, by_decoding
+from axibench.formats.base import BARE_KEY, Document, Format, Seam, by_decoding
 from axibench.model.errors import AxibenchError, Unsupported
 from axibench.native import compiled_core
 
@@ -27,22 +27,27 @@ def _flat_rows(document: Document) -> str | None:
 
     from axibench.formats.sheet import spell, uniform_columns
 
-    found = document.collection
-    if found is None or found.rest or len(found.at) != 1 or "\t" in document.letters or "\x7f" in document.letters:
+    found = document.bare_list
+    if found is None or "\t" in document.letters or "\x7f" in document.letters:
         return None  # those two characters are where its strings differ from JSON's
     columns = uniform_columns(found.rows)
-    if not columns or not all(re.fullmatch(r"[A-Za-z0-9_-]+", name) for name in (*found.at, *columns)):
+    if not columns or not all(re.fullmatch(BARE_KEY, name) for name in columns):
         return None
     if any(not {dict, list}.isdisjoint(map(type, column)) for column in columns.values()):
         return None
     if len(set(map(tuple, found.rows))) > 1:
         return None  # the rows order their keys differently
-    rows = list(zip(*(spell(column, encode_basestring) for column in columns.values()), strict=True))
+    cells = [spell(column, encode_basestring) for column in columns.values()]
     members = [f"{name} = %s" for name in columns]
-    inline = list(map(("    { " + ", ".join(members) + " },").__mod__, rows))
-    if max(map(len, inline)) <= _INLINE_WIDTH:
-        return "\n".join([f"{found.at[0]} = [", *inline, "]"])
-    return "\n\n".join(map("\n".join([f"[[{found.at[0]}]]", *members]).__mod__, rows))
+    inline = "    { " + ", ".join(members) + " },"
+    if all(map(_INLINE_WIDTH.__ge__, map(len, map(inline.__mod__, zip(*cells, strict=True))))):
+        return "\n".join([f"{found.at[0]} = [", *map(inline.__mod__, zip(*cells, strict=True)), "]"])
+    return "\n\n".join(map("\n".join([f"[[{found.at[0]}]]", *members]).__mod__, zip(*cells, strict=True)))
+
+
+def _seam(text: str) -> Seam:
+    first = text[: text.find("\n")]
+    return Seam(f"\n{first}\n") if first.startswith("[[") else Seam("\n    { ", first, "\n]")
 
 
 def _decode(text: str) -> Any:
@@ -69,4 +74,4 @@ def _dates_as_text(value: Any) -> Any:
     return value.isoformat().replace("+00:00", "Z") if hasattr(value, "isoformat") else value
 
 
-FORMATS = [Format("toml", _dump, by_decoding(_decode))]
+FORMATS = [Format("toml", _dump, by_decoding(_decode, _seam))]

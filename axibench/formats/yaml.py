@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from axibench.formats.base import Document, Format, by_decoding
+from axibench.formats.base import Document, Format, Seam, by_decoding
 from axibench.native import compiled_core
 
 # Strings that PyYAML leaves bare and a YAML 1.2 reader takes for numbers, such as the short hash 1234e56.
 _NUMBER_IN_1_2 = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)[eE][-+]?[0-9]+|0o[0-7]+|[-+]\.[0-9]+|[-+]?0[0-9]+")
+_SLICE = 1000  # rows
 
 
 def _emit(value: Any, width: int) -> str:
@@ -21,12 +22,22 @@ def _emit(value: Any, width: int) -> str:
     return stream.getvalue().removesuffix("\n").removesuffix("\n...")
 
 
+def _emit_in_slices(document: Document, change: Callable[[Any], Any], width: int) -> str:
+    """The emitter builds a tree of its own, so a long list goes through it a slice at a time."""
+    found = document.bare_list
+    if found is None or len(found.rows) <= _SLICE:
+        return _emit(change(document.value), width)
+    heading = [_emit(change({key: [0]}), width).removesuffix("\n- 0") for key in found.at]
+    slices = (found.rows[start : start + _SLICE] for start in range(0, len(found.rows), _SLICE))
+    return "\n".join([*heading, *(_emit(change(rows), width) for rows in slices)])
+
+
 def _dump(document: Document, width: int) -> str:
     """The emitter escapes emoji and cannot be told to quote, so those strings pass through it in disguise."""
     numbers = set(filter(_NUMBER_IN_1_2.fullmatch, document.census.strings))
     wide = [] if document.letters.isascii() else sorted(set(re.findall("[\U00010000-\U0010fffe]", document.letters)))
     if not numbers and not wide:
-        return _emit(document.value, width)
+        return _emit_in_slices(document, lambda value: value, width)
     used = set(document.letters)
     unused = (letter for letter in map(chr, range(0x3400, 0xD7A4)) if letter not in used)
     quoting = "@" + next(unused, "\uf8ff")  # a bare scalar cannot start with @
@@ -36,7 +47,7 @@ def _dump(document: Document, width: int) -> str:
     def disguise(string: str) -> str:
         return quoting + string if string in numbers else string if string.isascii() else string.translate(hide)
 
-    text = _emit(_with_strings(document.value, disguise), width).replace(quoting, "")
+    text = _emit_in_slices(document, lambda value: _with_strings(value, disguise), width).replace(quoting, "")
     reveal = {stand_in: letter for letter, stand_in in disguises.items()}
     return re.sub(f"[{''.join(reveal)}]", lambda match: reveal[match[0]], text) if reveal else text
 
@@ -49,7 +60,10 @@ def _with_strings(value: Any, change: Callable[[str], str]) -> Any:
     return change(value) if type(value) is str else value
 
 
-_losses = by_decoding(lambda text: compiled_core("ryaml").loads(text))
+_losses = by_decoding(
+    lambda text: compiled_core("ryaml").loads(text),
+    lambda text: Seam("\n- ", "" if text.startswith("- ") else text[: text.find("\n")]),
+)
 FORMATS = [
     Format("yaml", lambda document: _dump(document, 2**31 - 1), _losses),
     Format("yaml-folded", lambda document: _dump(document, 80), _losses),

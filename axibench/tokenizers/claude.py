@@ -1,6 +1,6 @@
 """Claude's tokenizers as ctok reconstructs them, without the message frame.
 
-ctok tiles text in Python, at a quarter of a megabyte a second. No piece of its vocabularies reaches across the start
+ctok tiles text in Python, at a quarter of a megabyte a second. No piece of its vocabularies reaches across the edge
 of a word or a number, so the text is cut there, and ctok prices each distinct segment once.
 """
 
@@ -13,41 +13,54 @@ from axibench.model.errors import AxibenchError
 from axibench.tokenizers.base import Tokenizer
 
 VERSIONS = {"claude": "4.8", "claude-legacy": "3.0"}
-_FRAMES = {"4.8": 6, "3.0": 7}
 _MEMORY = 400_000  # segments remembered
+LONGEST_SEGMENT = 2**20  # characters; ctok takes seconds and hundreds of bytes of memory for each megabyte
 
-# Cut before an ASCII letter or digit whose left neighbour is printable ASCII of another class. An apostrophe binds to
-# what follows it, and a space is spelled differently before a digit, so neither is cut from it.
-_CUT = re.compile(r"(?=[0-9A-Za-z])(?:(?<=[\t\n -&(-@\[-`{-~])(?![0-9])|(?<=[\t\n!-&(-/:-~])(?=[0-9]))")
-_DIGITS = frozenset("0123456789")
+# A segment is a run of ASCII letters, of digits, or of punctuation and space. Runs stay together where ctok spells one
+# by its neighbour: around a control or non-ASCII character, in a contraction, and where a space or quote meets a digit.
+_RUN = r"(?:[A-Za-z]+|[\t\n -/:-@\[-`{-~]+|[0-9]+|)"
+_JOIN = r"[^\t\n -~]+|(?<=')(?=(?:[stdm]|ll|[rv]e)(?![A-Za-z]))|(?<=[0-9])(?= )|(?<=[ '])(?=[0-9])"
+_SEGMENT = re.compile(rf"(?=[\s\S]){_RUN}(?:(?:{_JOIN}){_RUN})*")
 
 
 class _Costs(dict[str, int]):
-    """What a segment costs in the middle of a text, found by counting it before a stand-in for the next one."""
+    """What a segment costs in the middle of a text, found by counting it between stand-ins for its neighbours."""
 
     def __init__(self, version: str) -> None:
-        self.version = version
-        self._letter = self.direct("a")
-        self._opening_digit = self.direct("0") - self._letter  # a message may pay extra to open with a number
+        # The step inside `ctok.token_count` that counts the content, without adding a frame and spelling out tokens.
+        from ctok.engine import tile
+        from ctok.main import _family, _model
 
-    def direct(self, text: str) -> int:
-        import ctok
+        self._tile, self._model = tile, _model(_family(version))
+        self._before = {"": 0, "a": self._direct("a"), "0": self._direct("0")}
+        self._after = {"": 0, "a": self._before["a"], "0": self._direct("a0") - self._before["a"]}
 
-        return int(ctok.token_count(text, self.version)) - _FRAMES[self.version]
-
-    def opening(self, segment: str) -> int:
-        return self._opening_digit if segment[:1] in _DIGITS else 0
+    def count(self, text: str) -> int:
+        first, *others = _SEGMENT.findall(text)
+        if not others:
+            return self._direct(text)
+        last = others.pop()
+        ends = self._between("", first, _unlike(first[-1])) + self._between(_unlike(last[0]), last, "")
+        return ends + sum(map(self.__getitem__, others))
 
     def __missing__(self, segment: str) -> int:
         if len(self) > _MEMORY:
             self.clear()
-        following = "0" if segment[-1].isalpha() else "a"
-        self[segment] = cost = self.direct(segment + following) - self._letter - self.opening(segment)
+        self[segment] = cost = self._between(_unlike(segment[0]), segment, _unlike(segment[-1]))
         return cost
 
-    def count(self, text: str) -> int:
-        *segments, last = _CUT.split(text)
-        return sum(map(self.__getitem__, segments)) + self.direct(last) - self.opening(last) + self.opening(text)
+    def _between(self, left: str, segment: str, right: str) -> int:
+        return self._direct(left + segment + right) - self._before[left] - self._after[right]
+
+    def _direct(self, text: str) -> int:
+        if len(text) > LONGEST_SEGMENT:
+            cause = f"the text has an unbroken run of over {LONGEST_SEGMENT >> 20} MB, too long for Claude's tokenizers"
+            raise AxibenchError(cause, "Count it without that run, or with o200k")
+        return int(self._tile(text, self._model)[0])
+
+
+def _unlike(edge: str) -> str:
+    return "0" if edge.isalpha() else "a"
 
 
 def available() -> bool:

@@ -38,8 +38,9 @@ UNPROVEN = (
     r"[^\0-\u06ff\u0900-\u097f\u0e00-\u0e7f\u1e00-\u2bff\u3000-\u9fff\uac00-\ud7a3\ue000-\uffff\U0001f000-\U0001faff]"
 )
 
-# Costs of the light route, in microseconds, and what gigatoken takes to load.
-_PER_CHARACTER, _PER_NEW_CHARACTER, _PER_BUILD, _BULK_LOAD = 0.06, 0.7, 4_000, 350_000
+# Costs of the light route, in microseconds, and what gigatoken takes to load. A build takes 4 ms, but is charged
+# more: a process that keeps needing one is in a loop.
+_PER_CHARACTER, _PER_NEW_CHARACTER, _PER_BUILD, _BULK_LOAD = 0.09, 0.7, 30_000, 350_000
 
 
 class Counter:
@@ -55,6 +56,7 @@ class Counter:
         self._spent = 0.0
 
     def count_all(self, texts: Sequence[str]) -> list[int]:
+        texts = [text if text.isascii() else _well_formed(text) for text in texts]
         with self._lock:
             segmented = self._segment(texts)
             if segmented is None:
@@ -116,6 +118,11 @@ class Counter:
         import numpy
 
         return numpy.array(list(map(len, self._vocabulary.whole())))
+
+
+def _well_formed(text: str) -> str:
+    """A lone surrogate becomes U+FFFD, as in tiktoken."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _encode(engine: Any, text: str) -> list[int]:

@@ -1,0 +1,51 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from axibench import AxibenchError, tokenizers
+from axibench.tokenizers import claude
+from tests.support import CAPTURED, needs_claude
+
+GENERATIONS = pytest.mark.parametrize(("name", "version", "frame"), [("claude", "4.8", 6), ("claude-legacy", "3.0", 7)])
+PIECES = [*"aB '\n\t1.-_\"é日\u0301\r\x1b’\u00a0😀٣(:\0—st", "ll", "re", "HTTP", "foo", "  ", "23", "\n\n"]
+texts = st.lists(st.sampled_from(PIECES) | st.text(min_size=1, max_size=3), min_size=1, max_size=14).map("".join)
+
+
+@needs_claude
+@GENERATIONS
+@given(batch=st.lists(texts, min_size=5, max_size=10))
+def test_counts_equal_ctoks(name, version, frame, batch):
+    import ctok
+
+    assert tokenizers.resolve(name).count_all(batch) == [ctok.token_count(text, version) - frame for text in batch]
+
+
+@needs_claude
+@GENERATIONS
+def test_real_output_counts_as_in_ctok(name, version, frame):
+    import ctok
+
+    for path in CAPTURED.iterdir():
+        text = path.read_text("utf-8")
+        assert tokenizers.resolve(name).count(text) == ctok.token_count(text, version) - frame
+
+
+@needs_claude
+@GENERATIONS
+def test_no_piece_reaches_across_the_edge_of_a_word_or_number(name, version, frame):
+    import ctok
+
+    crossing = re.compile(r"[^⟩]⟨bow⟩|⟨eow⟩.|[0-9][^0-9]|[^0-9][0-9]", re.DOTALL)
+    pieces = [
+        piece for piece, proof in ctok.pieces(version).items() if proof["kind"] != "prefix" and "⟨0x" not in piece
+    ]
+    assert len(pieces) > 10_000
+    assert not list(filter(crossing.search, pieces))
+
+
+def test_without_ctok_the_error_says_what_is_needed(monkeypatch):
+    monkeypatch.setattr(claude, "available", lambda: False)
+    with pytest.raises(AxibenchError, match=r"Python 3\.12"):
+        claude.load.__wrapped__("claude")
