@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from axibench.api.count import count as count
     from axibench.api.encode import encode as encode
     from axibench.api.generate import generate as generate
+    from axibench.api.profile import profile as profile
     from axibench.api.report import Report as Report
     from axibench.formats import custom_format as custom_format
     from axibench.model.errors import AxibenchError as AxibenchError
@@ -22,6 +23,7 @@ _HOMES = {
     "custom_format": "formats",
     "encode": "api.encode",
     "generate": "api.generate",
+    "profile": "api.profile",
 }
 __all__ = list(_HOMES)
 

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from axibench.model.errors import AxibenchError, UsageError
+from axibench.model.fields import ANY_KEY
 from axibench.model.shape import Keys, find_collection, is_rows, wrapper_key
 
 Step = tuple[str, Callable[[Any], Any]]
@@ -68,6 +69,7 @@ def keep_fields(value: Any, fields: Sequence[str]) -> Any:
     tree: dict[str, Any] = {}
     for field in fields:
         name = field.replace("[]", "").lstrip(".")
+        name = name if _locate(rows, name) else name.replace('"', "")  # as `profile` quotes a key
         keys = _locate(rows, name) or _locate(rows, name.removeprefix(prefix))
         if keys is None:
             raise _no_such_field(field, rows)
@@ -163,6 +165,8 @@ def _locate(rows: list[Any], name: str) -> Keys | None:
     for dot in re.finditer(r"\.", name):
         key = name[: dot.start()]
         inner = [row[key] for row in objects if key in row]
+        if key == ANY_KEY:
+            inner = [item for row in objects for item in row.values()]
         if inner and (rest := _locate(inner, name[dot.end() :])):
             return (key, *rest)
     return None
@@ -172,6 +176,8 @@ def _keep(value: Any, tree: dict[str, Any] | None) -> Any:
     if tree is not None and type(value) is list:
         return [_keep(item, tree) for item in value]
     if tree is not None and type(value) is dict:
+        if ANY_KEY in tree:
+            tree = dict.fromkeys(value, tree[ANY_KEY]) | tree
         return {key: value[key] if sub is None else _keep(value[key], sub) for key, sub in tree.items() if key in value}
     return value
 

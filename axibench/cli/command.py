@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # name -> the question it answers. Each is a module of this package with a COMMAND.
 COMMANDS = {
     "compare": "What does this payload cost in each format and what does each lose?",
+    "profile": "Where do the tokens go and what should I cut?",
     "count": "How many tokens is this text?",
     "encode": "Exactly what text was counted for this format?",
     "generate": "What does this built-in dataset hold?",

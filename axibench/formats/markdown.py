@@ -1,7 +1,8 @@
 """Markdown tables and lists. Tables are not padded: padding only adds tokens."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 from axibench.formats.base import Document, Format, Losses
@@ -27,13 +28,17 @@ def _under_preamble(document: Document, lines: list[str]) -> str:
     return "\n".join([*above, "", *lines] if above else lines)
 
 
+def table_rows(document: Document, rule: str = "-") -> Iterator[tuple[str, ...]]:
+    """The header, the rule under it, and each row."""
+    sheet = document.sheet
+    head = [tuple(map(_in_cell, sheet.names)), (rule,) * len(sheet.names)]
+    return chain(head, zip(*(_cells(column, _in_cell) for column in sheet.columns), strict=True))
+
+
 def _table(name: str, gap: str, rule: str) -> Format:
     def encode(document: Document) -> str:
-        sheet = document.sheet
-        line = "|" + f"{gap}%s{gap}|" * len(sheet.names)
-        rows = zip(*(_cells(column, _in_cell) for column in sheet.columns), strict=True)
-        head = [tuple(map(_in_cell, sheet.names)), (rule,) * len(sheet.names)]
-        return _under_preamble(document, [*map(line.__mod__, head), *map(line.__mod__, rows)])
+        line = "|" + f"{gap}%s{gap}|" * len(document.sheet.names)
+        return _under_preamble(document, list(map(line.__mod__, table_rows(document, rule))))
 
     def losses(document: Document, text: str) -> Losses:
         nulls = any(None in column for column in document.sheet.columns)
@@ -42,8 +47,8 @@ def _table(name: str, gap: str, rule: str) -> Format:
     return Format(name, encode, losses)
 
 
-def _list(document: Document) -> str:
-    """`- #1 title — state (the, rest)`. A field that some rows lack is named, since its place would not tell."""
+def list_columns(document: Document) -> list[list[str]]:
+    """A field that some rows lack is named, since its place would not tell."""
     columns = []
     for name, column in zip(document.sheet.names, document.sheet.columns, strict=True):
         cells = _cells(column, _in_line, "null")
@@ -55,6 +60,12 @@ def _list(document: Document) -> str:
         if "" in column:
             cells = ['""' if value == "" and not text else text for value, text in zip(column, cells, strict=True)]
         columns.append(cells)
+    return columns
+
+
+def _list(document: Document) -> str:
+    """`- #1 title — state (the, rest)`"""
+    columns = list_columns(document)
     rows = zip(*columns, strict=True)
     if any("" in column for column in columns):
         lines = [_item(len(present)) % present for present in (tuple(filter(None, row)) for row in rows)]

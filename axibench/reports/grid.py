@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from axibench.model.result import Result, Table, View
+from axibench.model.result import Result, Row, Table, View
 
 
 class Grid(NamedTuple):
@@ -31,12 +31,27 @@ def grids(result: Result, full: bool = False, every_row: bool = False, trees: bo
         table = result.tables[view.table]
         if not table.rows:
             continue
+        total = len(table.rows)
+        if view.tree and not every_row:
+            table = table._replace(rows=_heaviest(table.rows, view))
         headings, types, rows = _pivot(table, view) if view.across else _project(table, view, trees)
         kept = rows if full or every_row else rows[: view.limit]
         name = f"{view.columns[-1]}_by_{view.across}" if view.across == "rows" else view.table
         yield Grid(
-            name, view.title or view.table.replace("_", " ").capitalize(), headings, types, kept, len(rows), view.bar
+            name,
+            view.title or view.table.replace("_", " ").capitalize(),
+            headings,
+            types,
+            kept,
+            total if view.tree else len(rows),
+            view.bar,
         )
+
+
+def _heaviest(rows: list[Row], view: View) -> list[Row]:
+    """The heaviest branches of a tree, still in tree order."""
+    kept = sorted(range(len(rows)), key=lambda index: -(rows[index][view.bar] or 0))[: view.limit]
+    return [rows[index] for index in sorted(kept)]
 
 
 def _project(table: Table, view: View, trees: bool) -> tuple[list[str], list[str], list[list[Any]]]:

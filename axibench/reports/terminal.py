@@ -16,6 +16,7 @@ _WORDS = {
     **dict.fromkeys(("unsupported", "not-checked", "skipped"), _DIM),
     **dict.fromkeys(("fail", "does not hold"), _RED),
 }
+_STRIPES = ("30;48;5;153", "30;48;5;223", "30;48;5;158", "30;48;5;225")
 _GAP, _BAR, _NARROWEST, _MOST_LINES = 2, 20, 12, 6
 
 
@@ -39,6 +40,15 @@ class Screen:
             else:
                 lines.append(head + self._wrap(f"{name} {shown(value)}", "  ")[len(name) :])
         return lines
+
+    def striped(self, pieces: Sequence[str]) -> str:
+        """Text with each piece on a background that differs from its neighbours'."""
+        painted = (
+            "\n".join(self._paint(line, _STRIPES[index % len(_STRIPES)]) for line in lines)
+            for index, piece in enumerate(pieces)
+            if (lines := printable(piece, keep="\n\t").replace("\n", "↵\n").split("\n"))
+        )
+        return "".join(painted)
 
     def _wrap(self, text: str, indent: str) -> str:
         return textwrap.fill(text, self.width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)

@@ -1,0 +1,127 @@
+"""Tokens by field and by kind of syntax: what each part occupies, and what removing it saves.
+
+A token that spans two parts belongs to the part of its last byte, unless it starts in content and ends in syntax.
+Where a tokenizer does not know its boundaries, a part occupies what removing it saves.
+"""
+
+import re
+from array import array
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate, chain, pairwise, repeat
+from typing import NamedTuple
+
+from axibench.formats.anatomy import Anatomy, marks
+from axibench.model.fields import Field
+from axibench.tokenizers.base import Tokenizer
+
+SHARED = "shared"
+_CONTENT = (marks.KEY + marks.VALUE + marks.LINE).encode()
+_WORD_END = rb"[A-Za-z0-9](?=[\0-&(-/:-@\[-`{-\x7f])|[\x80-\xbf](?=[\n\":,])"
+_BATCH = 2**23  # bytes
+
+
+class Occupancy(NamedTuple):
+    total: int
+    own: dict[Field, int]
+    kinds: dict[str, int]
+
+
+def occupancy(anatomy: Anatomy, sizes: list[int]) -> Occupancy:
+    letters = anatomy.letters
+    content = letters.translate(bytes(byte in _CONTENT for byte in range(256)))
+    spans = pairwise(accumulate(sizes, initial=0))
+    deciding = array("I", [start if content[start] > content[end - 1] else end - 1 for start, end in spans])
+    own: dict[Field, int] = defaultdict(int)
+    before = 0
+    for owner, after in zip(anatomy.owners, map(bisect_left, repeat(deciding), anatomy.ends), strict=True):
+        own[owner] += after - before
+        before = after
+    found = bytes(map(letters.__getitem__, deciding))
+    return Occupancy(len(sizes), own, {letter: found.count(ord(letter)) for letter in present(anatomy)})
+
+
+def occupancy_by_removal(root: Field, total: int, fields: dict[Field, int], kinds: dict[str, int]) -> Occupancy:
+    """A field's own part is what removing it saves beyond its children. Both breakdowns still add up."""
+    own = {field: fields.get(field, 0) - sum(fields.get(child, 0) for child in field.children) for field in root.walk()}
+    return Occupancy(total, own, {**kinds, SHARED: total - sum(kinds.values())})
+
+
+def inclusive(root: Field, own: dict[Field, int]) -> Counter[Field]:
+    totals = Counter(own)
+    for field in reversed(list(root.walk())):
+        if field.parent:
+            totals[field.parent] += totals[field]
+    return totals
+
+
+def present(anatomy: Anatomy) -> list[str]:
+    return [letter for letter in marks.NAMES if ord(letter) in anatomy.letters]
+
+
+def without(anatomy: Anatomy, letters: str) -> str:
+    """The text less the bytes of these kinds. They are set to 0xFF, which UTF-8 never uses, and deleted in one pass."""
+    mask = anatomy.letters.translate(bytes(255 * (chr(byte) in letters) for byte in range(256)))
+    merged = int.from_bytes(anatomy.data) | int.from_bytes(mask)
+    return merged.to_bytes(len(mask)).translate(None, b"\xff").decode()
+
+
+def savings_by_kind(anatomy: Anatomy, tokenizer: Tokenizer, total: int) -> dict[str, int]:
+    kinds = present(anatomy)
+    counts = _count_batches(tokenizer, (without(anatomy, letter) for letter in kinds))
+    return {letter: total - tokens for letter, tokens in zip(kinds, counts, strict=True)}
+
+
+def savings_by_field(anatomy: Anatomy, root: Field, tokenizer: Tokenizer, total: int) -> dict[Field, int]:
+    """Tokens merge only within a word, so only the words around each removed stretch are counted again."""
+    data = anatomy.data
+    cuts = array("I", chain([0, 0], map(re.Match.end, re.finditer(_WORD_END, data)), [len(data)] * 3))
+    places = _places(anatomy, root)
+
+    def before_and_after() -> Iterator[str]:
+        for edges in places.values():
+            before, after = bytearray(), bytearray()
+            kept = done = 0  # the text up to `kept` has been dealt with, and the window runs on to `done`
+            for start, end in zip(edges[::2], edges[1::2], strict=True):
+                left = cuts[max(bisect_left(cuts, start) - 2, 0)]
+                context = data[kept:done] + data[left:start] if left > done else data[kept:start]
+                before += context + data[start:end]
+                after += context
+                kept, done = end, cuts[min(bisect_left(cuts, end + 1) + 1, len(cuts) - 1)]
+            yield from ((window + data[kept:done]).decode() for window in (before, after))
+
+    counts = _count_batches(tokenizer, before_and_after())
+    return {root: total} | {field: old - new for field, old, new in zip(places, counts[::2], counts[1::2], strict=True)}
+
+
+def _places(anatomy: Anatomy, root: Field) -> dict[Field, list[int]]:
+    """Where each field, with its children, starts and ends: alternating offsets."""
+    edges: dict[Field, list[int]] = defaultdict(list)
+
+    @cache
+    def crossed(old: Field, new: Field) -> list[list[int]]:
+        passed = []
+        while old is not new:
+            old, new = (old, new) if old.depth >= new.depth else (new, old)
+            passed.append(edges[old])
+            old = old.parent or root
+        return passed
+
+    for at, (old, new) in zip([0, *anatomy.ends], pairwise([root, *anatomy.owners, root]), strict=True):
+        for offsets in crossed(old, new):
+            offsets.append(at)
+    return edges
+
+
+def _count_batches(tokenizer: Tokenizer, texts: Iterator[str]) -> list[int]:
+    counts: list[int] = []
+    batch: list[str] = []
+    held = 0
+    for text in texts:
+        batch.append(text)
+        if (held := held + len(text)) > _BATCH:
+            counts += tokenizer.count_all(batch)
+            batch, held = [], 0
+    return counts + tokenizer.count_all(batch)

@@ -1,0 +1,94 @@
+"""Which field, and which kind of syntax, each byte of a payload's text belongs to."""
+
+import re
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import NamedTuple
+
+from axibench.formats.anatomy.marks import COLOUR, NEWLINE, Stretches, gap, plain
+from axibench.formats.base import Document
+from axibench.model.errors import Unsupported
+from axibench.model.fields import Field
+from axibench.model.text import ESCAPE
+
+
+class Anatomy(NamedTuple):
+    data: bytes  # the text in UTF-8
+    letters: bytes  # the kind of each byte, as in marks.NAMES
+    ends: list[int]  # where each stretch ends
+    owners: list[Field]  # the field of each stretch
+
+
+def dissect(text: str, syntax: str, root: Field, document: Document | None, written: bool) -> Anatomy:
+    """`document` is None for plain text. `written` says that a format wrote the text, and no tool printed it."""
+    unseen = rf"{ESCAPE}|\r(?=\n)"  # by the parser, and so by the scanners
+    hidden = not written and ("\x1b" in text or "\r" in text)
+    clean = re.sub(unseen, "", text) if hidden else text
+    stretches: Iterable[tuple[Field, str]] = _scan(clean, syntax, root, document, written)
+    if hidden:
+        stretches = _with_hidden(stretches, re.split(f"({unseen})", text), root)
+    owners: list[Field] = []
+    parts: list[str] = []
+    for owner, letters in stretches:
+        if letters:
+            owners.append(owner)
+            parts.append(letters)
+    data = text.encode()
+    if rest := data[sum(map(len, parts)) :]:  # space after the last value
+        owners.append(root)
+        parts.append(gap(rest.decode("ascii", "replace").replace("\ufffd", " ")))
+    return Anatomy(data, "".join(parts).encode(), list(accumulate(map(len, parts))), owners)
+
+
+def _scan(text: str, syntax: str, root: Field, document: Document | None, written: bool) -> Stretches:
+    if document is not None and syntax in ("json", "json-pretty", "jsonl", "toml"):
+        from axibench.formats.anatomy.brackets import scan_json, scan_toml
+
+        rows = document.collection if syntax == "jsonl" else None
+        return (scan_toml if syntax == "toml" else scan_json)(text, root.at(rows.at).element() if rows else root)
+    if document is not None and syntax in ("yaml", "yaml-folded"):
+        from axibench.formats.anatomy.yaml import scan_yaml
+
+        return scan_yaml(text, root)
+    if document is not None and syntax in ("toon", "toon-tab", "toon-pipe", "hybrid", "plain", "markdown-kv"):
+        from axibench.formats.anatomy.lines import scan_lines
+
+        return scan_lines(text, root, sections=not syntax.startswith("toon"))
+    if (
+        document is not None
+        and syntax in ("csv", "tsv", "markdown", "markdown-tight", "markdown-list")
+        and _has_rows(document)
+    ):
+        from axibench.formats.anatomy.tables import scan_delimited, scan_markdown
+
+        if syntax in ("csv", "tsv"):
+            return scan_delimited(text, root, document, written)
+        return scan_markdown(text, root, document, syntax)
+    from axibench.formats.anatomy.prose import scan_prose
+
+    return scan_prose(text, root)
+
+
+def _has_rows(document: Document) -> bool:
+    try:
+        return bool(document.sheet)
+    except Unsupported:  # a header with nothing under it
+        return False
+
+
+def _with_hidden(stretches: Iterable[tuple[Field, str]], parts: list[str], root: Field) -> Stretches:
+    """Puts colour codes and carriage returns back. `parts` alternates what the scanner saw with what it did not."""
+    offsets = accumulate(len(part.encode()) for part in parts[::2])
+    hidden = [
+        (at, plain(part, NEWLINE if part == "\r" else COLOUR)) for at, part in zip(offsets, parts[1::2], strict=False)
+    ]
+    hidden.reverse()
+    start = 0
+    for owner, letters in stretches:
+        pieces, taken = [], 0
+        while hidden and hidden[-1][0] <= start + len(letters):
+            at, inserted = hidden.pop()
+            pieces += [letters[taken : at - start], inserted]
+            taken = at - start
+        yield owner, "".join(pieces) + letters[taken:]
+        start += len(letters)

@@ -1,0 +1,36 @@
+"""The scanner for YAML, on PyYAML's parser events."""
+
+import yaml
+
+from axibench.formats.anatomy.marks import KEY, VALUE, Stretches, gap, scalar
+from axibench.formats.yaml_reader import events
+from axibench.model.fields import Field
+
+
+def scan_yaml(text: str, root: Field) -> Stretches:
+    starts = (event for event in events(text) if type(event) is yaml.DocumentStartEvent)
+    top = root.element() if "\n---" in text and sum(1 for _ in starts) > 1 else root
+    stack: list[tuple[Field, bool]] = []  # each open collection, and whether it is a mapping
+    pending: Field | None = None  # the field whose key came last, until its value starts
+    at = 0
+    for event in events(text):
+        kind = type(event)
+        if kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+            field, _ = stack.pop()
+            if event.start_mark.index < event.end_mark.index:  # a closing bracket
+                yield field, gap(text[at : event.end_mark.index])
+                at = event.end_mark.index
+        elif isinstance(event, yaml.NodeEvent):
+            parent, mapping = stack[-1] if stack else (None, False)
+            is_key = mapping and pending is None
+            field = pending or (top if parent is None else parent.element())
+            if parent and is_key:
+                field = parent.member(getattr(event, "value", ""))
+            pending = field if is_key else None
+            if isinstance(event, yaml.CollectionStartEvent):
+                stack.append((field, kind is yaml.MappingStartEvent))
+                continue
+            start, end = max(at, event.start_mark.index), max(at, event.end_mark.index)  # type: ignore[union-attr]
+            yield field, gap(text[at:start]) + scalar(text[start:end], KEY if is_key else VALUE, "\"'")
+            at = end
+    yield root, gap(text[at:])
