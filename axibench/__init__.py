@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from axibench.api.encode import encode as encode
     from axibench.api.generate import generate as generate
     from axibench.api.profile import profile as profile
+    from axibench.api.session import session as session
     from axibench.api.report import Report as Report
     from axibench.formats import custom_format as custom_format
     from axibench.model.errors import AxibenchError as AxibenchError
@@ -24,6 +25,7 @@ _HOMES = {
     "encode": "api.encode",
     "generate": "api.generate",
     "profile": "api.profile",
+    "session": "api.session",
 }
 __all__ = list(_HOMES)
 

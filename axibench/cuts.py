@@ -65,12 +65,9 @@ def keep_fields(value: Any, fields: Sequence[str]) -> Any:
     at, rows = records(value)
     if not rows:
         return value
-    prefix = "".join(f"{key}." for key in at)
     tree: dict[str, Any] = {}
     for field in fields:
-        name = field.replace("[]", "").lstrip(".")
-        name = name if _locate(rows, name) else name.replace('"', "")  # as `profile` quotes a key
-        keys = _locate(rows, name) or _locate(rows, name.removeprefix(prefix))
+        keys = _find(at, rows, field)
         if keys is None:
             raise _no_such_field(field, rows)
         branch = tree
@@ -78,6 +75,10 @@ def keep_fields(value: Any, fields: Sequence[str]) -> Any:
             branch = branch.setdefault(key, {}) if branch.get(key, {}) is not None else {}
         branch[keys[-1]] = None  # the whole field
     return _changed(value, at, lambda subject: _keep(subject, tree))
+
+
+def has_field(value: Any, field: str) -> bool:
+    return _find(*records(value), field) is not None
 
 
 def truncate(value: Any, length: int) -> Any:
@@ -155,6 +156,14 @@ def _objects(items: list[Any]) -> list[dict[str, Any]]:
     """The objects among these items, looking through lists."""
     inner = [each for item in items if type(item) is list for each in item]
     return [item for item in items if type(item) is dict] + (_objects(inner) if inner else [])
+
+
+def _find(at: Keys, rows: list[Any], field: str) -> Keys | None:
+    """A field may be named from the row, or by its whole path as `profile` prints it, quotes and all."""
+    name = field.replace("[]", "").lstrip(".")
+    bare = name.replace('"', "")
+    spellings = dict.fromkeys([name, bare, bare.removeprefix("".join(f"{key}." for key in at))])
+    return next(filter(None, (_locate(rows, each) for each in spellings)), None)
 
 
 def _locate(rows: list[Any], name: str) -> Keys | None:

@@ -1,11 +1,14 @@
 """Built-in datasets as sources."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench.api import options
 from axibench.model.errors import UsageError
 from axibench.model.payload import Payload
+
+if TYPE_CHECKING:
+    from axibench.model.session import Session
 
 MOST_ROWS = 1_000_000
 
@@ -22,13 +25,27 @@ class Recipe(NamedTuple):
         """The dataset once for each of `repeats` consecutive seeds."""
         from axibench.generators import payloads
 
-        first = options.whole("seed", self.seed or 0)
+        first, length = self._checked()
         rows = None if rows is None else options.whole("rows", rows, 1, MOST_ROWS)
-        length = None if self.text_length is None else options.whole("text-length", self.text_length, 1, 10**6)
         return [
             payloads.generate(name, rows, seed, self.domain, self.language, length)
             for seed in range(first, first + repeats)
         ]
+
+    def trace(self, length: int | None, mix: Any, rows: int | None) -> "Session":
+        from axibench.generators import traces
+
+        weights = options.named_numbers("mix", mix, list(traces.MIX)) if mix is not None else traces.MIX
+        if not any(weights.values()):
+            raise UsageError("--mix has no calls in it", "Give weights such as list=20,detail=15,error=5")
+        calls = options.whole("length", sum(traces.MIX.values()) if length is None else length, 1, 100_000)
+        size = options.whole("rows", 15 if rows is None else rows, 1, MOST_ROWS // calls)
+        seed, text_length = self._checked()
+        return traces.generate(calls, weights, size, seed, self.language, text_length)
+
+    def _checked(self) -> tuple[int, int | None]:
+        length = None if self.text_length is None else options.whole("text-length", self.text_length, 1, 100_000)
+        return options.whole("seed", self.seed or 0), length
 
     def describe(self, what: str, repeats: int = 1) -> dict[str, Any]:
         seed = int(self.seed or 0)

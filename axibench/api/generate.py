@@ -22,11 +22,16 @@ def generate(
     """The value that a built-in dataset holds or, with no name, a Report that lists them."""
     if dataset is None:
         return _catalogue()
-    return Recipe(seed, domain, language, text_length).draw(dataset, rows)[0].value
+    recipe = Recipe(seed, domain, language, text_length)
+    if dataset == "trace":
+        calls = recipe.trace(None, None, rows).calls
+        return [{"command": call.arguments[0], "output": call.output, "exit_code": 2 * call.failed} for call in calls]
+    return recipe.draw(dataset, rows)[0].value
 
 
 def _catalogue() -> Report:
     rows = [(name, "compare", dataset.holds) for name, dataset in DATASETS.items()]
+    rows.append(("trace", "session", "40 calls to a task tracker, each a command and its output"))
     tables = {"datasets": table("name command holds", rows)}
     findings = {"domains": ", ".join(DOMAINS), "languages": ", ".join(LANGUAGES)}
     views = [View("datasets", ("name", "command", "holds"))]

@@ -1,7 +1,7 @@
 """Checks and resolves the options that several commands share."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from axibench import tokenizers
 from axibench.cuts import Cuts
@@ -9,9 +9,13 @@ from axibench.model.errors import UsageError
 from axibench.tokenizers import TokenizerSpec
 from axibench.tokenizers.base import Tokenizer
 
+if TYPE_CHECKING:
+    from axibench.analyses.cost import Prices
+
 Item = TypeVar("Item")
 Tokenizers = TokenizerSpec | Sequence[TokenizerSpec] | None
 Names = str | Sequence[str] | None
+PriceList = str | Sequence[float] | Mapping[str, float] | None
 TIMEOUT = 30.0
 
 
@@ -75,6 +79,36 @@ def resolve_cuts(fields: Names, truncate: int | None, limit: int | None) -> Cuts
         None if truncate is None else whole("truncate", truncate, 1),
         None if limit is None else whole("limit", limit, 1),
     )
+
+
+def named_numbers(option: str, given: Any, names: Sequence[str]) -> dict[str, float]:
+    """From a mapping, from `name=number` pairs, or from numbers in the order of `names`."""
+    items = [f"{name}={value}" for name, value in given.items()] if hasattr(given, "items") else listed(option, given)
+    pairs = [str(item).rpartition("=")[::2] for item in items]
+    try:
+        found = {
+            name.strip().replace("-", "_") or names[place]: float(value) for place, (name, value) in enumerate(pairs)
+        }
+        if found.keys() <= set(names) and all(0 <= number < 1e9 for number in found.values()):
+            return found
+    except (IndexError, ValueError):
+        pass
+    raise UsageError(
+        f"--{option} cannot be {given}", f"Give numbers for {','.join(names)}, in that order or as name=number"
+    )
+
+
+def resolve_prices(given: PriceList) -> "Prices | None":
+    from axibench.analyses.cost import Prices
+
+    if given is None:
+        return None
+    found = named_numbers("prices", list(given) if isinstance(given, tuple) else given, Prices._fields)
+    if missing := [name for name in Prices._fields[:4] if name not in found]:
+        raise UsageError(
+            f"--prices lacks {', '.join(missing)}", "Give dollars a million tokens, such as 3,3.75,0.30,15"
+        )
+    return Prices(**{"cache_write_1h": found["cache_write"], **found})
 
 
 def stated(**options: Any) -> dict[str, Any]:

@@ -5,7 +5,10 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -50,6 +53,23 @@ def spread(function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterat
                 yield ready.result()
 
     return outcomes()
+
+
+@contextmanager
+def pool() -> Iterator["Executor | None"]:
+    """A process for each core, or None where starting one could run the caller's script again."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    is_our_cli = "axibench.cli.main" in sys.modules
+    if cores() < 2 or not (can_fork() or is_our_cli):
+        yield None
+        return
+    executor = ProcessPoolExecutor(cores(), get_context("fork" if can_fork() else "spawn"), start_worker)
+    try:
+        yield executor
+    finally:
+        executor.shutdown(cancel_futures=True)
 
 
 def start_worker(inherited: Any = None) -> None:

@@ -24,6 +24,10 @@ RECIPE = (
     Option("--language", "CODE", "of the dataset's prose: en (default), de, ja or ru"),
     Option("--text-length", "N", "characters of the dataset's long text"),
 )
+PRICING = (
+    Option("--prices", "LIST", "dollars a million tokens: input,cache_write,cache_read,output"),
+    Option("--round-trip", "N", "fix the price of a round trip at N tokens"),
+)
 TIMEOUT = Option("--timeout", "SECONDS", "time limit for each command that is run (default 30)")
 JSON = Option("--json", "", "print the whole result as JSON")
 DISPLAY = (

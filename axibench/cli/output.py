@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from axibench.cli.command import Call, Outcome
@@ -24,6 +26,26 @@ def screen() -> "Screen | None":
     return Screen(
         shutil.get_terminal_size().columns, not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     )
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
+    """A function that draws the work done on standard error, if that is a terminal."""
+
+    def draw(done: int, total: int) -> None:
+        filled = 30 * done // max(total, 1)
+        sys.stderr.write(f"\r{label} {'█' * filled}{'░' * (30 - filled)} {100 * done // max(total, 1)}%\x1b[K")
+        sys.stderr.flush()
+
+    if not sys.stderr.isatty():
+        yield None
+        return
+    draw(0, 1)
+    try:
+        yield draw
+    finally:
+        sys.stderr.write("\r\x1b[K")
+        sys.stderr.flush()
 
 
 def check_targets(call: Call) -> None:

@@ -21,6 +21,8 @@ def read(text: str, preferred: str, guessing: bool = False) -> tuple[list[dict[s
         text = text[declared.end() - 1 :]  # the newline stays, so that line numbers hold
     delimiters = [declared[1]] if declared else list(dict.fromkeys([preferred, ",", "\t", ";", "|"]))
     delimiter = max(delimiters, key=lambda candidate: _fit(text, candidate))
+    if guessing and _fit(text, delimiter) < (True, 0.8 * min(text.count("\n") // 4, _SAMPLE // 4)):
+        raise NotStructured("prose")  # without reading all of it
     try:
         numbered = _rows(text, delimiter)
         if not numbered:

@@ -15,7 +15,8 @@ def _in_line(text: str) -> str:
 
 
 def _in_cell(text: str) -> str:
-    return _in_line(text.replace("\\", "\\\\").replace("|", "\\|"))
+    padding = " " * text.endswith("\\")  # or it would escape the border of a tight table
+    return _in_line(text.replace("\\", "\\\\").replace("|", "\\|")) + padding
 
 
 def _cells(column: list[Any], escape: Callable[[str], str], null: str = "") -> list[str]:

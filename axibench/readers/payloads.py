@@ -1,8 +1,6 @@
 """A SOURCE (a file, a folder, standard input, a command, text or a value) -> Payload."""
 
 import os
-import re
-from collections.abc import Sequence
 from math import isfinite
 from typing import Any
 
@@ -10,6 +8,7 @@ from axibench.formats.recognise import parse
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.payload import MAX_BYTES, Payload, take_census, too_large, without_final_newline
 from axibench.model.run import Run
+from axibench.readers.command_names import command_name
 from axibench.readers.files import STDIN, files_under, read_text, reading
 
 
@@ -86,16 +85,6 @@ def printed(run: Run) -> str:
 
 def exit_notes(run: Run) -> tuple[str, ...]:
     return (f"the command exited {run.exit_code}; this is what it printed",) if run.exit_code else ()
-
-
-def command_name(argv: Sequence[str]) -> str:
-    """The program and its subcommands. Other arguments may be secrets, and results get shared."""
-    words = [os.path.basename(argv[0])]
-    for word in argv[1:3]:
-        if not re.fullmatch(r"[a-z][a-z:-]{0,19}", word):
-            break
-        words.append(word)
-    return " ".join(words)
 
 
 def checked(payload: Payload) -> Payload:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence, Sized
+from functools import cache
 from importlib import import_module
 from operator import index
 
@@ -33,10 +34,16 @@ def resolve(spec: TokenizerSpec) -> Tokenizer:
             f"Choose from: {', '.join(REGISTRY)}, hf:REPO, the path of a tokenizer.json, "
             "or a model such as gpt-5 or claude-sonnet-4-6",
         )
+    return _load(name)
+
+
+@cache
+def _load(name: str) -> Tokenizer:
     tokenizer: Tokenizer = import_module(f"{__name__}.{REGISTRY[name]}").load(name)
     return tokenizer
 
 
+@cache
 def for_model(model: str) -> str | None:
     """The name of a model's tokenizer. Providers' prefixes and dates are allowed: `us.anthropic.claude-…-v1:0`."""
     model = model.lower().rpartition("/")[2]

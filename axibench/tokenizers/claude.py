@@ -6,14 +6,14 @@ of a word or a number, so the text is cut there, and ctok prices each distinct s
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 
 from axibench.model.errors import AxibenchError
 from axibench.tokenizers.base import Tokenizer
 
 VERSIONS = {"claude": "4.8", "claude-legacy": "3.0"}
-_MEMORY = 400_000  # segments remembered
+_MEMORY = 250_000  # segments remembered
 LONGEST_SEGMENT = 2**20  # characters; ctok takes seconds and hundreds of bytes of memory for each megabyte
 
 # A segment is a run of ASCII letters, of digits, or of punctuation and space. Runs stay together where ctok spells one
@@ -21,6 +21,7 @@ LONGEST_SEGMENT = 2**20  # characters; ctok takes seconds and hundreds of bytes 
 _RUN = r"(?:[A-Za-z]+|[\t\n -/:-@\[-`{-~]+|[0-9]+|)"
 _JOIN = r"[^\t\n -~]+|(?<=')(?=(?:[stdm]|ll|[rv]e)(?![A-Za-z]))|(?<=[0-9])(?= )|(?<=[ '])(?=[0-9])"
 _SEGMENT = re.compile(rf"(?=[\s\S]){_RUN}(?:(?:{_JOIN}){_RUN})*")
+_NUMBER, _CONTROL = re.compile("([0-9]+)"), re.compile(r"[\0-\b\v-\x1f\x7f]")
 
 
 class _Costs(dict[str, int]):
@@ -32,24 +33,31 @@ class _Costs(dict[str, int]):
         from ctok.main import _family, _model
 
         self._tile, self._model = tile, _model(_family(version))
+        self._between = lru_cache(_MEMORY)(self._price)
         self._before = {"": 0, "a": self._direct("a"), "0": self._direct("0")}
         self._after = {"": 0, "a": self._before["a"], "0": self._direct("a0") - self._before["a"]}
 
     def count(self, text: str) -> int:
         first, *others = _SEGMENT.findall(text)
         if not others:
-            return self._direct(text)
+            return self._between("", text, "")
         last = others.pop()
         ends = self._between("", first, _unlike(first[-1])) + self._between(_unlike(last[0]), last, "")
         return ends + sum(map(self.__getitem__, others))
 
     def __missing__(self, segment: str) -> int:
+        """Numbers vary most, so each is priced apart from what surrounds it, which then stands beside a 0."""
         if len(self) > _MEMORY:
             self.clear()
-        self[segment] = cost = self._between(_unlike(segment[0]), segment, _unlike(segment[-1]))
+        parts = _NUMBER.split(segment) if segment.isascii() and not _CONTROL.search(segment) else [segment]
+        cost = sum(self._between("a", number, "a") for number in parts[1::2])
+        for index, part in enumerate(parts[::2]):
+            left = "0" if index else _unlike(part[:1])
+            cost += self._between(left, part, "0" if 2 * index + 1 < len(parts) else _unlike(part[-1:])) if part else 0
+        self[segment] = cost
         return cost
 
-    def _between(self, left: str, segment: str, right: str) -> int:
+    def _price(self, left: str, segment: str, right: str) -> int:
         return self._direct(left + segment + right) - self._before[left] - self._after[right]
 
     def _direct(self, text: str) -> int:

@@ -1,7 +1,7 @@
 """o200k and cl100k, with tiktoken's counts and without its half second of loading.
 
-A process starts on tiktoken with only the ranks that its texts can use, and remembers the cost of each segment. Once
-that has taken about as long as loading gigatoken would, it loads gigatoken, which is ten times faster from then on.
+A process starts on tiktoken with only the ranks that its texts can use, and remembers the cost of each segment. For
+a large job, or after many small ones, it loads gigatoken, which is ten times faster from then on.
 """
 
 import re
@@ -40,7 +40,8 @@ UNPROVEN = (
 
 # Costs of the light route, in microseconds, and what gigatoken takes to load. A build takes 4 ms, but is charged
 # more: a process that keeps needing one is in a loop.
-_PER_CHARACTER, _PER_NEW_CHARACTER, _PER_BUILD, _BULK_LOAD = 0.09, 0.7, 30_000, 350_000
+_PER_CHARACTER, _PER_NEW_CHARACTER, _PER_BUILD, _BULK_LOAD = 0.09, 0.7, 60_000, 350_000
+_PATIENCE = 3 * _BULK_LOAD  # spent on small jobs before loading anyway
 
 
 class Counter:
@@ -76,7 +77,7 @@ class Counter:
 
     def _afford(self, cost: float, spend: bool = True) -> bool:
         """Whether the light route may take on this cost. If not, the bulk engine is loaded for good."""
-        if self._bulk is None and self._spent + cost > _BULK_LOAD:
+        if self._bulk is None and (cost > _BULK_LOAD or self._spent + cost > _PATIENCE):
             from gigatoken import Tokenizer as Gigatoken
 
             self._bulk = Gigatoken.from_tiktoken(self._vocabulary.rank_file, self._name)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from axibench.model.fields import ANY_KEY, Field
+from axibench.analyses.profile.breakdown import inclusive
+from axibench.analyses.profile.traits import traits as find_traits
+from axibench.model.fields import ANY_KEY, Field, field_tree
 
 SIZE = 4
 _TITLE = 120  # characters, beyond which a text is a body
@@ -52,6 +54,16 @@ def suggest(record: Field, traits: Mapping[Field, list[str]], weights: Mapping[F
             options.append((merit, [*chosen, *spare[: max(0, SIZE - 1 - len(chosen))]]))
     best = max(options, key=lambda option: option[0])[1]
     return [each.name for each in best] if best[1:] else []
+
+
+def suggest_for(rows: list[Any]) -> list[str]:
+    """The same without a tokenizer, weighing fields by their characters."""
+    root = field_tree(rows)
+    own = {
+        field: len(field.key) * len(field.values) + (0 if field.children else len(str(field.values)))
+        for field in root.walk()
+    }
+    return suggest(root.element(), find_traits(root), inclusive(root, own))
 
 
 def _record_levels(record: Field, prefix: str, above: list[_Candidate]) -> Iterator[tuple[Field, list[_Candidate]]]:

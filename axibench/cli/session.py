@@ -1,0 +1,51 @@
+"""axibench session"""
+
+from axibench.api.session import session
+from axibench.cli import options, output
+from axibench.cli.command import Call, Command, Option, Outcome
+
+
+def run(call: Call) -> Outcome:
+    logs = call.sources if call.options.get("local") else call.piped_sources()
+    with output.progress_bar("Reading logs") as progress:
+        report = session(*logs, progress=progress, **call.options)
+    hints = []
+    if not logs and not call.options.get("local"):
+        hints.append("Run `axibench session <log or folder>` to measure real sessions")
+    elif report.tables["commands"]:
+        hints.append("Run `axibench profile -- <command>` to see what to cut from a costly command")
+    return Outcome(report, hints)
+
+
+COMMAND = Command(
+    "[LOG...] [flags]",
+    "A LOG is a file or folder of Claude Code or Codex logs, API message arrays, or JSON Lines of command and output.\n"
+    "A result holds command names and figures only. With no LOG it runs a generated trace.",
+    (
+        "axibench session --local --since 7d --command gh",
+        "axibench session logs/gh logs/gh-axi --group",
+        "axibench session --dataset trace --round-trip 600",
+    ),
+    (
+        Option("--local", "", "read your own Claude Code and Codex log folders"),
+        Option("--since", "WHEN", "only from this date (UTC) or age, such as 2027-01-31 or 7d"),
+        Option("--command", "LIST", "only these commands, such as gh or 'kubectl get'", True),
+        Option("--group", "", "treat each path as a condition, and set them side by side"),
+        Option("--calls", "", "list every call"),
+        Option("-f --formats", "LIST", "the formats to try as policies", True),
+        Option("--baseline", "NAME", "the policy that savings are against (default as-given)"),
+        *options.CUTS,
+        options.TOKENIZERS[0]._replace(help="count with this tokenizer, not each session's own"),
+        options.TOKENIZERS[1]._replace(help="the model of the trace, and of logs that name none"),
+        *options.PRICING,
+        options.DATASET._replace(help="trace, the default"),
+        Option("--length", "N", "calls in the trace (default 40)"),
+        Option("--mix", "LIST", "their proportions (default list=20,detail=15,error=5,close=0)"),
+        options.ROWS._replace(help="rows in each of the trace's lists (default 15)"),
+        options.SEED,
+        *options.RECIPE[2:],
+        *options.DISPLAY,
+    ),
+    run,
+    takes_command=False,
+)

@@ -1,0 +1,59 @@
+"""A session: one context window's requests and tool calls, from a log or a generator."""
+
+from typing import NamedTuple
+
+
+class Usage(NamedTuple):
+    input: int = 0  # neither read from the cache nor written to it
+    cache_write: int = 0
+    cache_read: int = 0
+    output: int = 0
+    cache_write_1h: int = 0  # the part of cache_write that is kept for an hour
+
+    @property
+    def context(self) -> int:
+        return self.input + self.cache_write + self.cache_read
+
+
+class Request(NamedTuple):
+    id: str  # the same in every log that repeats this request
+    model: str = ""
+    usage: Usage | None = None  # None where the log does not say
+    time: str = ""  # ISO 8601, in UTC
+    epoch: int = 0  # how many compactions came before it
+    inherited: bool = False  # replayed from the session that this one was forked from, and paid for there
+    original: str = ""  # where that cannot be told, the id that it would have there
+
+
+class Invocation(NamedTuple):
+    """What a tool call ran."""
+
+    name: str  # such as `gh pr view` or an MCP tool; never an argument
+    commands: tuple[tuple[str, ...], ...] = ()  # the words of each shell command that printed
+    piped: bool = False
+    several: bool = False
+
+
+class Call(NamedTuple):
+    id: str
+    key: str  # the same in every log that repeats this call
+    invocation: Invocation
+    arguments: tuple[str, ...]  # their values, as the model wrote them
+    request: int  # the index of the request that made it
+    output: str | None = None  # as the model saw it
+    body: str = ""  # that, without the harness's wrapper
+    failed: bool = False
+    cut: bool = False  # by the harness
+    orphan: bool = False  # a result whose call is not in the log
+    offers: tuple[tuple[str, bool], ...] = ()  # generated only: hints by relevance, and whether each would succeed
+
+
+class Session(NamedTuple):
+    id: str  # a subagent has its parent's
+    harness: str
+    requests: list[Request]
+    calls: list[Call]
+    stated_usd: float | None = None  # the log's own figure
+
+
+GENERATED = "generated"

@@ -1,0 +1,112 @@
+"""A shell line -> the commands in it that print, seen through `cd x &&`, variables, sudo, npx and the like."""
+
+import re
+from functools import cache, lru_cache
+
+import tree_sitter
+import tree_sitter_bash
+
+from axibench.model.session import Invocation
+from axibench.readers.command_names import command_name, program_of
+
+Words = tuple[str, ...]
+
+_SILENT = frozenset(
+    "cd pushd popd export set unset source . echo printf sleep true false : [ test wait exit mkdir".split()
+)
+# What runs another command, and those of its flags that take a value.
+_WRAPPERS: dict[Words, str] = {
+    ("sudo",): "-u -g -C -D -h -p --user",
+    ("env",): "-u -C",
+    ("timeout",): "-k -s --signal",
+    ("nice",): "-n",
+    ("npx",): "-p --package",
+    ("uvx",): "--from --with --python -p",
+    ("uv", "run"): "--with --python -p --project --directory --extra --group --package --env-file",
+    ("npm", "exec"): "-p --package",
+    **{(runner, "run"): "" for runner in ("poetry", "pipx", "pdm", "pipenv")},
+    **{(runner, verb): "" for runner in ("pnpm", "yarn", "bundle") for verb in ("exec", "dlx")},
+    **{(python, "-m"): "" for python in ("python", "python3", "py")},
+    **{(program,): "" for program in ("time", "nohup", "command", "exec", "bunx", "stdbuf")},
+}
+_NOT_OUTPUT = ("command_substitution", "process_substitution", "function_definition", "heredoc_body", "comment")
+_LOOPS = ("for_statement", "while_statement", "c_style_for_statement")
+_LONGEST = 20_000  # characters that are parsed; what follows is almost always a here-document
+
+
+@lru_cache(4096)
+def invocation(command: str | Words, nesting: int = 0) -> Invocation:
+    found, piped, looped = _walk(command) if isinstance(command, str) else ([command], False, False)
+    commands: list[Words] = []
+    for words in filter(None, map(_unwrapped, found)):
+        script = _script(words)
+        if script is None or nesting > 3:
+            commands.append(words)
+        else:
+            inner = invocation(script, nesting + 1)
+            commands += inner.commands
+            piped, looped = piped or inner.piped, looped or inner.several
+    printing = [words for words in commands if program_of(words[0]) not in _SILENT] or commands[-1:]
+    names = list(dict.fromkeys(map(command_name, printing))) or ["(shell)"]
+    return Invocation(names[0] + " + others" * (len(names) > 1), tuple(printing), piped, looped or len(printing) > 1)
+
+
+@cache
+def _language() -> tree_sitter.Language:
+    return tree_sitter.Language(tree_sitter_bash.language())
+
+
+def _walk(line: str) -> tuple[list[Words], bool, bool]:
+    """Each command whose output leads a pipeline or stands alone, and whether there was a pipe, and a loop."""
+    waiting = [tree_sitter.Parser(_language()).parse(line[:_LONGEST].encode("utf-8", "replace")).root_node]
+    commands, piped, looped = [], False, False
+    while waiting:
+        node = waiting.pop()
+        if node.type == "command":
+            parts = [node.child_by_field_name("name"), *node.children_by_field_name("argument")]
+            commands.append(tuple(_word(part) for part in parts if part))
+        elif node.type == "pipeline":
+            piped = True
+            if node.children[0].type not in ("|", "|&"):  # as it is after a here-document
+                stages = node.named_children
+                feeds_only = stages[0].type == "command" and (stages[0].text or b"").startswith(
+                    (b"echo ", b"printf ", b"yes")
+                )
+                waiting += stages[feeds_only:][:1]
+        elif node.type not in _NOT_OUTPUT:
+            looped = looped or node.type in _LOOPS
+            waiting += reversed(node.named_children)
+    return commands, piped, looped
+
+
+def _word(node: tree_sitter.Node) -> str:
+    text = (node.text or b"").decode("utf-8", "replace")
+    if node.type in ("command_name", "concatenation"):
+        return "".join(map(_word, node.children))
+    if node.type == "string":
+        return re.sub(r'\\([\\"$`])', r"\1", text[1:-1])
+    return text[1:-1] if node.type == "raw_string" else text
+
+
+def _unwrapped(words: Words) -> Words:
+    while words:
+        head = (program_of(words[0]), *words[1:2])
+        wrapper = head if head in _WRAPPERS else head[:1]
+        if wrapper not in _WRAPPERS:
+            break
+        rest, valued = list(words[len(wrapper) :]), _WRAPPERS[wrapper].split()
+        while rest and re.match(r"-|\w+=|[\d.]+[smhd]?$", rest[0]):
+            del rest[: 1 + (rest[0] in valued)]
+        if not rest:
+            break
+        words = (re.sub(r"(?<=\w)(@|==).*", "", rest[0]), *rest[1:])
+    return words
+
+
+def _script(words: Words) -> str | None:
+    """The script of `bash -lc SCRIPT`."""
+    if program_of(words[0]) in ("bash", "sh", "zsh", "dash"):
+        for flag, script in zip(words[1:], words[2:], strict=False):
+            if re.fullmatch(r"-[a-z]*c[a-z]*", flag):
+                return script
+    return None

@@ -1,0 +1,52 @@
+"""Message arrays of the OpenAI and Anthropic APIs, bare or under `messages`."""
+
+from axibench.model.session import Request, Session
+from axibench.readers.transcripts.base import Context, Record, anthropic_usage, loaded, openai_usage, text_of
+from axibench.readers.transcripts.claude_code import read_results
+
+
+class Messages:
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        if type(record.get("messages")) is list:
+            return any(type(each) is dict and Messages.recognises(each) for each in record["messages"][:3])
+        spoken = record.get("role") in ("system", "developer", "user", "assistant", "tool")
+        return spoken and ("content" in record or "tool_calls" in record) and "input_text" not in str(record)[:200]
+
+    def __init__(self) -> None:
+        self._contexts = [Context()]
+        self._model = ""
+        self._anthropic = False
+
+    def feed(self, record: Record) -> None:
+        self._model = str(record.get("model") or self._model)
+        if "messages" in record:  # a whole conversation
+            self._contexts.append(Context())
+            for message in record["messages"]:
+                self.feed(message)
+            return
+        context, content = self._contexts[-1], record.get("content")
+        if record["role"] == "assistant":
+            self._assistant(record, context)
+        elif record["role"] == "tool":
+            context.result(str(record.get("tool_call_id") or record["tool_call_ids"][0]), text_of(content))
+        else:
+            read_results(context, content)
+
+    def _assistant(self, record: Record, context: Context) -> None:
+        usage, index = record.get("usage"), len(context.requests)
+        billed = (openai_usage if "prompt_tokens" in usage else anthropic_usage)(usage) if usage else None
+        context.requests.append(Request("", self._model, billed))
+        for call in record.get("tool_calls") or ():
+            context.call(
+                str(call["id"]), str(call["function"]["name"]), loaded(call["function"].get("arguments")), index
+            )
+        for block in record["content"] if type(record.get("content")) is list else ():
+            if block.get("type") == "tool_use":
+                self._anthropic = True
+                context.call(str(block["id"]), str(block["name"]), block.get("input"), index)
+
+    def sessions(self, digest: str) -> list[Session]:
+        harness = "Anthropic messages" if self._anthropic else "OpenAI messages"
+        contexts = [context for context in self._contexts if context.requests] or self._contexts[:1]
+        return [context.anonymous(f"{digest}/{index}", harness) for index, context in enumerate(contexts)]

@@ -1,0 +1,94 @@
+"""A log file -> its JSON records, as far as it can be read."""
+
+import hashlib
+import io
+import json
+import re
+import sys
+from collections.abc import Iterator
+from typing import IO, Any
+
+import orjson
+
+from axibench.model.payload import MAX_BYTES, too_large
+from axibench.readers.files import STDIN
+
+SUFFIXES = (".jsonl", ".json", ".ndjson", ".gz", ".zst")
+
+
+class Records:
+    """Iterate once. Afterwards `skipped` counts the lines that were not JSON, and `digest` identifies the rest."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._hash = hashlib.sha1(usedforsecurity=False)
+        self.skipped = 0
+
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()[:16]
+
+    def __iter__(self) -> Iterator[Any]:
+        with open(sys.stdin.fileno() if self._path == STDIN else self._path, "rb", closefd=self._path != STDIN) as raw:
+            stream, broken = _decompressed(raw)
+            try:
+                encoding = json.detect_encoding(stream.peek(4)[:4])
+                yield from self._records(io.TextIOWrapper(stream, encoding, errors="surrogateescape"))
+            except (UnicodeError, *broken):
+                self.skipped += 1
+
+    def _records(self, text: IO[str]) -> Iterator[Any]:
+        first = True
+        while line := text.readline(MAX_BYTES):
+            if line.isspace():
+                continue
+            record = self._parse(line)
+            if first and record is None and re.match(r'\s*(?:\[\s*(?:\{|$)|\{\s*$|\{.*"messages":\s*\[)', line):
+                yield from self._document(line + text.read(MAX_BYTES))
+                return
+            first = False
+            self.skipped += record is None
+            yield from record if type(record) is list else [] if record is None else [record]
+
+    def _parse(self, text: str) -> Any:
+        try:
+            self._hash.update(data := text.strip().encode())
+            try:
+                return orjson.loads(data)
+            except orjson.JSONDecodeError:
+                return json.loads(data)  # which accepts half an emoji, as left where a harness cut a text
+        except (ValueError, RecursionError):
+            return None
+
+    def _document(self, text: str) -> Iterator[Any]:
+        """One JSON document over many lines. Of an array that was cut off, the whole elements are kept."""
+        if len(text) > MAX_BYTES:
+            raise too_large(" for a log that is not JSON Lines")
+        if (document := self._parse(text)) is not None:
+            yield from document if type(document) is list else [document]
+            return
+        self.skipped += 1
+        opening = re.match(r"\s*\[", text) or re.search(r'"messages":\s*\[', text)
+        end, next_object = opening.end() if opening else 0, re.compile(r"[\s,]*(?=\{)").match
+        while start := next_object(text, end):
+            try:
+                record, end = json.JSONDecoder().raw_decode(text, start.end())
+            except (ValueError, RecursionError):
+                return
+            yield record
+
+
+def _decompressed(raw: Any) -> tuple[Any, tuple[type[Exception], ...]]:
+    """The stream, and what it raises where it was cut off."""
+    magic = raw.peek(4)[:4]
+    if magic.startswith(b"\x1f\x8b"):
+        import gzip
+        import zlib
+
+        return gzip.open(raw), (EOFError, gzip.BadGzipFile, zlib.error)
+    if magic == b"\x28\xb5\x2f\xfd":
+        import zstandard
+
+        reader: Any = zstandard.ZstdDecompressor().stream_reader(raw, read_across_frames=True)
+        return io.BufferedReader(reader), (zstandard.ZstdError,)
+    return raw, ()
