@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from axibench.api.generate import generate as generate
     from axibench.api.profile import profile as profile
     from axibench.api.session import session as session
+    from axibench.api.disclosure import disclosure as disclosure
     from axibench.api.report import Report as Report
     from axibench.formats import custom_format as custom_format
     from axibench.model.errors import AxibenchError as AxibenchError
@@ -26,6 +27,7 @@ _HOMES = {
     "generate": "api.generate",
     "profile": "api.profile",
     "session": "api.session",
+    "disclosure": "api.disclosure",
 }
 __all__ = list(_HOMES)
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench.api import options
-from axibench.model.errors import UsageError
+from axibench.model.errors import UsageError, unknown
 from axibench.model.payload import Payload
 
 if TYPE_CHECKING:
     from axibench.model.session import Session
+    from axibench.model.surface import Surface
 
 MOST_ROWS = 1_000_000
 
@@ -42,6 +43,27 @@ class Recipe(NamedTuple):
         size = options.whole("rows", 15 if rows is None else rows, 1, MOST_ROWS // calls)
         seed, text_length = self._checked()
         return traces.generate(calls, weights, size, seed, self.language, text_length)
+
+    def surface(
+        self, name: str, resources: int | None = None, verbs: int | None = None, levels: int | None = None
+    ) -> "Surface":
+        from axibench.generators import surfaces
+
+        if name == "surface":
+            size = [
+                ("resources", resources, 12, 2000),
+                ("verbs", verbs, 5, surfaces.MOST_VERBS),
+                ("levels", levels, 2, 4),
+            ]
+            counts = [
+                options.whole(option, usual if given is None else given, 1, most) for option, given, usual, most in size
+            ]
+            return surfaces.generate(counts[0], counts[1], counts[2], self._checked()[0])
+        if name != "tmux":
+            raise unknown("surface dataset", name, ("tmux", "surface"))
+        if (resources, verbs, levels) != (None, None, None):
+            raise UsageError("the tmux dataset has a fixed size", "Use --dataset surface")
+        return surfaces.tmux()
 
     def _checked(self) -> tuple[int, int | None]:
         length = None if self.text_length is None else options.whole("text-length", self.text_length, 1, 100_000)

@@ -10,7 +10,7 @@ from axibench.tokenizers import TokenizerSpec
 from axibench.tokenizers.base import Tokenizer
 
 if TYPE_CHECKING:
-    from axibench.analyses.cost import Prices
+    from axibench.analyses.cost import Prices, Trips
 
 Item = TypeVar("Item")
 Tokenizers = TokenizerSpec | Sequence[TokenizerSpec] | None
@@ -109,6 +109,19 @@ def resolve_prices(given: PriceList) -> "Prices | None":
             f"--prices lacks {', '.join(missing)}", "Give dollars a million tokens, such as 3,3.75,0.30,15"
         )
     return Prices(**{"cache_write_1h": found["cache_write"], **found})
+
+
+def resolve_trips(
+    model: str | None, prices: PriceList, round_trip: int | None, context: int | None
+) -> tuple["Trips", str]:
+    """How round trips are priced where there is no log, and whose prices those are."""
+    from axibench.analyses import cost
+
+    size = cost.CONTEXT if context is None else whole("context", context)
+    fixed = None if round_trip is None else whole("round-trip", round_trip)
+    given, model = resolve_prices(prices), model or cost.DEFAULT_MODEL
+    found = given or cost.prices_for(model, context=size)
+    return cost.Trips(found, fixed, size), "as given" if given else model if found else f"unknown for {model}"
 
 
 def stated(**options: Any) -> dict[str, Any]:

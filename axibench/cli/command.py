@@ -14,6 +14,7 @@ COMMANDS = {
     "compare": "What does this payload cost in each format and what does each lose?",
     "profile": "Where do the tokens go and what should I cut?",
     "session": "What did tool output cost over whole sessions?",
+    "disclosure": "What does an agent pay to learn how to use this tool?",
     "count": "How many tokens is this text?",
     "encode": "Exactly what text was counted for this format?",
     "generate": "What does this built-in dataset hold?",

@@ -23,6 +23,7 @@ COMMAND = Command(
         options.DATASET._replace(help="the same as DATASET"),
         options.ROWS,
         *options.RECIPE,
+        *options.SURFACE,
         options.JSON._replace(help="print compact JSON"),
         Option("-o --output", "FILE", "write the dataset to a file", True),
     ),

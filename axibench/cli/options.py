@@ -28,6 +28,12 @@ PRICING = (
     Option("--prices", "LIST", "dollars a million tokens: input,cache_write,cache_read,output"),
     Option("--round-trip", "N", "fix the price of a round trip at N tokens"),
 )
+CONTEXT = Option("--context", "N", "tokens already in the context, which a round trip reads again (default 16000)")
+SURFACE = (
+    Option("--resources", "N", "of the surface dataset (default 12)"),
+    Option("--verbs", "N", "for each of its resources (default 5)"),
+    Option("--levels", "N", "its depth, 1 to 4 (default 2)"),
+)
 TIMEOUT = Option("--timeout", "SECONDS", "time limit for each command that is run (default 30)")
 JSON = Option("--json", "", "print the whole result as JSON")
 DISPLAY = (

@@ -57,3 +57,14 @@ def files_under(folder: str, hidden: bool = False) -> list[str]:
         folders[:] = sorted(name for name in folders if hidden or not name.startswith("."))
         found += [os.path.join(parent, name) for name in sorted(names) if hidden or not name.startswith(".")]
     return list(filter(os.path.isfile, found))
+
+
+def check_schema(document: dict[str, object], newest: int) -> None:
+    """Refuses a saved file that a later release wrote."""
+    schema = document.get("schema")
+    if type(schema) is not int:
+        raise AxibenchError("it has no schema number, so axibench did not write it", "Give a file that axibench saved")
+    if schema > newest:
+        raise AxibenchError(
+            f"it has schema {schema}, newer than the schema {newest} that this release reads", "Upgrade axibench"
+        )

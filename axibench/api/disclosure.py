@@ -1,0 +1,102 @@
+"""axibench.disclosure"""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from axibench import store
+from axibench.analyses import disclosure as analysis
+from axibench.api import options, sources, workers
+from axibench.api.datasets import Recipe, refuse_beside_sources
+from axibench.api.report import Report
+from axibench.model.errors import UsageError
+from axibench.model.surface import Surface
+from axibench.readers import payloads, surfaces
+
+TIMEOUT = 15.0
+
+
+@workers.collector_paused()
+def disclosure(
+    surface: Any = None,
+    *,
+    command: sources.Command = None,
+    mcp: bool = False,
+    dataset: str | None = None,
+    save: str | os.PathLike[str] | None = None,
+    touched: int = analysis.TOUCHED,
+    tokenizers: options.Tokenizers = None,
+    model: str | None = None,
+    prices: options.PriceList = None,
+    round_trip: int | None = None,
+    context: int | None = None,
+    include_mutating: bool = False,
+    depth: int | None = None,
+    max_pages: int | None = None,
+    timeout: float = TIMEOUT,
+    resources: int | None = None,
+    verbs: int | None = None,
+    levels: int | None = None,
+    seed: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """What an agent pays to learn a tool, under each way of showing its commands.
+
+    `surface` is a saved surface or `tools/list` reply, as a file or a value. `command` is a CLI to crawl, which runs
+    it, or with `mcp` a stdio server. With neither, the tmux dataset is used.
+    """
+    tokenizer, touched = options.one_tokenizer(tokenizers, model), options.whole("touched", touched, 1)
+    trips, priced_as = options.resolve_trips(model, prices, round_trip, context)
+    size = {"resources": resources, "verbs": verbs, "levels": levels}
+    refuse_beside_sources([surface, command], dataset=dataset, seed=seed, **size)
+    if (mcp and command is None) or (surface is not None and command is not None):
+        raise UsageError(
+            "give one surface: a file, `-- COMMAND`, or `--mcp -- SERVER`", "See `axibench disclosure --help`"
+        )
+    inputs = [os.path.expanduser(surface)] if sources.is_path(surface) else []
+    if save is not None:
+        store.check_target(save := os.path.expanduser(save), inputs)
+    about: dict[str, Any] = {}
+    if command is not None and mcp:
+        from axibench.readers.surfaces.mcp import from_server
+
+        found = from_server(sources.argv_of(command), options.seconds(timeout))
+    elif command is not None:
+        found = _crawl(sources.argv_of(command), timeout, include_mutating, depth, max_pages, progress)
+    elif surface is not None:
+        found = (
+            surfaces.from_file(inputs[0])
+            if inputs
+            else surfaces.from_value("value", payloads.from_value(surface).value)
+        )
+    else:
+        dataset = dataset or ("surface" if any(each is not None for each in size.values()) else "tmux")
+        found, about = Recipe(seed).surface(dataset, **size), Recipe(seed).describe(dataset)
+    if save is not None:
+        store.write(save, surfaces.to_json(found), inputs)
+    result = analysis.disclosure(
+        found, tokenizer, trips, touched, (about or {"surface": found.name}) | {"prices": priced_as}
+    )
+    stated = options.stated(
+        dataset=dataset, seed=seed, touched=touched, round_trip=trips.fixed, context=trips.context, **size
+    )
+    return Report(result, [*inputs, *filter(None, [save])], prices=trips.prices and list(trips.prices), **stated)
+
+
+def _crawl(
+    tool: list[str],
+    timeout: float,
+    mutating: bool,
+    depth: int | None,
+    pages: int | None,
+    progress: Callable[[int, int], None] | None,
+) -> Surface:
+    from axibench.readers.probing import probing
+    from axibench.readers.surfaces.crawl import Crawl, Limits
+
+    given = {"depth": depth, "pages": pages}
+    limits = Limits(mutating=mutating)._replace(
+        **{name: options.whole(name, each, 1) for name, each in given.items() if each is not None}
+    )
+    with probing(options.seconds(timeout), workers.cores() + 1) as prober:
+        return Crawl(tool, prober, limits).surface(progress)

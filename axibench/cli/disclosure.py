@@ -1,0 +1,50 @@
+"""axibench disclosure"""
+
+from axibench.api.disclosure import disclosure
+from axibench.cli import options, output
+from axibench.cli.command import Call, Command, Option, Outcome
+
+
+def run(call: Call) -> Outcome:
+    generated = not {"resources", "verbs", "levels"}.isdisjoint(call.options)
+    sources = call.sources if generated else call.piped_sources()
+    with output.progress_bar("Reading help") as progress:
+        report = disclosure(*sources, command=call.command, progress=progress, **call.options)
+    hints = []
+    if call.command and "changes things" in report.findings.get("not_read", ""):
+        hints.append(
+            call.hint("disclosure", "--include-mutating", purpose="to read those too, if --help runs none of them")
+        )
+    elif not sources and call.command is None:
+        hints.append("Run `axibench disclosure -- <tool>` to crawl a real CLI's help")
+    return Outcome(report, hints)
+
+
+COMMAND = Command(
+    "[SURFACE] [flags]",
+    "A SURFACE is a saved MCP tools/list reply, a file from --save, `-- COMMAND` or `--mcp -- SERVER`.\n"
+    "A crawl runs the program, once for each help page.",
+    (
+        "axibench disclosure --save gh.json -- gh",
+        "axibench disclosure --mcp -- python server.py",
+        "axibench disclosure --dataset tmux --round-trip 600",
+    ),
+    (
+        Option("--mcp", "", "the command is a stdio MCP server"),
+        Option("--save", "FILE", "save the surface, so that it is crawled once"),
+        Option("--touched", "N", "resources in a typical task, for the recommendation (default 3)"),
+        Option("--include-mutating", "", "also pass --help to commands such as delete, which it might run"),
+        Option("--depth", "N", "levels of commands to read (default 5)"),
+        Option("--max-pages", "N", "pages to read (default 2000)"),
+        options.TIMEOUT._replace(help="time limit for each page (default 15)"),
+        *options.TOKENIZERS,
+        *options.PRICING,
+        options.CONTEXT,
+        options.DATASET._replace(help="tmux (the default) or surface"),
+        *options.SURFACE,
+        options.SEED,
+        *options.DISPLAY,
+    ),
+    run,
+    most_sources=1,
+)

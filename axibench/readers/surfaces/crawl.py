@@ -1,0 +1,170 @@
+"""Crawls a real CLI's help. It asks only for the help of commands that a page lists.
+
+`--help` can run a command. So the tool's own `help` command is used wherever it gives the same page on a harmless
+command. Elsewhere, a command whose name says that it changes things is listed, and not read.
+"""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from axibench.model.errors import AxibenchError
+from axibench.model.run import Run
+from axibench.model.surface import CLI, Command, Path, Surface, changes_things, words_to_run
+from axibench.readers.command_names import program_of
+from axibench.readers.probing import Prober
+from axibench.readers.surfaces.help_page import Listed, Page
+
+CHANGES_THINGS = "its name says that it changes things"
+_SAFEST = ("list", "ls", "version", "status", "show", "view", "get", "info", "search", "check", "config")
+_RUNNERS = re.compile(r"python[\d.]*|py|node|ruby|perl|bash|sh|deno|bun|npx|uvx")
+_REFUSAL = re.compile(
+    r"(?i)unknown (?:sub)?command|no such command|invalid choice|unrecognized (?:sub)?command|unknown help topic"
+)
+_MANUAL = re.compile(r"(?i)\A\s*[\w-]+\(\d\w*\) {3}|no manual entry|no man viewer|system has been minimized")
+
+
+class Limits(NamedTuple):
+    depth: int = 5
+    pages: int = 2000
+    mutating: bool = False  # whether to read commands that change things with --help too
+
+
+def tool_name(tool: Sequence[str]) -> str:
+    """`mytool` for `python -m mytool`."""
+    words = [word for word in tool if not word.startswith("-")]
+    return program_of(words[1] if _RUNNERS.fullmatch(os.path.basename(tool[0])) and words[1:] else tool[0])
+
+
+class Crawl:
+    def __init__(self, tool: Sequence[str], prober: Prober, limits: Limits, folder: str | None = None) -> None:
+        self._tool, self._prober, self._limits, self._folder = tool, prober, limits, folder
+        self._name = tool_name(tool)
+        self._runs: dict[Path, Run] = {}
+        self._flag = "--help"
+        self._has_help_command = False
+
+    def surface(self, progress: Callable[[int, int], None] | None = None) -> Surface:
+        root, listed = self._root()
+        self._choose_method(listed, root.page or "")
+        found, order = {(): root}, {(): [each.name for each in listed]}
+        waiting: dict[Future[tuple[Command, list[Listed]] | None], Path] = {}
+
+        def queue(parent: Path, entries: list[Listed]) -> None:
+            for entry in entries:
+                path, above = (*parent, entry.name), [found[parent[:depth]].page for depth in range(len(parent) + 1)]
+                found[path] = Command(path, entry.summary, entry.args)
+                if len(path) > self._limits.depth or len(found) > self._limits.pages:
+                    limit = "--depth" if len(path) > self._limits.depth else "--max-pages"
+                    found[path] = found[path]._replace(note=f"past {limit}")
+                else:
+                    waiting[self._prober.pool.submit(self._read, found[path], above, order[parent])] = path
+
+        queue((), listed)
+        while waiting:
+            # In order, so that the page limit cuts the same commands on every run. The pool works ahead meanwhile.
+            future = next(iter(waiting))
+            path, outcome = waiting.pop(future), future.result()
+            if outcome is None:
+                del found[path]
+                continue
+            found[path], entries = outcome
+            entries = [each for each in entries if each.name != "help"]  # the same command as the root's
+            names = [each.name for each in entries]
+            if not any(
+                {*names, "help"} == {*order[path[:depth]], "help"} and path[depth] in names
+                for depth in range(len(path))
+            ):  # a loop
+                order[path] = names
+                queue(path, entries)
+            if progress:
+                progress(len(found) - len(waiting), len(found))
+        return Surface(self._name, CLI, tuple(_in_order((), found, order)))
+
+    def _root(self) -> tuple[Command, list[Listed]]:
+        run = self._ask("--help")
+        if run.stopped or not run.output.strip():
+            cause = run.stopped or f"it exited {run.exit_code} and printed nothing"
+            raise AxibenchError(f"{self._name} --help: {cause}", "Check that it prints a help page, from any folder")
+        page = Page(_text(run), (), self._name)
+        listed = page.commands()
+        if run.exit_code and not (listed or page.usage or page.flags()):
+            said = _text(run).strip().splitlines()[-1][:200]
+            raise AxibenchError(
+                f"{self._name} --help exited {run.exit_code}: {said}",
+                "Check that it prints a help page, from any folder",
+            )
+        return Command((), page.summary(), page.args(), page.flags(), _text(run)), listed
+
+    def _choose_method(self, listed: list[Listed], root_page: str) -> None:
+        harmless = [each.name for each in listed if each.name != "help" and not changes_things((each.name,))]
+        name = min(harmless, key=lambda each: _SAFEST.index(each) if each in _SAFEST else len(_SAFEST), default=None)
+        if name is not None:
+            by_flag, by_command = self._prober.pool.map(
+                lambda words: self._ask(*words), [(name, "--help"), ("help", name)]
+            )
+            if _MANUAL.search(by_flag.output):  # git's -h is the page that an agent would want
+                self._flag = "-h"
+            else:
+                self._has_help_command = _is_page(by_command) and _text(by_command) == _text(by_flag) != root_page
+
+    def _read(
+        self, command: Command, above: list[str | None], siblings: list[str]
+    ) -> tuple[Command, list[Listed]] | None:
+        """None if the tool says that there is no such command."""
+        words = words_to_run(command.path)
+        run = self._ask("help", *words) if self._has_help_command else None
+        if run is None or not _is_page(run) or run.exit_code or _text(run) in above:
+            if changes_things(command.path, siblings) and not self._limits.mutating:
+                return command._replace(note=CHANGES_THINGS), []
+            run = self._ask(*words, self._flag)
+        if run.stopped or not _is_page(run):
+            if run.exit_code and _REFUSAL.search(run.output) and words[-1] in run.output and words[-1] != "help":
+                return None
+            return command._replace(note=run.stopped or "it printed no help page"), []
+        page, shared = Page(_text(run), command.path, self._name), _text(run) in above
+        own = command._replace(
+            summary=command.summary or ("" if shared else page.summary()), page=_text(run), flags=page.flags()
+        )
+        return (
+            (own, [])
+            if shared or words[-1] == "help"
+            else (own._replace(args=page.args() or own.args), page.commands())
+        )
+
+    def _ask(self, *words: str) -> Run:
+        if words not in self._runs:
+            self._runs[words] = self._prober.run_aside(self._tool, words, self._folder)
+        return self._runs[words]
+
+
+def _text(run: Run) -> str:
+    return run.stdout if run.stdout.strip() else run.stderr
+
+
+def _is_page(run: Run) -> bool:
+    """Some tools print their help on standard error, or exit with an error after it."""
+    if run.stopped or not run.output.strip():
+        return False
+    return run.exit_code == 0 or (
+        bool(re.search(r"(?im)^\W*usage\b", run.output))
+        and not re.search(r"(?im)^(?:[\w .-]+: )?error\b", run.output)
+        and not _REFUSAL.search(run.output)
+    )
+
+
+def _in_order(path: Path, found: dict[Path, Command], order: dict[Path, list[str]]) -> list[Command]:
+    """Depth first, as the pages list them, less the aliases that only their own pages give away."""
+    siblings = [found[*path, name] for name in order.get(path, ()) if (*path, name) in found]
+    first_with: dict[str | None, list[str]] = {}
+    for each in siblings:
+        first_with.setdefault(each.page, []).append(each.path[-1])
+    commands = [found[path]]
+    for each in siblings:
+        twins = first_with[each.page] if each.page and each.page != found[path].page else []
+        usage = Page(each.page or "").usage.split()[: len(each.path) + 3] if twins[1:] else []
+        if each.path[-1] in usage or set(twins).isdisjoint(usage):
+            commands += _in_order(each.path, found, order)
+    return commands

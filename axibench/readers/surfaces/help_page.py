@@ -1,0 +1,206 @@
+"""One general reading of a help page: its sections, the commands they list, and its own arguments and flags."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from axibench.model.surface import Path
+from axibench.model.text import without_colour
+
+NAME = r"[A-Za-z0-9_][\w.:+-]*"
+_COMMAND_HEADING = re.compile(r"(?i)\b(?:sub-?)?commands?\b|^(?:topics|(?:sub)?groups)$")
+_OTHER_HEADING = re.compile(
+    r"(?i)usage|synopsis|flag|option|example|alias|argument|param|help topic|environment|variable|exit|status|code|learn"
+    r"|note|see |descri|format|field|value|file|type|method|default|version|author|config|key|output|mode|level|\buse\b"
+)
+_NEVER_COMMANDS = re.compile(
+    r"(?i)\b(?:usage|flags?|options?|examples?|alias(?:es)?|arguments?|help topics?)\b|<|`|command.line"
+)
+_FLAG = re.compile(
+    r"(?<![\w/=-])(?:(-\w)(?:[ =][<\w>-]+)?(?:, ?| ?[/|] ?| +(?=--)))?(--[A-Za-z][\w-]*)|(?<![\w-])(-[A-Za-z])(?![\w-])"
+)
+_NOT_ARGS = re.compile(r"(?i)(?:[\w-]+ )?(?:options?|flags?|(?:sub)?commands?|args)")
+
+
+class Listed(NamedTuple):
+    name: str
+    summary: str = ""
+    args: tuple[str, ...] = ()
+
+
+class Section(NamedTuple):
+    heading: str
+    inline: str  # what follows the colon
+    lines: list[str]
+
+
+class Page:
+    def __init__(self, text: str, path: Path = (), program: str = "") -> None:
+        self._path, self._program = path, program
+        self._text = _unboxed(re.sub(r".\x08", "", without_colour(text)).replace("\r", "").expandtabs(4))
+        self._sections = list(_sections(self._text))
+        found = next((each for each in self._sections if re.match(r"(?i)usage|synopsis", each.heading)), None)
+        lines = [line.strip() for line in (found.inline, *found.lines) if line.strip()] if found else []
+        self.usage = " ".join(lines[:8])
+        self._synopsis = " ".join([*lines[:1], *(line for line in lines[1:] if line[0] in "[<{.")])
+
+    def commands(self) -> list[Listed]:
+        found: dict[str, Listed] = {}
+        takes_commands = bool(re.search(r"(?i)[<\[ ](?:sub)?command\b", self.usage))
+        announced = False  # as git's "These are common commands:", above headings of its own
+        for section in self._sections:
+            named = bool(_COMMAND_HEADING.search(section.heading)) and not _NEVER_COMMANDS.search(section.heading)
+            entries = self._subparsers(section)
+            if not entries and named:
+                entries = self._entries(section)
+                announced = not section.lines and not section.inline
+            elif not entries and (announced or (takes_commands and not _OTHER_HEADING.search(section.heading))):
+                entries = self._entries(section)  # under a title of the tool's own, only a tidy table will do
+                tidy = all(each.summary and each.name.islower() for each in entries) and len(entries) == len(
+                    _heads(section)
+                )
+                entries = entries if tidy and section.heading else []
+            found |= {each.name: each for each in entries if each.name not in found}
+        return [each for each in found.values() if not re.match(r"(?i)\(?(?:an )?alias (?:for|of|to)\b", each.summary)]
+
+    def flags(self) -> tuple[str, ...]:
+        """Its own, by their long names. An AXI group's page gives each verb's under `flags{verb}`."""
+        found: list[str] = []
+        for section in self._sections:
+            verbs = re.fullmatch(r"flags\{(.*)\}", section.heading)
+            ours = not verbs or not {*self._path[-1:], "common"}.isdisjoint(re.split(r"[,/| ]+", verbs[1]))
+            if ours and not re.search(r"(?i)example|inherited|global|general", section.heading):
+                listing = "flag" in section.heading.lower() or "option" in section.heading.lower()
+                for line in (section.inline * listing, *section.lines):
+                    lead = re.split(r"  +(?![ -])", line.strip(" *"))[0]
+                    found += (
+                        [match[2] or match[3] for match in _FLAG.finditer(lead)] if lead.startswith(("-", "[-")) else []
+                    )
+        found = found or [match[2] or match[3] for match in _FLAG.finditer(self.usage)]
+        return tuple(flag for flag in dict.fromkeys(found) if flag not in ("--help", "-h"))
+
+    def args(self) -> tuple[str, ...]:
+        return arguments(self._synopsis)
+
+    def summary(self) -> str:
+        prose = (each.heading for each in self._sections if not each.inline and each.heading.count(" ") > 1)
+        return next((line for line in prose if not _OTHER_HEADING.search(line[:12])), "")[:200]
+
+    def _subparsers(self, section: Section) -> list[Listed]:
+        """argparse lists commands under `{a,b}` or a placeholder, which its usage line follows with dots."""
+        for at, line in enumerate(section.lines):
+            holder = line.split()[0]
+            if re.search(rf"(?<!\S){re.escape(holder)} \.\.\.(?!\])", self.usage) and not holder.startswith("-"):
+                below = [each for each in section.lines[at + 1 :] if _indent(line) < _indent(each) <= _indent(line) + 2]
+                described = self._entries(Section("", "", section.lines[at + 1 :]), _indent(line) + 2) if below else []
+                aliases = {
+                    name
+                    for each in below
+                    for group in re.findall(r"^ *\S+ \((.*?)\)", each)
+                    for name in group.split(", ")
+                }
+                names = holder[1:-1].split(",") if holder.startswith("{") else []
+                known = aliases | {each.name for each in described}
+                return described + [Listed(name) for name in names if name not in known and re.fullmatch(NAME, name)]
+        return []
+
+    def _entries(self, section: Section, indent: int | None = None) -> list[Listed]:
+        heads = _heads(section, indent)
+        spaced = any(re.search(r"\S(?:  |: | - )", head) for head, _ in heads)
+        listing = " ".join([section.inline, *(line.strip() for line in section.lines)]).strip()
+        if "{" in section.heading:  # a TOON table
+            heads = [(head.replace(",", "  ", 1), "") for head, _ in heads]
+        elif not spaced and "," in _outside_brackets(listing):
+            plain = _outside_brackets(listing)
+            heads = [(listing[item.start() : item.end()].strip(), "") for item in re.finditer(r"[^,]+", plain)]
+            heads = heads if all(len(_outside_brackets(head).split()) <= 4 for head, _ in heads) else []
+        firsts = {head.split()[0] for head, _ in heads if head}
+        prefixed = len(heads) > 1 and len(firsts) == 1  # with the program's name, as yargs has it
+        return [entry for head, more in heads if (entry := self._entry(head, more, prefixed))]
+
+    def _entry(self, head: str, more: str, prefixed: bool) -> Listed | None:
+        left, _, summary = re.sub(r"  +|(?<=\S): | - ", "\0", re.sub(r"^(?:[-*•$] )", "", head), count=1).partition(
+            "\0"
+        )
+        words = left.split()
+        words = (
+            words[1:]
+            if words[1:] and (prefixed or words[0] == self._program or words[0] in self.usage.split()[:1])
+            else words
+        )
+        for step in self._path:
+            words = words[1:] if words[:1] == [step] and words[1:] else words
+        name = re.split(r"[,|]", words[0])[0].rstrip(":*") if words else ""
+        sentence = (
+            not summary
+            and len(re.findall(r"(?<![\w-]) ?\b[A-Za-z]+\b", _outside_brackets(left).partition(" -")[0])) > 3
+        )
+        if (
+            not re.fullmatch(NAME, name)
+            or name.endswith(".")
+            or sentence
+            or (name[0].isupper() and words[1:] and not summary)
+        ):
+            return None
+        text = re.sub(r"\s*\[(?:aliases|default)\b.*", "", f"{summary.strip()} {more}".strip())
+        return Listed(name, text.strip('"'), arguments(" ".join(words[1:])))
+
+
+def arguments(synopsis: str) -> tuple[str, ...]:
+    """The positional arguments in a usage line."""
+    pattern = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()])*\)|(?<!\S)-[\w-]+(?:[ =](?:<[^>]*>|[A-Z_]+\b))?|<[^>]*>|\b[A-Z][A-Z_:/-]+\b"
+    found = []
+    for part in re.findall(pattern, synopsis):
+        name = re.search(r"[\w][\w /:-]*", part)
+        if name and not part.lstrip("[(").startswith("-") and not _NOT_ARGS.fullmatch(name[0].strip()):
+            found.append(("[{}]" if part.startswith("[") else "<{}>").format(name[0].strip().lower()))
+    return tuple(dict.fromkeys(found))
+
+
+def _unboxed(text: str) -> str:
+    """A box's title becomes a heading, and its rows indented lines."""
+    text = re.sub(r"(?m)^ *[╭┌+][─-]+ (.*?) [─-]+[╮┐+] *$", r"\1:", text)
+    return re.sub(r"(?m)^ *[│|](.*)[│|] *$|^ *[╰└+][─-]+[╯┘+] *$", lambda row: " " + (row[1] or "").rstrip(), text)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _sections(text: str) -> Iterator[Section]:
+    """Each line at the left margin, with the indented lines under it."""
+    current = Section("", "", [])
+    for line in filter(str.strip, text.split("\n")):
+        flush_list = (
+            current.heading.lower().startswith(("usage", "option"))
+            and not current.inline
+            and not line.rstrip().endswith(":")
+        )
+        if (_indent(line) > 1 or (_indent(line) == 1 and not re.match(r" [A-Z][\w ]*:", line))) or (
+            flush_list and not line[0].isupper()
+        ):
+            current.lines.append(line.rstrip())
+            continue
+        yield current
+        parts = re.fullmatch(r"(.{1,80}?)(?:\[\d+\](\{.*\})?)?:(?:\s+(.*))?", line.strip())
+        current = Section(parts[1] + (parts[2] or ""), parts[3] or "", []) if parts else Section(line.strip(), "", [])
+    yield current
+
+
+def _heads(section: Section, indent: int | None = None) -> list[tuple[str, str]]:
+    """Each entry's first line, and the deeper lines that carry it on."""
+    indent = min(map(_indent, section.lines), default=0) if indent is None else indent
+    heads: list[list[str]] = []
+    for line in section.lines:
+        if _indent(line) == indent:
+            heads.append([line.strip()])
+        elif _indent(line) < indent:
+            break
+        elif heads:
+            heads[-1].append(line.strip())
+    return [(first, " ".join(more)) for first, *more in heads]
+
+
+def _outside_brackets(text: str) -> str:
+    """The same length, with what is in brackets blanked."""
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>", lambda inside: " " * len(inside[0]), text)

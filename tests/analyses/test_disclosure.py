@@ -1,0 +1,148 @@
+import json
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import axibench
+from tests.support import CORPUS, ROOT, by, cli, cli_json, needs_shared, posix_only, python
+
+TOOLS = ROOT / "tests" / "tools"
+
+
+def strategy(report, name, touched):
+    return next(row for row in report.tables["strategies"] if (row["strategy"], row["touched"]) == (name, touched))
+
+
+def test_tmux_reproduces_the_study():
+    report = axibench.disclosure(round_trip=600)
+    found = [strategy(report, *pair)["tokens"] for pair in [("manifest", 1), ("slice", 1), ("slice", 12)]]
+    assert [*found, max(by(report, "resources", "resource").values())] == pytest.approx([1517, 138, 1660, 246], rel=0.1)
+    assert list(by(report, "resources", "resource", "commands").values()) == [8, 9, 10, 5, 6, 4, 4, 4, 5, 4, 3, 4]
+    (slices,) = [row for row in report.tables["break_even"] if row["strategy"] == "slice"]
+    assert (round(slices["without_trips"]), round(slices["with_trips"])) == (11, 3)
+
+
+@pytest.mark.parametrize("trip", [0, 600])
+def test_break_even_is_where_the_table_turns(trip):
+    report = axibench.disclosure(resources=40, verbs=3, round_trip=trip)
+    for name, point in by(report, "break_even", "strategy", "with_trips").items():
+        for touched in range(1, 41):
+            if point is not None and abs(touched - point) > 0.1:
+                dearer = (
+                    strategy(report, name, touched)["with_trips"] > strategy(report, "manifest", touched)["with_trips"]
+                )
+                assert dearer == (touched > point), (name, touched)
+    assert report.findings["recommendation"].startswith(
+        min(report.tables["typical"], key=lambda row: row["usd"])["strategy"]
+    )
+
+
+@pytest.mark.parametrize(("levels", "commands"), [(1, 12), (2, 16), (3, 36)])
+def test_a_generated_surface_has_the_size_asked_for(levels, commands):
+    (totals,) = axibench.disclosure(resources=4, verbs=3, levels=levels).tables["totals"]
+    assert (totals["commands"], totals["depth"]) == (commands, levels)
+
+
+@pytest.mark.parametrize("framework", ["argparse", "click", "typer"])
+def test_a_real_cli(framework, o200k, tmp_path):
+    tool = [sys.executable, "notes.py", framework]
+    result = cli_json("disclosure", "--save", tmp_path / "s.json", "--", *tool, cwd=TOOLS)
+    pages = {row["path"]: row["tokens"] for row in result["tables"]["pages"]}
+    assert set(pages) == {"", "list", "tag", "tag show", "tag delete"}
+    assert pages.pop("tag delete") is None and "1 page" in result["findings"]["not_read"]
+    env = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"} | {
+        "COLUMNS": "80",
+        "NO_COLOR": "1",
+    }
+    for path, tokens in pages.items():
+        assert tokens == o200k(subprocess.check_output([*tool, *path.split(), "--help"], cwd=TOOLS, env=env).decode())
+    assert axibench.disclosure(tmp_path / "s.json").tables == result["tables"]
+    saved = {" ".join(each["path"]): each for each in json.loads((tmp_path / "s.json").read_text("utf-8"))["commands"]}
+    assert saved["list"]["flags"] == ["--limit"] and saved["tag show"]["args"] == ["<name>"]
+
+
+@posix_only
+@pytest.mark.parametrize("method", ["with-help", "no-help"])
+def test_a_crawl_is_safe(method, write, tmp_path):
+    precious = write("precious", "")
+    done = cli(
+        "disclosure",
+        "--full",
+        "--timeout",
+        "2",
+        "--",
+        sys.executable,
+        TOOLS / "hazards.py",
+        tmp_path,
+        method,
+        cwd=tmp_path,
+    )
+    assert precious.exists() and not (tmp_path / "litter").exists()
+    assert "timed out" in done.stdout and "more than the limit" in done.stdout and "ghost" not in done.stdout
+    assert "loop list" not in done.stdout
+    assert (
+        ("--include-mutating" in done.stdout)
+        == ("help delete" not in (tmp_path / "calls").read_text())
+        == (method == "no-help")
+    )
+    pid = int((tmp_path / "pid").read_text())
+    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+def test_limits_and_the_option_that_reads_everything():
+    tool = [sys.executable, TOOLS / "notes.py", "argparse"]
+    assert None not in by(axibench.disclosure(command=tool, include_mutating=True), "pages", "path").values()
+    assert by(axibench.disclosure(command=tool, depth=1), "pages", "path", "not_read")["tag show"] == "past --depth"
+    assert axibench.disclosure(command=tool, max_pages=2).tables["totals"][0]["pages_read"] == 2
+
+
+def test_boilerplate(o200k):
+    footer = "Read the whole manual on our site, or ask in the forum.\n"
+    commands = [{"path": path, "page": f"{path}\n{footer}"} for path in ([], ["a"], ["b"])]
+    (block,) = axibench.disclosure(
+        {"schema": 1, "kind": "surface", "name": "t", "source": "cli", "commands": commands}
+    ).tables["boilerplate"]
+    assert (block["pages"], block["repeated"]) == (3, 2 * o200k(footer))
+
+
+def test_a_live_server_is_followed_through_its_pages():
+    tools = [{"name": f"get_{page}", "description": "Gets it.", "inputSchema": {"type": "object"}} for page in range(3)]
+    live = axibench.disclosure(command=[sys.executable, TOOLS / "mcp_server.py"], mcp=True)
+    assert live.tables == axibench.disclosure({"jsonrpc": "2.0", "result": {"tools": tools}}).tables
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"command": ["no-such-program-here"]}, "not found"),
+        ({"command": python("import sys; sys.exit('no token set')"), "mcp": True}, "no token set"),
+        ({"command": python("import time; time.sleep(60)"), "mcp": True, "timeout": 0.5}, "timed out"),
+        ({"surface": {"a": 1}}, "neither"),
+        ({"surface": {"tools": []}}, "no tools"),
+        ({"surface": {"kind": "surface", "schema": 2}}, "newer"),
+        (
+            {
+                "surface": {
+                    "kind": "surface",
+                    "schema": 1,
+                    "name": "t",
+                    "source": "cli",
+                    "commands": [{"path": ["a", "b"]}],
+                }
+            },
+            "damaged",
+        ),
+    ],
+)
+def test_errors(options, message):
+    with pytest.raises(axibench.AxibenchError, match=message):
+        axibench.disclosure(**options)
+
+
+@needs_shared
+def test_githubs_tool_list():
+    report = axibench.disclosure(CORPUS / "mcp/github.tools-list.json")
+    assert (len(report.tables["pages"]), strategy(report, "manifest", 1)["tokens"]) == (114, 24_277)
