@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from axibench.api.profile import profile as profile
     from axibench.api.session import session as session
     from axibench.api.disclosure import disclosure as disclosure
+    from axibench.api.audit import audit as audit
+    from axibench.api.check import check as check
     from axibench.api.report import Report as Report
     from axibench.formats import custom_format as custom_format
     from axibench.model.errors import AxibenchError as AxibenchError
@@ -28,6 +30,8 @@ _HOMES = {
     "profile": "api.profile",
     "session": "api.session",
     "disclosure": "api.disclosure",
+    "audit": "api.audit",
+    "check": "api.check",
 }
 __all__ = list(_HOMES)
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from axibench import store
@@ -46,7 +47,7 @@ def disclosure(
     it, or with `mcp` a stdio server. With neither, the tmux dataset is used.
     """
     tokenizer, touched = options.one_tokenizer(tokenizers, model), options.whole("touched", touched, 1)
-    trips, priced_as = options.resolve_trips(model, prices, round_trip, context)
+    pricing = cache(partial(options.resolve_trips, model, prices, round_trip, context))
     size = {"resources": resources, "verbs": verbs, "levels": levels}
     refuse_beside_sources([surface, command], dataset=dataset, seed=seed, **size)
     if (mcp and command is None) or (surface is not None and command is not None):
@@ -62,7 +63,7 @@ def disclosure(
 
         found = from_server(sources.argv_of(command), options.seconds(timeout))
     elif command is not None:
-        found = _crawl(sources.argv_of(command), timeout, include_mutating, depth, max_pages, progress)
+        found = _crawl(sources.argv_of(command), timeout, include_mutating, depth, max_pages, progress, pricing)
     elif surface is not None:
         found = (
             surfaces.from_file(inputs[0])
@@ -72,6 +73,7 @@ def disclosure(
     else:
         dataset = dataset or ("surface" if any(each is not None for each in size.values()) else "tmux")
         found, about = Recipe(seed).surface(dataset, **size), Recipe(seed).describe(dataset)
+    trips, priced_as = pricing()
     if save is not None:
         store.write(save, surfaces.to_json(found), inputs)
     result = analysis.disclosure(
@@ -90,6 +92,7 @@ def _crawl(
     depth: int | None,
     pages: int | None,
     progress: Callable[[int, int], None] | None,
+    meanwhile: Callable[[], object],
 ) -> Surface:
     from axibench.readers.probing import probing
     from axibench.readers.surfaces.crawl import Crawl, Limits
@@ -99,4 +102,6 @@ def _crawl(
         **{name: options.whole(name, each, 1) for name, each in given.items() if each is not None}
     )
     with probing(options.seconds(timeout), workers.cores() + 1) as prober:
-        return Crawl(tool, prober, limits).surface(progress)
+        crawl = Crawl(tool, prober, limits)
+        meanwhile()  # prices take a quarter of a second to load, and only one core is busy with the root page
+        return crawl.surface(progress)

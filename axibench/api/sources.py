@@ -35,12 +35,9 @@ def flatten(data: Sequence[Any]) -> list[Any]:
 
 def argv_of(command: Command) -> list[str]:
     if isinstance(command, str):
-        import shlex
+        from axibench.readers.config import split
 
-        try:
-            command = shlex.split(command, posix=os.name != "nt")
-        except ValueError as error:
-            raise UsageError(f"the command cannot be split into words: {error}", "Close its quotes") from None
+        command = split(command)
     if not command:
         raise UsageError("no command follows --", "Write it like this: -- pip list --format=json")
     return [os.fspath(word) for word in command]

@@ -15,6 +15,8 @@ COMMANDS = {
     "profile": "Where do the tokens go and what should I cut?",
     "session": "What did tool output cost over whole sessions?",
     "disclosure": "What does an agent pay to learn how to use this tool?",
+    "audit": "Which of the ten AXI principles does this CLI keep?",
+    "check": "Did this change break a token budget and what grew?",
     "count": "How many tokens is this text?",
     "encode": "Exactly what text was counted for this format?",
     "generate": "What does this built-in dataset hold?",
@@ -55,7 +57,7 @@ class Call(NamedTuple):
         """A next step on the same source, ready to run."""
         import shlex
 
-        sources = self.piped_sources()
+        sources = self.piped_sources() if self.name not in ("audit", "check") else []
         kept = [*keep, "dataset", "rows", "seed", "domain", "language", "text_length", "timeout"]
         line = ["axibench", name, *(source for source in sources if source != "-")]
         for option in filter(self.options.__contains__, kept):

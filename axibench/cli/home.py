@@ -7,7 +7,8 @@ from typing import Any
 from axibench import __version__
 from axibench.cli import output
 from axibench.cli.command import COMMANDS
-from axibench.model.result import Result, View, table
+from axibench.model.errors import AxibenchError
+from axibench.model.result import Result, View, plural, table
 from axibench.reports import agent
 from axibench.tokenizers import REGISTRY, claude
 
@@ -26,6 +27,7 @@ def view(as_json: bool) -> str:
         "description": DESCRIPTION,
         "version": __version__,
         "tokenizers": ", ".join(usable),
+        "config": _configuration(),
     }
     commands = table("command answers", COMMANDS.items())
     result = Result("home", {}, {"commands": commands}, about, [View("commands", ("command", "answers"))], {})
@@ -35,7 +37,9 @@ def view(as_json: bool) -> str:
         return Report(result).to_json()
     hints = [
         "Run `axibench compare -- <command>` to price that command's output in each format",
-        "Run `axibench compare --dataset list` to see it on built-in data",
+        "Run `axibench check` to hold this project's budgets"
+        if about["config"].endswith(("scenario", "scenarios"))
+        else "Run `axibench compare --dataset list` to see it on built-in data",
     ]
     terminal = output.screen()
     return (terminal.render if terminal else agent.render)(result, hints)
@@ -61,6 +65,16 @@ def help_page() -> str:
             "Exit codes: 0 done, 1 error, 2 usage, 3 a check or audit failed.",
         ]
     )
+
+
+def _configuration() -> str:
+    from axibench.readers import config
+
+    try:
+        path = config.find()
+        return f"{path}, {plural(len(config.read(path).scenarios), 'scenario')}" if path else "none in this folder"
+    except AxibenchError as error:
+        return error.cause
 
 
 def _program() -> str:

@@ -70,7 +70,7 @@ def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:
         return 0
     call = parse(name, command, words[1:], after_dashes)
     output.check_targets(call)
-    _end_children_on_termination(after_dashes is not None or name in ("check", "session"))
+    _end_children_on_termination(after_dashes is not None or name in ("audit", "check", "session"))
     outcome = command.run(call)
     output.show(outcome, call)
     return 3 if outcome.report and not outcome.report.ok else 0

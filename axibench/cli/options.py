@@ -34,6 +34,7 @@ SURFACE = (
     Option("--verbs", "N", "for each of its resources (default 5)"),
     Option("--levels", "N", "its depth, 1 to 4 (default 2)"),
 )
+CONFIG = Option("--config", "FILE", "the configuration (default: axibench.toml or pyproject.toml here)")
 TIMEOUT = Option("--timeout", "SECONDS", "time limit for each command that is run (default 30)")
 JSON = Option("--json", "", "print the whole result as JSON")
 DISPLAY = (

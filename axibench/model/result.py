@@ -23,6 +23,7 @@ class View(NamedTuple):
     bar: str = ""  # the column that a terminal draws as bars
     across: str = ""  # a column whose values become headings, over the last of `columns`
     title: str = ""
+    cards: bool = False  # whether a terminal gives each row a block of lines, for long text
     tree: bool = False  # whether the table has a `depth` that indents the first column
 
 

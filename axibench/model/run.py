@@ -15,3 +15,8 @@ class Run(NamedTuple):
     def output(self) -> str:
         """Both streams, as an agent's shell tool shows them."""
         return self.stdout + self.stderr
+
+    @property
+    def printed(self) -> str:
+        """Standard output, or standard error where that is all there is."""
+        return self.stdout if self.stdout.strip() else self.stderr

@@ -74,13 +74,13 @@ def from_run(run: Run, prose: bool = False) -> Payload:
 
 
 def printed(run: Run) -> str:
-    """Standard output, or standard error where that is all there is."""
+    """What the command printed, or an error that says why there is nothing to measure."""
     if run.stopped:
         fix = "Raise --timeout if it needs longer" if "timed out" in run.stopped else "Check the command after --"
         raise AxibenchError(run.stopped, fix)
     if not run.output.strip():
         raise AxibenchError(f"it exited {run.exit_code} and printed nothing", "Run it by hand to see why")
-    return run.stdout if run.stdout.strip() else run.stderr
+    return run.printed
 
 
 def exit_notes(run: Run) -> tuple[str, ...]:

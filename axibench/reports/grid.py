@@ -15,6 +15,7 @@ class Grid(NamedTuple):
     rows: list[list[Any]]
     total: int  # rows before the cut
     bar: str = ""
+    cards: bool = False
 
     def text(self) -> list[list[str]]:
         return [[shown(value, kind) for value, kind in zip(row, self.types, strict=True)] for row in self.rows]
@@ -36,6 +37,8 @@ def grids(result: Result, full: bool = False, every_row: bool = False, trees: bo
             table = table._replace(rows=_heaviest(table.rows, view))
         headings, types, rows = _pivot(table, view) if view.across else _project(table, view, trees)
         kept = rows if full or every_row else rows[: view.limit]
+        if not kept:
+            continue
         name = f"{view.columns[-1]}_by_{view.across}" if view.across == "rows" else view.table
         yield Grid(
             name,
@@ -45,6 +48,7 @@ def grids(result: Result, full: bool = False, every_row: bool = False, trees: bo
             kept,
             total if view.tree else len(rows),
             view.bar,
+            view.cards,
         )
 
 

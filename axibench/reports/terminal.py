@@ -26,7 +26,7 @@ class Screen:
         self.colour = colour
 
     def render(self, result: Result, hints: Sequence[str] = (), full: bool = False) -> str:
-        blocks = [self.members(result.about), *(self._grid(grid, full) for grid in grids(result, full))]
+        blocks = [self.members(result.about), *(self._block(grid, full) for grid in grids(result, full))]
         blocks += [self.members(result.findings), [self._paint(printable(hint), _DIM) for hint in hints]]
         return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -56,7 +56,36 @@ class Screen:
     def _paint(self, text: str, code: str | None) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour and code and text else text
 
-    def _grid(self, grid: Grid, full: bool) -> list[str]:
+    def _block(self, grid: Grid, full: bool) -> list[str]:
+        lines = [
+            self._paint(printable(grid.title), _BOLD),
+            *(self._cards(grid) if grid.cards else self._table(grid, full)),
+        ]
+        if len(grid.rows) < grid.total:
+            lines.append(self._paint(f"{len(grid.rows)} of {grid.total:,} rows; --full shows all", _DIM))
+        return lines
+
+    def _cards(self, grid: Grid) -> list[str]:
+        """A row's short cells make its heading, and each long one has a line of its own."""
+        rows, lines = grid.text(), []
+        long = [max(map(len, column)) > 28 for column in zip(*rows, strict=True)]
+        for row in rows:
+            cells = [
+                each for each in zip(grid.headings, row, grid.numeric, long, strict=True) if each[1] not in ("", "–")
+            ]
+            short = [
+                f"{label(name).lower()} {text}" if number else self._paint(text, _WORDS.get(text, _BOLD))
+                for name, text, number, wide in cells
+                if not wide
+            ]
+            lines += [
+                "",
+                "  ".join(short),
+                *(self._wrap(f"  {label(name).lower()}: {text}", "    ") for name, text, _, wide in cells if wide),
+            ]
+        return lines
+
+    def _table(self, grid: Grid, full: bool) -> list[str]:
         rows, numeric = [[label(heading).lower() for heading in grid.headings], *grid.text()], grid.numeric
         widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
         room = self.width - _GAP * (len(widths) - 1)
@@ -73,15 +102,13 @@ class Screen:
                 cells.insert(at + 1, _bar(bar * size / largest))
             widths.insert(at + 1, bar)
             numeric.insert(at + 1, False)
-        lines = [self._paint(printable(grid.title), _BOLD)]
+        lines = []
         for index, cells in enumerate(rows):
             codes = [_DIM if index == 0 else _BLUE if cell[:1] in _BLOCKS else _WORDS.get(cell) for cell in cells]
             folded = [_fold(cell, width, full) for cell, width in zip(cells, widths, strict=True)]
             for parts in zip_longest(*folded, fillvalue=""):
                 padded = map(self._cell, parts, widths, numeric, codes)
                 lines.append((" " * _GAP).join(padded).rstrip())
-        if len(grid.rows) < grid.total:
-            lines.append(self._paint(f"{len(grid.rows)} of {grid.total:,} rows; --full shows all", _DIM))
         return lines
 
     def _cell(self, text: str, width: int, right: bool, code: str | None) -> str:

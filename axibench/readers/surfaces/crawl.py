@@ -32,10 +32,14 @@ class Limits(NamedTuple):
     mutating: bool = False  # whether to read commands that change things with --help too
 
 
+def tool_words(argv: Sequence[str]) -> list[str]:
+    """The start of a command line that names the tool: `python -m mytool`, or just `gh`."""
+    later = (at for at, word in enumerate(argv) if at and not word.startswith("-"))
+    return list(argv[: next(later, 0) + 1 if _RUNNERS.fullmatch(os.path.basename(argv[0])) else 1])
+
+
 def tool_name(tool: Sequence[str]) -> str:
-    """`mytool` for `python -m mytool`."""
-    words = [word for word in tool if not word.startswith("-")]
-    return program_of(words[1] if _RUNNERS.fullmatch(os.path.basename(tool[0])) and words[1:] else tool[0])
+    return program_of(tool_words(tool)[-1])
 
 
 class Crawl:
@@ -45,6 +49,7 @@ class Crawl:
         self._runs: dict[Path, Run] = {}
         self._flag = "--help"
         self._has_help_command = False
+        self._root_page = prober.pool.submit(self._ask, "--help")  # started at once, so the caller can work meanwhile
 
     def surface(self, progress: Callable[[int, int], None] | None = None) -> Surface:
         root, listed = self._root()
@@ -84,19 +89,19 @@ class Crawl:
         return Surface(self._name, CLI, tuple(_in_order((), found, order)))
 
     def _root(self) -> tuple[Command, list[Listed]]:
-        run = self._ask("--help")
+        run = self._root_page.result()
         if run.stopped or not run.output.strip():
             cause = run.stopped or f"it exited {run.exit_code} and printed nothing"
             raise AxibenchError(f"{self._name} --help: {cause}", "Check that it prints a help page, from any folder")
-        page = Page(_text(run), (), self._name)
+        page = Page(run.printed, (), self._name)
         listed = page.commands()
         if run.exit_code and not (listed or page.usage or page.flags()):
-            said = _text(run).strip().splitlines()[-1][:200]
+            said = run.printed.strip().splitlines()[-1][:200]
             raise AxibenchError(
                 f"{self._name} --help exited {run.exit_code}: {said}",
                 "Check that it prints a help page, from any folder",
             )
-        return Command((), page.summary(), page.args(), page.flags(), _text(run)), listed
+        return Command((), page.summary(), page.args(), page.flags(), run.printed), listed
 
     def _choose_method(self, listed: list[Listed], root_page: str) -> None:
         harmless = [each.name for each in listed if each.name != "help" and not changes_things((each.name,))]
@@ -108,7 +113,7 @@ class Crawl:
             if _MANUAL.search(by_flag.output):  # git's -h is the page that an agent would want
                 self._flag = "-h"
             else:
-                self._has_help_command = _is_page(by_command) and _text(by_command) == _text(by_flag) != root_page
+                self._has_help_command = _is_page(by_command) and by_command.printed == by_flag.printed != root_page
 
     def _read(
         self, command: Command, above: list[str | None], siblings: list[str]
@@ -116,7 +121,7 @@ class Crawl:
         """None if the tool says that there is no such command."""
         words = words_to_run(command.path)
         run = self._ask("help", *words) if self._has_help_command else None
-        if run is None or not _is_page(run) or run.exit_code or _text(run) in above:
+        if run is None or not _is_page(run) or run.exit_code or run.printed in above:
             if changes_things(command.path, siblings) and not self._limits.mutating:
                 return command._replace(note=CHANGES_THINGS), []
             run = self._ask(*words, self._flag)
@@ -124,9 +129,9 @@ class Crawl:
             if run.exit_code and _REFUSAL.search(run.output) and words[-1] in run.output and words[-1] != "help":
                 return None
             return command._replace(note=run.stopped or "it printed no help page"), []
-        page, shared = Page(_text(run), command.path, self._name), _text(run) in above
+        page, shared = Page(run.printed, command.path, self._name), run.printed in above
         own = command._replace(
-            summary=command.summary or ("" if shared else page.summary()), page=_text(run), flags=page.flags()
+            summary=command.summary or ("" if shared else page.summary()), page=run.printed, flags=page.flags()
         )
         return (
             (own, [])
@@ -138,10 +143,6 @@ class Crawl:
         if words not in self._runs:
             self._runs[words] = self._prober.run_aside(self._tool, words, self._folder)
         return self._runs[words]
-
-
-def _text(run: Run) -> str:
-    return run.stdout if run.stdout.strip() else run.stderr
 
 
 def _is_page(run: Run) -> bool:

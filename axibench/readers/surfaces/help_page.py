@@ -69,7 +69,8 @@ class Page:
         for section in self._sections:
             verbs = re.fullmatch(r"flags\{(.*)\}", section.heading)
             ours = not verbs or not {*self._path[-1:], "common"}.isdisjoint(re.split(r"[,/| ]+", verbs[1]))
-            if ours and not re.search(r"(?i)example|inherited|global|general", section.heading):
+            foreign = r"(?i)example" + "|inherited|global|general" * bool(self._path)
+            if ours and not re.search(foreign, section.heading):
                 listing = "flag" in section.heading.lower() or "option" in section.heading.lower()
                 for line in (section.inline * listing, *section.lines):
                     lead = re.split(r"  +(?![ -])", line.strip(" *"))[0]
@@ -148,7 +149,7 @@ class Page:
 
 def arguments(synopsis: str) -> tuple[str, ...]:
     """The positional arguments in a usage line."""
-    pattern = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()])*\)|(?<!\S)-[\w-]+(?:[ =](?:<[^>]*>|[A-Z_]+\b))?|<[^>]*>|\b[A-Z][A-Z_:/-]+\b"
+    pattern = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()])*\)|(?<!\S)-[\w-]+(?:[ =](?:<[^>]*>|[A-Z_]+\b))?|<[^>]*>|\{[\w-]+\}(?! \.)|\b[A-Z][A-Z_:/-]+\b"
     found = []
     for part in re.findall(pattern, synopsis):
         name = re.search(r"[\w][\w /:-]*", part)

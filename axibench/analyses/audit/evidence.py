@@ -1,0 +1,149 @@
+"""What an audit has seen of a tool, and the shape of a rule."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from axibench.formats import toon
+from axibench.formats.recognise import parse
+from axibench.model.config import Scenario
+from axibench.model.errors import AxibenchError
+from axibench.model.run import Run
+from axibench.model.surface import Command, Path, Surface
+from axibench.model.text import without_colour
+from axibench.tokenizers.base import Tokenizer
+
+BOGUS_FLAG, BOGUS_COMMAND = "--no-such-flag-zq", "no-such-command-zq"
+
+
+class Runner(NamedTuple):
+    """The ways that a rule may run the tool. Each takes the words that follow the tool's name."""
+
+    here: Callable[[Sequence[str]], Run]  # in the current folder
+    aside: Callable[[Sequence[str]], Run]  # in a scratch folder
+    declared: Callable[[Scenario, Sequence[str]], Run]  # where scenarios run
+
+
+class Sample:
+    """One response of the tool."""
+
+    def __init__(
+        self, kind: str, program: str, words: Sequence[str], run: Run, scenario: Scenario | None = None
+    ) -> None:
+        self.kind, self.words, self.run, self.scenario = kind, tuple(words), run, scenario
+        self.command = scenario.file if scenario and scenario.file else shlex.join([program, *words])
+        self.text = without_colour(run.printed).replace("\r\n", "\n")
+        self.body = re.sub(toon.HINT_BLOCK, "", self.text)
+        self.value: Any = None
+        self.syntax, self.broken = "text", ""
+        try:
+            self.value, self.syntax, _ = parse(self.text) if self.text.strip() else (None, "text", ())
+        except AxibenchError as error:
+            self.broken = error.cause
+
+    @cached_property
+    def hints(self) -> list[str]:
+        given = self.value.get("help") if type(self.value) is dict else None
+        if given is None:
+            return [hint for block in re.finditer(toon.HINT_BLOCK, self.text) for hint in toon.hints_of(block)]
+        return [each for each in (given if type(given) is list else [given]) if type(each) is str]
+
+    @property
+    def first_line(self) -> str:
+        """The line that best says what happened, quoted."""
+        lines = [line.strip() for line in self.text.splitlines() if line.strip()]
+        telling = (
+            [line for line in lines if re.search(r"(?i)error|unknown|no such|invalid", line)]
+            if self.run.exit_code
+            else []
+        )
+        return f'"{(telling or lines)[0][:100]}"' if lines else "nothing"
+
+
+class Verdict(NamedTuple):
+    kept: bool
+    command: str
+    evidence: str
+    tokens: int | None = None  # the price of the fault, each time that it is met
+    round_trips: int | None = None
+
+
+class Evidence:
+    def __init__(
+        self, surface: Surface, scenarios: Sequence[tuple[Scenario, Sequence[str]]], run: Runner, tokenizer: Tokenizer
+    ) -> None:
+        self.surface, self.run, self.count = surface, run, tokenizer.count
+        self.name, self.children = surface.name, surface.children()
+        self.root = surface.commands[0]
+        # Hints call it what its usage line does, which need not be its file's name.
+        called = re.findall(r"(?i)usage:?\s+(?:\$ )?([\w-]+)", self.root.page or "")[:1]
+        self.names = {self.name.partition(".")[0], *called}
+        self.home = Sample("home", self.name, (), run.here(()))
+        self.mistakes = [
+            self.probe("flag", BOGUS_FLAG),
+            *([self.probe("command", BOGUS_COMMAND)] if self.children[()] else []),
+        ]
+        self.samples: list[Sample] = []
+        self.repeats: list[Sample] = []
+        for scenario, words in scenarios:
+            self.samples.append(self.again(scenario, words))
+            if scenario.kind == "mutation" and scenario.command:
+                self.repeats.append(self.again(scenario, words))
+            elif scenario.kind in ("list", "detail") and scenario.command and "--" not in words and words:
+                self.mistakes.append(
+                    Sample("flag", self.name, [*words, BOGUS_FLAG], run.declared(scenario, [*words, BOGUS_FLAG]))
+                )
+
+    def probe(self, kind: str, *words: str) -> Sample:
+        return Sample(kind, self.name, words, self.run.aside(words))
+
+    def again(self, scenario: Scenario, words: Sequence[str]) -> Sample:
+        return Sample(scenario.kind, self.name, words, self.run.declared(scenario, words), scenario)
+
+    def of(self, *kinds: str) -> list[Sample]:
+        """The responses of these kinds that worked. The home view is one only if it is not the help page."""
+        home = [self.home] if "home" in kinds and not self.home_is_help and self.home.run.exit_code == 0 else []
+        return home + [each for each in self.samples if each.kind in kinds and worked(each)]
+
+    @cached_property
+    def home_is_help(self) -> bool:
+        shown = set(filter(str.strip, self.home.text.splitlines()))
+        on_page = shown & set(without_colour(self.root.page or "").splitlines())
+        return 2 * len(on_page) > len(shown) or bool(re.match(r"(?i)\s*usage:", self.home.text))
+
+    def command_at(self, words: Sequence[str]) -> tuple[Command, list[str]]:
+        """The command that these words name, and the operands that follow it. A flag's value is passed over."""
+        command, operands = self.root, []
+        for before, word in zip(["", *words], words, strict=False):
+            child = (
+                None
+                if operands
+                else next((each for each in self.children[command.path] if each.path[-1] == word), None)
+            )
+            if child:
+                command = child
+            elif word == "--":
+                break
+            elif not word.startswith("-") and (not before.startswith("-") or "=" in before):
+                operands.append(word)
+        return command, operands
+
+    def leaves(self, under: Path = ()) -> list[Command]:
+        return [
+            each for each in self.surface.commands if each.path[: len(under)] == under and not self.children[each.path]
+        ]
+
+
+def worked(sample: Sample) -> bool:
+    expected = sample.scenario.exit_code if sample.scenario else None
+    return not sample.run.stopped and (sample.kind in ("error", "empty") or sample.run.exit_code == (expected or 0))
+
+
+class Rule(NamedTuple):
+    principle: int
+    name: str
+    judge: Callable[[Evidence], Iterable[Verdict]]
+    fix: str
+    needs: str = ""  # what would give it something to judge

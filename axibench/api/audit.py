@@ -1,0 +1,88 @@
+"""axibench.audit"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+from axibench.analyses import audit as analysis
+from axibench.analyses.audit.evidence import Evidence, Runner
+from axibench.api import options, scenarios, sources, workers
+from axibench.api.report import Report
+from axibench.model.config import KINDS, Config, Scenario
+from axibench.model.errors import UsageError, unknown
+from axibench.readers import commands
+from axibench.readers.config import split
+from axibench.readers.probing import probing
+from axibench.readers.surfaces.crawl import Crawl, Limits
+
+
+def audit(
+    command: sources.Command = None,
+    *,
+    config: scenarios.ConfigPath = None,
+    scenario: str | Sequence[str] | None = None,
+    tokenizers: options.Tokenizers = None,
+    model: str | None = None,
+    prices: options.PriceList = None,
+    round_trip: int | None = None,
+    context: int | None = None,
+    timeout: float | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Which of AXI's principles a CLI keeps. This runs it.
+
+    `command` is the tool, by default the configuration's. `scenario` declares more, each as `KIND=ARGUMENTS`.
+    """
+    found = scenarios.load(config) or Config()
+    if command is None and not found.command:
+        raise UsageError(
+            "no tool was given", 'Run `axibench audit -- <tool>`, or put command = "mytool" in axibench.toml'
+        )
+    tool = list(found.command) if command is None else sources.argv_of(command)
+    folder = found.folder if command is None else None
+    tokenizer = options.one_tokenizer(tokenizers, model or found.tokenizer)
+    trips, _ = options.resolve_trips(model, prices, round_trip, context)
+    declared = [
+        *_of_this_tool(found, tool, folder),
+        *(_declared(tool, each) for each in ([scenario] if isinstance(scenario, str) else scenario or ())),
+    ]
+    with probing(options.seconds(found.timeout if timeout is None else timeout), workers.cores() + 1) as prober:
+        surface = Crawl(tool, prober, Limits(), folder).surface(progress)
+        runner = Runner(
+            lambda words: prober.run([*tool, *words], folder),
+            lambda words: prober.run_aside(tool, words, folder),
+            lambda each, words: scenarios.run(
+                each,
+                found if each in found.scenarios else Config(folder=folder),
+                prober,
+                [*each.command[: len(tool)], *words],
+            ),
+        )
+        about = {"tool": surface.name, "scenarios": len(declared)}
+        result = analysis.audit(Evidence(surface, declared, runner, tokenizer), tokenizer, trips, about)
+    return Report(result, scenarios.inputs(found), **options.stated(round_trip=trips.fixed, model=model))
+
+
+def _of_this_tool(config: Config, tool: list[str], folder: str | None) -> Iterator[tuple[Scenario, Sequence[str]]]:
+    """With the words that follow the tool. A configuration for another tool is never run."""
+
+    def identity(words: Sequence[str], base: str | None) -> list[str]:
+        places = [os.path.join(base or "", word) for word in words[1:]]
+        located = [
+            os.path.realpath(place) if os.path.exists(place) else word
+            for place, word in zip(places, words[1:], strict=True)
+        ]
+        return [os.path.realpath(commands.locate(words[0], base)), *located]
+
+    def is_ours(words: Sequence[str]) -> bool:
+        return bool(words) and identity(words[: len(tool)], config.folder) == identity(tool, folder)
+
+    for each in config.scenarios:
+        if is_ours(each.command) or (each.file and (not config.command or is_ours(config.command))):
+            yield each, each.command[len(tool) :]
+
+
+def _declared(tool: list[str], given: str) -> tuple[Scenario, Sequence[str]]:
+    kind, equals, arguments = given.partition("=")
+    if kind not in KINDS or not equals:
+        raise unknown("kind of scenario", kind, (f"{each}=ARGUMENTS" for each in KINDS))
+    return Scenario(arguments, kind, (*tool, *split(arguments))), split(arguments)

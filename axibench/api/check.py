@@ -1,0 +1,122 @@
+"""axibench.check"""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from axibench import store
+from axibench.analyses import check as analysis
+from axibench.analyses.check import Budget
+from axibench.analyses.masks import masked
+from axibench.api import options, scenarios, sources, workers
+from axibench.api.report import Report
+from axibench.model.config import HELP, Config, Scenario, Snapshot
+from axibench.model.errors import AxibenchError, UsageError
+from axibench.model.payload import Payload, without_final_newline
+from axibench.model.run import Run
+from axibench.readers import payloads, snapshots
+from axibench.readers.probing import Prober, probing
+from axibench.tokenizers.base import Tokenizer
+
+
+def check(
+    config: scenarios.ConfigPath = None,
+    *,
+    update: bool = False,
+    init: bool = False,
+    command: sources.Command = None,
+    tokenizers: options.Tokenizers = None,
+    model: str | None = None,
+    timeout: float | None = None,
+) -> Report:
+    """Measures each scenario against its limits and the snapshot. `Report.ok` says whether all held.
+
+    `update` rewrites the snapshot. `init` writes a first configuration and snapshot for `command`.
+    """
+    if init != (command is not None):
+        raise UsageError(
+            "--init and a command go together", "Run `axibench check --init -- <command>`, then `axibench check`"
+        )
+    first: Run | None = None
+    if init:
+        from axibench.api.first_config import write_first
+
+        config, first = write_first(config, sources.argv_of(command), options.one_tokenizer(tokenizers, model), timeout)
+    found = scenarios.load(config)
+    if found is None:
+        raise UsageError(
+            "there is no axibench.toml or [tool.axibench] here", "Write one with `axibench check --init -- <command>`"
+        )
+    tokenizer = options.one_tokenizer(tokenizers, model or found.tokenizer)
+    snapshot = _snapshot(found, tokenizer, update or init)
+    with probing(
+        options.seconds(found.timeout if timeout is None else timeout), workers.cores() + 1, sweep=bool(found.help)
+    ) as prober:
+        runs = [first] if first else [_run(each, found, prober) for each in found.scenarios]
+        budgets = [*_budgets(found.scenarios, runs, tokenizer), *_help_budget(found, prober, tokenizer)]
+    about = {"config": os.path.basename(found.path)}
+    if (update or init) and found.snapshot and any(budget.read for budget in budgets):
+        snapshot = analysis.updated(budgets, snapshot, tokenizer)
+        store.write(found.snapshot, snapshots.to_json(snapshot), [found.path])
+        about["updated"] = os.path.basename(found.snapshot)
+    return Report(analysis.check(budgets, snapshot, tokenizer, about), scenarios.inputs(found))
+
+
+def _snapshot(config: Config, tokenizer: Tokenizer, updating: bool) -> Snapshot | None:
+    if config.snapshot is None:
+        return None
+    snapshot = snapshots.read(config.snapshot) if os.path.exists(config.snapshot) else Snapshot(tokenizer.name, {})
+    if snapshot.tokenizer != tokenizer.name and not updating:
+        cause = f"the snapshot was made with the tokenizer {snapshot.tokenizer}, so it cannot be compared with {tokenizer.name}"
+        raise AxibenchError(cause, f"Count with {snapshot.tokenizer}, or rewrite it with --update")
+    return snapshot
+
+
+def _run(scenario: Scenario, config: Config, prober: Prober) -> Run | None:
+    """In order, one at a time: a scenario may depend on the one before it."""
+    unwanted = scenario.kind == "mutation" and scenario.command and not scenario.allow_mutation
+    return None if unwanted else scenarios.run(scenario, config, prober)
+
+
+def _budgets(declared: Sequence[Scenario], runs: Sequence[Run | None], tokenizer: Tokenizer) -> Iterator[Budget]:
+    texts = [
+        without_final_newline(masked(run.printed, each.mask)) if run else ""
+        for each, run in zip(declared, runs, strict=True)
+    ]
+    for each, run, text, tokens in zip(declared, runs, texts, tokenizer.count_all(texts), strict=True):
+        if run is None:
+            yield Budget(
+                each.name, each.max_tokens, problem="a mutation runs only with allow_mutation = true", skipped=True
+            )
+        elif problem := _problem(each, run):
+            yield Budget(each.name, each.max_tokens, each.tolerance, problem=problem)
+        else:
+            yield analysis.scenario_budget(each, tokens, partial(_payload, each, text), tokenizer)
+
+
+def _problem(scenario: Scenario, run: Run) -> str:
+    any_failure = scenario.kind == "error" and scenario.exit_code is None
+    if run.stopped:
+        return run.stopped
+    if run.exit_code != (scenario.exit_code or 0) and not any_failure:
+        return f"it exited {run.exit_code}, not {scenario.exit_code or 0}"
+    return "it printed nothing" * (not run.output.strip() and scenario.kind not in ("empty", "mutation"))
+
+
+def _payload(scenario: Scenario, text: str) -> Payload:
+    try:
+        return payloads.from_text(scenario.name, text, os.path.splitext(scenario.file)[1])._replace(text=text)
+    except AxibenchError:  # whatever it is, it still has a size
+        return Payload(scenario.name, None, text, "text")
+
+
+def _help_budget(config: Config, prober: Prober, tokenizer: Tokenizer) -> Iterator[Budget]:
+    if config.help is not None:
+        from axibench.readers.surfaces.crawl import Crawl, Limits
+
+        try:
+            yield analysis.help_budget(
+                Crawl(config.command, prober, Limits(), config.folder).surface(), config.help, tokenizer
+            )
+        except AxibenchError as error:
+            yield Budget(HELP, config.help.max_tokens, problem=error.cause)

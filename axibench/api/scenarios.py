@@ -1,0 +1,41 @@
+"""What `audit` and `check` share: finding the configuration, and running a scenario."""
+
+import os
+from collections.abc import Sequence
+
+from axibench.model.config import Config, Scenario
+from axibench.model.errors import AxibenchError
+from axibench.model.run import Run
+from axibench.readers import config as configs
+from axibench.readers.files import read_text, reading
+from axibench.readers.probing import Prober
+
+ConfigPath = str | os.PathLike[str] | None
+
+
+def load(path: ConfigPath) -> Config | None:
+    """From that file or folder, or else from the current folder."""
+    given = "" if path is None else os.path.expanduser(path)
+    found = configs.find(given) if not given or os.path.isdir(given) else given
+    return configs.read(found) if found else None
+
+
+def run(scenario: Scenario, config: Config, prober: Prober, argv: Sequence[str] = ()) -> Run:
+    if scenario.command:
+        return prober.run(argv or scenario.command, config.folder)
+    try:
+        with reading(scenario.file):
+            return Run(
+                (scenario.file,),
+                read_text(os.path.join(config.folder or "", scenario.file)),
+                "",
+                scenario.exit_code or 0,
+            )
+    except AxibenchError as error:
+        return Run((scenario.file,), "", "", 1, stopped=error.cause)
+
+
+def inputs(config: Config) -> list[str]:
+    """The files that no output may replace."""
+    files = [os.path.join(config.folder or "", each.file) for each in config.scenarios if each.file]
+    return [each for each in (config.path, config.snapshot, *files) if each]

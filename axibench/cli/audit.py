@@ -1,0 +1,32 @@
+"""axibench audit"""
+
+from axibench.api.audit import audit
+from axibench.cli import options, output
+from axibench.cli.command import Call, Command, Option, Outcome
+
+
+def run(call: Call) -> Outcome:
+    with output.progress_bar("Reading help") as progress:
+        report = audit(call.command, progress=progress, **call.options)
+    if report.result.about["scenarios"]:
+        return Outcome(report)
+    return Outcome(report, [call.hint("audit", "--scenario", "list=<arguments>", purpose="to have a list checked too")])
+
+
+COMMAND = Command(
+    "[flags] -- COMMAND",
+    "Unasked, it runs the bare command, its help pages, the version flags, an unknown flag and an unknown command.\n"
+    "Subcommands run only as declared scenarios. A mutation is run twice. A failed rule exits 3.",
+    ("axibench audit -- pip", "axibench audit --scenario list='issue list' --scenario error='issue view 0' -- mytool"),
+    (
+        Option("--scenario", "KIND=ARGS", "declare a list, detail, empty, error, mutation or hook", True),
+        options.CONFIG,
+        *options.TOKENIZERS,
+        *options.PRICING,
+        options.CONTEXT,
+        options.TIMEOUT,
+        *options.DISPLAY,
+    ),
+    run,
+    most_sources=0,
+)

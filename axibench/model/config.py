@@ -1,0 +1,49 @@
+"""The configuration that `audit` and `check` share, and the snapshot that `check` compares against."""
+
+from typing import NamedTuple
+
+KINDS = ("list", "detail", "empty", "error", "mutation", "hook")
+HELP = "(help)"  # the help tree's name among the budgets
+
+
+class Scenario(NamedTuple):
+    name: str
+    kind: str
+    command: tuple[str, ...] = ()
+    file: str = ""
+    max_tokens: int | None = None
+    tolerance: float = 5.0  # percent of growth over the snapshot
+    mask: tuple[str, ...] = ()
+    exit_code: int | None = None  # where a command that works does not exit 0
+    allow_mutation: bool = False
+    run_hints: bool = False
+
+
+class HelpBudget(NamedTuple):
+    max_tokens: int | None = None
+    max_page_tokens: int | None = None
+    tolerance: float = 5.0
+
+
+class Config(NamedTuple):
+    path: str = ""
+    folder: str | None = None  # where scenarios run
+    scenarios: tuple[Scenario, ...] = ()
+    command: tuple[str, ...] = ()  # the tool itself
+    tokenizer: str | None = None
+    snapshot: str | None = None
+    timeout: float = 30.0
+    help: HelpBudget | None = None
+
+
+class Reading(NamedTuple):
+    """What a snapshot keeps of one output: counts and paths, never text."""
+
+    tokens: int
+    parts: dict[str, int]  # each field's own tokens, or each help page's
+    rows: int | None = None
+
+
+class Snapshot(NamedTuple):
+    tokenizer: str
+    readings: dict[str, Reading]

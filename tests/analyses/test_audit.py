@@ -1,0 +1,87 @@
+import sys
+
+import pytest
+import tomli_w
+
+import axibench
+from axibench.analyses.audit import RULES
+from tests.support import ROOT, cli, on_terminal, posix_only
+
+TODO = [sys.executable, "-S", "-E", str(ROOT / "tests/tools/todo.py")]
+SCENARIOS = [
+    ("list", "task list"),
+    ("detail", "task view 1"),
+    ("detail", "task"),
+    ("empty", "task list --none"),
+    ("error", "task view 404"),
+    ("mutation", "task close 1"),
+    ("mutation", "hooks install"),
+    ("hook", "hooks session"),
+]
+NAMES = {rule.name for rule in RULES}
+# Faults that would hide one another are tried in different runs.
+APART = [
+    {"efficient-format", "content-first", "cuts-long-text", "no-stack-trace", "variant-flat-when-small"},
+    {"true-lengths", "full-hint", "error-exits-1", "variant-depth"},
+    {"states-total", "hints-exist", "variant-third-level"},
+    {"variant-no-whole-surface"},
+]
+
+
+@pytest.fixture
+def audit(write, monkeypatch, tmp_path):
+    def run(*faults, declared=SCENARIOS):
+        monkeypatch.setenv("FAULTS", " ".join(faults))
+        monkeypatch.setenv("CALLS", str(tmp_path / "calls"))
+        scenarios = [
+            {"kind": kind, "command": [*TODO, *words.split()], "run_hints": "view" in words} for kind, words in declared
+        ]
+        return axibench.audit(config=write("axibench.toml", tomli_w.dumps({"command": TODO, "scenario": scenarios})))
+
+    return run
+
+
+def with_status(report, status):
+    return {row["rule"] for row in report.tables["findings"] if row["status"] == status}
+
+
+def test_every_rule_passes_on_a_good_cli(audit, tmp_path):
+    report = audit()
+    assert [row for row in report.tables["findings"] if row["status"] != "pass"] == []
+    assert with_status(report, "pass") == NAMES and report.ok
+    assert (tmp_path / "calls").read_text().count("task close 1\n") == 2  # as declared, and never as a hint
+
+
+@pytest.mark.parametrize("faults", [*APART, NAMES.difference(*APART)], ids=min)
+def test_every_rule_fails_on_its_fault(audit, faults):
+    report = audit(*faults)
+    assert faults <= with_status(report, "fail")
+    failures = [row for row in report.tables["findings"] if row["status"] == "fail"]
+    assert all(row["command"] and row["evidence"] and row["fix"] for row in failures)
+    prices = [row["usd"] or 0 for row in failures]
+    assert prices == sorted(prices, reverse=True)
+
+
+@pytest.mark.parametrize("fault", ["few-fields", "says-zero", "hint-placeholders"])
+def test_one_fault_fails_one_rule(audit, fault):
+    assert with_status(audit(fault), "fail") == {fault}
+
+
+def test_unasked_it_runs_no_subcommand_and_passes_nothing_unseen(audit, tmp_path):
+    report = audit(declared=[])
+    calls = {line for line in (tmp_path / "calls").read_text().splitlines() if "help" not in line}
+    assert calls == {"", "--version", "-V", "-v", "--no-such-flag-zq", "no-such-command-zq"}
+    assert {"few-fields", "says-zero", "repeat-exits-0"} <= with_status(report, "not-checked")
+    assert all(row["fix"].startswith("Needs a") for row in report.tables["findings"] if row["status"] == "not-checked")
+
+
+def test_another_tools_scenarios_are_not_run(write, tmp_path):
+    write("axibench.toml", '[[scenario]]\nkind = "mutation"\ncommand = "touch ran"')
+    done = cli("audit", "--scenario", "list=task list", "--", *TODO, cwd=tmp_path, env={"FAULTS": "few-fields"})
+    assert done.returncode == 3 and "few-fields,2,fail" in done.stdout and not (tmp_path / "ran").exists()
+
+
+@posix_only
+def test_on_a_terminal(monkeypatch):
+    monkeypatch.setenv("FAULTS", "content-first")
+    assert "  evidence: prints help in place of content" in on_terminal("audit", "--", *TODO)
