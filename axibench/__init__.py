@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from axibench.api.disclosure import disclosure as disclosure
     from axibench.api.audit import audit as audit
     from axibench.api.check import check as check
+    from axibench.api.report import report as report
     from axibench.api.report import Report as Report
+    from axibench.claims import study as study
     from axibench.formats import custom_format as custom_format
     from axibench.model.errors import AxibenchError as AxibenchError
     from axibench.model.errors import UsageError as UsageError
@@ -32,6 +34,8 @@ _HOMES = {
     "disclosure": "api.disclosure",
     "audit": "api.audit",
     "check": "api.check",
+    "report": "api.report",
+    "study": "claims",
 }
 __all__ = list(_HOMES)
 

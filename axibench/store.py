@@ -37,6 +37,11 @@ def write(path: str, content: str | bytes, inputs: Iterable[str] = ()) -> None:
             os.remove(draft)
 
 
+def is_folder(path: str) -> bool:
+    """Whether a path is one, or is written as one."""
+    return os.path.isdir(path) or not os.path.splitext(path)[1]
+
+
 def make_folder(path: str) -> None:
     try:
         os.makedirs(path, exist_ok=True)

@@ -8,7 +8,7 @@ from axibench.api.datasets import refuse_beside_sources
 from axibench.api.report import Report
 from axibench.model.errors import UsageError
 from axibench.readers import payloads
-from axibench.readers.command_names import command_name
+from axibench.readers.command_names import name_of_run
 from axibench.readers.files import STDIN, files_under, read_text, reading
 
 
@@ -41,7 +41,7 @@ def count(
         texts.append(("text", text))
     if command is not None:
         run = sources.run(command, timeout)
-        with reading(name := command_name(run.argv)):
+        with reading(name := name_of_run(run.argv)):
             texts.append((name, payloads.printed(run)))
         about |= dict(zip(["note"], payloads.exit_notes(run), strict=False))
     if dataset is not None:

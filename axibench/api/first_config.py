@@ -13,10 +13,9 @@ from axibench.model.shape import find_collection, is_error
 from axibench.model.surface import changes_things
 from axibench.readers import config as configs
 from axibench.readers import payloads
-from axibench.readers.command_names import command_name
+from axibench.readers.command_names import name_of_run, tool_words
 from axibench.readers.files import reading
 from axibench.readers.probing import probing
-from axibench.readers.surfaces.crawl import tool_words
 from axibench.tokenizers.base import Tokenizer
 
 _HEADROOM = 1.5  # of the absolute limit, over today's size
@@ -43,7 +42,7 @@ def write_first(
     with probing(options.seconds(options.TIMEOUT if timeout is None else timeout), 1, sweep=False) as prober:
         run = prober.run(argv, folder)
     tool = tool_words(argv)
-    name = command_name([tool[-1], *argv[len(tool) :]])
+    name = name_of_run(argv)
     with reading(name):
         tokens = tokenizer.count(payloads.printed(run))
     kind = "mutation" if changes_things(("", *name.split()[1:])) else _kind(run)

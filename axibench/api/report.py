@@ -1,16 +1,18 @@
 """The Report that the functions return, and `report`, which opens a saved one."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from axibench.model.errors import UsageError
 from axibench.model.result import Result, Row
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
-SUFFIXES = (".json", ".md", ".csv")
+SUFFIXES = (".json", ".md", ".csv", ".html", ".png", ".svg")
 
 
 class Report:
@@ -67,25 +69,71 @@ class Report:
 
         return tabular.csv_text(tabular.pick(self.result, name))
 
-    def save(self, path: str | os.PathLike[str], *, table: str | None = None, full: bool = False) -> None:
-        """Writes the form that the suffix names, atomically. A CSV holds one table."""
+    def to_html(self) -> str:
+        """One self-contained page, with every plot and table."""
+        from axibench.reports import html
+        from axibench.reports.plots.style import image
+
+        figures = map(self.plot, self.plots)
+        return html.page(self.result, [(figure.axes[0].get_title(), image(figure, "svg")) for figure in figures])
+
+    @property
+    def plots(self) -> list[str]:
+        """The names that `plot` takes, best first."""
+        from axibench.reports import plots
+
+        return plots.available(self.result)
+
+    def plot(self, name: str | None = None, ax: "Axes | None" = None) -> "Figure":
+        """Draws a plot on `ax`, or on a new Figure that needs no display."""
+        from axibench.reports import plots
+
+        if hasattr(name, "figure"):  # plot(ax)
+            name, ax = None, cast("Axes", name)
+        return plots.draw(self.result, name, ax)
+
+    def save(
+        self, path: str | os.PathLike[str], *, table: str | None = None, plot: str | None = None, full: bool = False
+    ) -> None:
+        """Writes the form that the suffix names, atomically. A CSV holds one table, and a picture one plot."""
         from axibench import store
 
         path = os.path.expanduser(path)
         suffix = check_suffix(path)
-        content: str | bytes
-        if suffix == ".json":
-            content = self.to_json() + "\n"
-        elif suffix == ".md":
-            content = self.to_markdown(full)
+        writers: dict[str, Callable[[], str]] = {
+            ".json": lambda: self.to_json() + "\n",
+            ".md": lambda: self.to_markdown(full),
+            ".csv": lambda: self.to_csv(table),
+            ".html": self.to_html,
+        }
+        if suffix in writers:
+            store.write(path, writers[suffix](), self.inputs)
         else:
-            content = self.to_csv(table)
-        store.write(path, content, self.inputs)
+            from axibench.reports.plots.style import image
+
+            store.write(path, image(self.plot(plot), suffix[1:]), self.inputs)
+
+    def _repr_html_(self) -> str:
+        from axibench.reports import html
+
+        return html.fragment(self.result)
 
     def __repr__(self) -> str:
         from axibench.reports import agent
 
         return agent.render(self.result)
+
+
+def report(path: str | os.PathLike[str]) -> Report:
+    """Opens a saved result. Nothing is measured again."""
+    from axibench.formats.recognise import parse
+    from axibench.readers.files import check_schema, read_text, reading
+    from axibench.reports import saved
+
+    with reading(path := os.path.expanduser(path)):
+        document = parse(read_text(path), ".json").value
+        check_schema(document if type(document) is dict else {}, saved.SCHEMA)
+        return Report(saved.from_document(document), [path])
 
 
 def check_suffix(path: str) -> str:

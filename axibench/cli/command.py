@@ -20,6 +20,8 @@ COMMANDS = {
     "count": "How many tokens is this text?",
     "encode": "Exactly what text was counted for this format?",
     "generate": "What does this built-in dataset hold?",
+    "report": "How else can this saved result be shown?",
+    "study": "Do the published measurements hold?",
 }
 
 
@@ -39,7 +41,7 @@ class Call(NamedTuple):
     sources: list[str]
     command: list[str] | None  # what followed --
     options: dict[str, Any]  # those given, as the API names them
-    display: dict[str, Any]  # --json, --full, --output and --table
+    display: dict[str, Any]  # --json, --full, --output, --table and --plot
 
     def piped_sources(self) -> list[str]:
         """The sources or, with none named, standard input if something is piped in."""

@@ -73,7 +73,7 @@ def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:
     _end_children_on_termination(after_dashes is not None or name in ("audit", "check", "session"))
     outcome = command.run(call)
     output.show(outcome, call)
-    return 3 if outcome.report and not outcome.report.ok else 0
+    return 3 if outcome.report and not outcome.report.ok and name != "report" else 0
 
 
 def _end_children_on_termination(may_have_children: bool) -> None:

@@ -40,6 +40,7 @@ JSON = Option("--json", "", "print the whole result as JSON")
 DISPLAY = (
     JSON,
     Option("--full", "", "show every table, row and column"),
-    Option("-o --output", "FILE", "also write .json, .md or .csv", True),
+    Option("-o --output", "FILE", "also write .json, .md, .csv, .html, .png or .svg", True),
+    Option("--plot", "NAME", "the plot that a .png or .svg holds (default: the first)"),
     Option("--table", "NAME", "the table that a .csv holds (default: the first)"),
 )

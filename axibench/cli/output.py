@@ -54,6 +54,8 @@ def check_targets(call: Call) -> None:
         from axibench import store
         from axibench.api.report import check_suffix
 
+        if call.name == "study" and store.is_folder(path):
+            continue
         store.check_target(os.path.expanduser(path), [*call.sources, *_redirected_input()])
         if call.name not in ("encode", "generate"):
             check_suffix(path)
@@ -68,7 +70,7 @@ def show(outcome: Outcome, call: Call) -> None:
     if outcome.report is None:
         return _show_text(outcome.text or "", paths)
     for path in paths:
-        outcome.report.save(path, table=call.display.get("table"), full=full)
+        outcome.report.save(path, table=call.display.get("table"), plot=call.display.get("plot"), full=full)
     if call.display.get("json"):
         return print(outcome.report.to_json())
     result = outcome.report.result

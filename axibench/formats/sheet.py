@@ -51,7 +51,7 @@ def lay_out(document: Document) -> Sheet:
     if not columns:
         raise Unsupported("its rows have no fields")
     if any(not {dict, list}.isdisjoint(map(type, column)) for column in columns.values()):
-        columns = _flattened(columns)
+        columns = _flattened(columns) if rows[1:] else columns  # in a lone object, a nested key may be data
         losses.append("nesting")
     return Sheet(list(columns), list(columns.values()), rest, tuple(dict.fromkeys(losses)))
 

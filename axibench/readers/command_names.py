@@ -23,6 +23,7 @@ _NOUNS = frozenset(
 _LEVELS = dict.fromkeys(
     "apt apt-get brew cargo conda dotnet git go helm kubectl npm oc pip pip3 poetry systemctl terraform".split(), 1
 ) | dict.fromkeys("aws az docker gcloud gh glab podman uv".split(), 2)
+_RUNNERS = re.compile(r"python[\d.]*|py|node|ruby|perl|bash|sh|deno|bun|npx|uvx")
 _TAKE_VALUES = ("-C", "-c", "-R", "-n", "-p", "--repo", "--namespace", "--context", "--profile", "--prefix")
 _NO_SUBCOMMANDS = frozenset(
     "awk bash cat cd chmod cp curl diff du echo env export file find grep head jq kill less ls man mkdir mv nl node "
@@ -34,6 +35,22 @@ _NO_SUBCOMMANDS = frozenset(
 def program_of(word: str) -> str:
     name = re.split(r"[/\\]", word)[-1]
     return name.removesuffix(".exe") if re.fullmatch(r"[\w.+\[:-]{1,40}", name) else "(computed)"
+
+
+def tool_words(argv: Sequence[str]) -> list[str]:
+    """The start of a command line that names the tool: `python -m mytool`, or just `gh`."""
+    later = (at for at, word in enumerate(argv) if at and not word.startswith("-"))
+    runs_a_tool = _RUNNERS.fullmatch(program_of(argv[0])) and {"-c", "-e", "-lc"}.isdisjoint(argv[1:3])
+    return list(argv[: next(later, 0) + 1 if runs_a_tool else 1])
+
+
+def tool_name(argv: Sequence[str]) -> str:
+    return program_of(tool_words(argv)[-1])
+
+
+def name_of_run(argv: Sequence[str]) -> str:
+    """For a command that the user gave us, whose script is the tool."""
+    return command_name(argv[len(tool_words(argv)) - 1 :])
 
 
 def command_name(words: Sequence[str]) -> str:

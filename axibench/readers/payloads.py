@@ -8,7 +8,7 @@ from axibench.formats.recognise import parse
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.payload import MAX_BYTES, Payload, take_census, too_large, without_final_newline
 from axibench.model.run import Run
-from axibench.readers.command_names import command_name
+from axibench.readers.command_names import name_of_run
 from axibench.readers.files import STDIN, files_under, read_text, reading
 
 
@@ -56,7 +56,7 @@ def from_folder(folder: str) -> tuple[dict[str, Payload], dict[str, str]]:
 
 def from_run(run: Run, prose: bool = False) -> Payload:
     """A command that failed still has a payload if it printed a structured error, on either stream."""
-    name = command_name(run.argv)
+    name = name_of_run(run.argv)
     with reading(name):
         text = printed(run)
         if run.exit_code == 0:

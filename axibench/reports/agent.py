@@ -31,7 +31,7 @@ def members(values: Mapping[str, Any]) -> list[str]:
             text = printable(str(value))
             lines.append(f"{name}: {toons.dumps(text) if text[:1] in ('', chr(34), '[') else text}")
         elif value:
-            lines += [f"{name}[{len(value)}]:", *(f"  - {_item(printable(item))}" for item in value)]
+            lines += [f"{name}[{len(value)}]:", *(f"  - {_item(printable(str(item)))}" for item in value)]
     return lines
 
 

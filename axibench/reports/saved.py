@@ -26,28 +26,26 @@ def to_document(result: Result) -> dict[str, Any]:
     }
 
 
-def from_document(document: Any) -> Result:
-    fix = "Give a file written by --json or -o FILE.json"
-    if type(document) is not dict or type(document.get("schema")) is not int or "tables" not in document:
-        raise AxibenchError("this is not a saved axibench result", fix)
-    if document["schema"] > SCHEMA:
-        cause = f"it was saved with schema {document['schema']}, newer than the schema {SCHEMA} that this release reads"
-        raise AxibenchError(cause, "Upgrade axibench")
+def from_document(document: dict[str, Any]) -> Result:
     try:
-        tables = {
-            name: _table(rows, document.get("columns", {}).get(name)) for name, rows in document["tables"].items()
-        }
-        views = [View(**view) for view in document.get("views", ())] or [
-            View(name, tuple(tables[name].columns)) for name in tables
-        ]
-        if not tables or any(
-            {*view.columns, *filter(None, [view.bar, view.across])} - {*tables[view.table].columns} for view in views
-        ):
-            raise ValueError("it has no tables, or a view names a column that is missing")
-        about, findings = (dict(document.get(part, {})) for part in ("about", "findings"))
-        return Result(str(document["kind"]), dict(document.get("provenance", {})), tables, about, views, findings)
+        columns = document.get("columns", {})
+        tables = {name: _table(rows, columns.get(name)) for name, rows in document["tables"].items()}
+        if not tables:
+            raise ValueError("it has no tables")
+        views = [_view(View(**view), tables) for view in document.get("views", ())]
+        views = views or [View(name, tuple(table.columns)) for name, table in tables.items()]
+        provenance, about, findings = (dict(document.get(part, {})) for part in ("provenance", "about", "findings"))
+        return Result(str(document["kind"]), provenance, tables, about, views, findings)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise AxibenchError(f"the saved result is damaged ({type(error).__name__}: {error})", fix) from None
+        cause = f"this is not a saved result, or is damaged ({type(error).__name__}: {error})"
+        raise AxibenchError(cause, "Give a file written by --json or -o FILE.json") from None
+
+
+def _view(view: View, tables: dict[str, Table]) -> View:
+    needed = {*view.columns, *filter(None, [view.bar, view.across]), *("depth", "name") * view.tree}
+    if needed - tables[view.table].columns.keys() or type(view.limit) is not int or type(view.title) is not str:
+        raise ValueError("a view does not fit its table")
+    return view
 
 
 def _table(rows: list[dict[str, Any]], columns: dict[str, str] | None) -> Table:

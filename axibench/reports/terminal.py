@@ -36,7 +36,7 @@ class Screen:
             name = label(key) + ":"
             head = self._paint(name, _RED if key == "error" else _BOLD)
             if isinstance(value, list | tuple):
-                lines += [head, *(self._wrap("  " + printable(item), "    ") for item in value)]
+                lines += [head, *(self._wrap("  " + printable(str(item)), "    ") for item in value)]
             else:
                 lines.append(head + self._wrap(f"{name} {shown(value)}", "  ")[len(name) :])
         return lines

@@ -4,7 +4,6 @@
 command. Elsewhere, a command whose name says that it changes things is listed, and not read.
 """
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -13,13 +12,12 @@ from typing import NamedTuple
 from axibench.model.errors import AxibenchError
 from axibench.model.run import Run
 from axibench.model.surface import CLI, Command, Path, Surface, changes_things, words_to_run
-from axibench.readers.command_names import program_of
+from axibench.readers.command_names import tool_name
 from axibench.readers.probing import Prober
 from axibench.readers.surfaces.help_page import Listed, Page
 
 CHANGES_THINGS = "its name says that it changes things"
 _SAFEST = ("list", "ls", "version", "status", "show", "view", "get", "info", "search", "check", "config")
-_RUNNERS = re.compile(r"python[\d.]*|py|node|ruby|perl|bash|sh|deno|bun|npx|uvx")
 _REFUSAL = re.compile(
     r"(?i)unknown (?:sub)?command|no such command|invalid choice|unrecognized (?:sub)?command|unknown help topic"
 )
@@ -30,16 +28,6 @@ class Limits(NamedTuple):
     depth: int = 5
     pages: int = 2000
     mutating: bool = False  # whether to read commands that change things with --help too
-
-
-def tool_words(argv: Sequence[str]) -> list[str]:
-    """The start of a command line that names the tool: `python -m mytool`, or just `gh`."""
-    later = (at for at, word in enumerate(argv) if at and not word.startswith("-"))
-    return list(argv[: next(later, 0) + 1 if _RUNNERS.fullmatch(os.path.basename(argv[0])) else 1])
-
-
-def tool_name(tool: Sequence[str]) -> str:
-    return program_of(tool_words(tool)[-1])
 
 
 class Crawl:

@@ -8,7 +8,7 @@ from typing import Any
 from axibench.formats.json import compact
 from axibench.model.errors import AxibenchError
 from axibench.model.surface import MCP, Command, Surface
-from axibench.readers.surfaces.crawl import tool_name
+from axibench.readers.command_names import tool_name
 
 _MOST_PAGES = 1000
 

@@ -33,7 +33,8 @@ class Records:
             stream, broken = _decompressed(raw)
             try:
                 encoding = json.detect_encoding(stream.peek(4)[:4])
-                yield from self._records(io.TextIOWrapper(stream, encoding, errors="surrogateescape"))
+                with io.TextIOWrapper(stream, encoding, errors="surrogateescape") as text:
+                    yield from self._records(text)
             except (UnicodeError, *broken):
                 self.skipped += 1
 

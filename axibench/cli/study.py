@@ -1,0 +1,22 @@
+"""axibench study"""
+
+from axibench.claims import study
+from axibench.cli import options
+from axibench.cli.command import Call, Command, Outcome
+
+
+def run(call: Call) -> Outcome:
+    return Outcome(
+        study(), [] if "output" in call.display else ["Run `axibench study -o results/` for a page with figures"]
+    )
+
+
+COMMAND = Command(
+    "[flags]",
+    "With a folder as its output, it writes study.json, the figures and README.md there.",
+    ("axibench study", "axibench study -o results/"),
+    options.DISPLAY,
+    run,
+    most_sources=0,
+    takes_command=False,
+)

@@ -1,0 +1,43 @@
+"""A Result as a picture. A kind's module names its plots in `available`, best first, and has a function for each."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import cast
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from axibench.model.errors import AxibenchError, unknown
+from axibench.model.result import Result
+from axibench.reports.plots.style import Plot, finish
+
+KINDS = ("compare", "profile", "session", "disclosure")
+_WIDTH = 8.0  # inches
+
+
+def available(result: Result) -> list[str]:
+    return list(_module(result).available(result))
+
+
+def draw(result: Result, name: str | None = None, axes: Axes | None = None) -> Figure:
+    names = available(result)
+    if not names:
+        raise AxibenchError(f"this {result.kind} result has nothing to plot", "Write it as .md or .html")
+    if name is not None and name not in names:
+        raise unknown("plot", name, names)
+    target = axes or Plot(layout="constrained").add_subplot()
+    finding, height = getattr(_module(result), name or names[0])(target, result)
+    counters = result.provenance.get("tokenizers", {})
+    shown = counters if (name or names[0]) == "tokenizers" or result.kind != "compare" else list(counters)[:1]
+    finish(
+        target, finding, ", ".join(f"{each}: {counters[each]['accuracy']}" for each in shown) or "tokenizer not stated"
+    )
+    figure = cast(Figure, target.figure.figure)
+    if axes is None:
+        figure.set_size_inches(_WIDTH, height + 0.2 * target.get_title().count("\n"))
+    return figure
+
+
+def _module(result: Result) -> ModuleType:
+    ours = result.kind in KINDS and "tokenizer" in result.about  # one written by hand may lack what its plots read
+    return import_module(f"{__name__}.{result.kind if ours else 'general'}")

@@ -1,0 +1,120 @@
+"""The plots of a comparison. Each draws on an Axes, and returns its finding and the height that it needs."""
+
+from matplotlib.axes import Axes
+
+from axibench.model.result import Result, Row
+from axibench.reports.grid import shown
+from axibench.reports.plots.style import Bar, bars, colour_of, heat_map, lines, short
+
+
+def available(result: Result) -> list[str]:
+    rows, tables = result.tables["formats"].rows, result.tables
+    several = "choices" in tables and "crossovers" not in tables
+    fits = {
+        "rows": "crossovers" in tables,
+        "totals": "totals" in tables,
+        "payloads": several and len({(row["payload"], row["rows"]) for row in rows}) <= 40,
+        "tokenizers": "order_changes" in tables and not several,
+        "formats": not several,
+    }
+    return [name for name, fitting in fits.items() if fitting]
+
+
+def _first_tokenizer(result: Result, table: str = "formats") -> list[Row]:
+    rows = result.tables[table].rows
+    return [row for row in rows if row["tokenizer"] == rows[0]["tokenizer"]]
+
+
+def _last_size(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row["rows"] == rows[-1]["rows"]]
+
+
+def _cheapest(rows: list[Row], result: Result) -> str:
+    best = next((row for row in rows if row["fidelity"] == "lossless" and row["format"] != "as-given"), None)
+    if best is None:
+        return "None of these formats is lossless"
+    where = f" at {best['rows']:,} rows" if best["rows"] else f" for {short(best['payload'])}"
+    against = f", {best['change']:+.0f}% against {result.about['baseline']}" if best["change"] else ""
+    return f"{short(best['format'])} is the cheapest lossless format{where}{against}"
+
+
+def formats(axes: Axes, result: Result) -> tuple[str, float]:
+    rows = _last_size(_first_tokenizer(result))
+    marks = [
+        Bar(
+            row["format"],
+            row["tokens"] or 0,
+            "unsupported"
+            if row["tokens"] is None
+            else f"{row['tokens']:,.0f}  {shown(row['change'], 'change')}" + "  lossy" * (row["fidelity"] == "lossy"),
+            colour_of(row["format"]),
+            row["fidelity"] == "lossy",
+        )
+        for row in rows
+    ]
+    return _cheapest(rows, result), bars(
+        axes, marks, f"tokens on {short(rows[0]['tokenizer'])}; hatched formats lose something"
+    )
+
+
+def rows(axes: Axes, result: Result) -> tuple[str, float]:
+    found = [row for row in _first_tokenizer(result) if row["change"] is not None]
+    names, sizes = dict.fromkeys(row["format"] for row in found), sorted({row["rows"] for row in found})
+    series = {
+        name: (
+            [row["rows"] for row in found if row["format"] == name],
+            [-row["change"] for row in found if row["format"] == name],
+        )
+        for name in names
+    }
+    axes.set_xscale("log")
+    height = lines(axes, series, [row["format"] for row in found if row["fidelity"] == "lossy"])
+    axes.set_xticks(sizes[:: len(sizes) // 8 + 1])
+    axes.minorticks_off()
+    axes.set(
+        xlabel="rows; dashed formats lose something", ylabel=f"% of tokens saved against {result.about['baseline']}"
+    )
+    return _cheapest(_last_size(found), result), height
+
+
+def tokenizers(axes: Axes, result: Result) -> tuple[str, float]:
+    found = _last_size(result.tables["formats"].rows)
+    changes = len({row["pair"] for row in result.tables["order_changes"].rows if row["rows"] == found[0]["rows"]})
+    axes.set_xlabel(f"tokens against {result.about['baseline']}")
+    finding = (
+        f"{changes} pair{'s' * (changes != 1)} of formats change places between tokenizers"
+        if changes
+        else "Every tokenizer ranks the formats alike"
+    )
+    return finding, heat_map(axes, {(row["format"], row["tokenizer"]): row["change"] for row in found})
+
+
+def payloads(axes: Axes, result: Result) -> tuple[str, float]:
+    cells = {
+        (row["payload"] + (f", {row['rows']:,} rows" if row["rows"] else ""), row["format"]): row["change"]
+        for row in _first_tokenizer(result)
+    }
+    winners = [row["use"] or "no format" for row in _first_tokenizer(result, "choices")]
+    best = max(winners, key=winners.count)
+    axes.set_xlabel(f"tokens against {result.about['baseline']}")
+    return (
+        f"{short(best)} is the cheapest lossless format for {winners.count(best)} of {len(winners)} payloads",
+        heat_map(axes, cells),
+    )
+
+
+def totals(axes: Axes, result: Result) -> tuple[str, float]:
+    found = [row for row in _first_tokenizer(result, "totals") if row["change"] is not None]
+    marks = [
+        Bar(
+            row["format"],
+            row["change"],
+            f"{shown(row['change'], 'change')}  wins {row['wins']} of {row['payloads']}",
+            colour_of(row["format"]),
+            row["lossless"] < row["payloads"],
+        )
+        for row in found
+    ]
+    best = next((row["format"] for row in found if row["lossless"] == result.about.get("payloads")), "no format")
+    unit = f"% of tokens against {result.about['baseline']}; hatched formats lose something"
+    return f"Over all the payloads, {short(best)} is the cheapest that loses nothing", bars(axes, marks, unit)

@@ -1,0 +1,58 @@
+"""The plots of a profile."""
+
+from matplotlib.axes import Axes
+
+from axibench.model.result import Result, share
+from axibench.reports.plots.style import BLUE, GREY, ORANGE, RED, Bar, bars, short
+
+_MOST = 15
+
+
+def available(result: Result) -> list[str]:
+    if "changes" in result.tables:
+        return ["changes"] * bool(result.tables["changes"].rows) + ["fields", "syntax"]
+    return ["fields"] * (len(result.tables["fields"].rows) > 1) + ["waterfall", "syntax"]
+
+
+def fields(axes: Axes, result: Result) -> tuple[str, float]:
+    rows, total = sorted(result.tables["fields"].rows, key=lambda row: -row["tokens"])[:_MOST], result.about["tokens"]
+    marks = [Bar(row["path"], row["tokens"], f"{row['tokens']:,}  {row['marks'].partition(' of ')[0]}") for row in rows]
+    finding = f"{short(rows[0]['path'])} takes {share(rows[0]['tokens'], total) or 0:.0f}% of {total:,} tokens"
+    return finding, bars(axes, marks, "tokens of its own")
+
+
+def syntax(axes: Axes, result: Result) -> tuple[str, float]:
+    rows = result.tables["syntax"].rows
+    marks = [Bar(row["kind"], row["tokens"], f"{row['tokens']:,}") for row in rows]
+    return f"{rows[0]['share']:.0f}% of the tokens go to {rows[0]['kind']}", bars(axes, marks, "tokens")
+
+
+def waterfall(axes: Axes, result: Result) -> tuple[str, float]:
+    first, *steps = result.tables["what_if"].rows
+    last = (steps or [first])[-1]
+    marks = [Bar(f"start, {first['format']}", first["tokens"], f"{first['tokens']:,}", GREY)]
+    marks += [
+        Bar(
+            row["change"],
+            row["saves"],
+            f"{-row['saves']:+,}",
+            BLUE if row["lossless"] else ORANGE,
+            not row["lossless"],
+            row["tokens"],
+        )
+        for row in steps
+    ]
+    marks += [Bar(f"end, {last['format']}", last["tokens"], f"{last['tokens']:,}", GREY)]
+    axes.use_sticky_edges = False
+    height = bars(axes, marks, "tokens; hatched steps lose information")
+    axes.set_xlim(left=0)
+    return f"From {first['tokens']:,} to {last['tokens']:,} tokens", height
+
+
+def changes(axes: Axes, result: Result) -> tuple[str, float]:
+    rows = result.tables["changes"].rows[:_MOST]
+    marks = [
+        Bar(row["path"], row["delta"], f"{row['delta']:+,} {row['status']}", RED if row["delta"] > 0 else BLUE)
+        for row in rows
+    ]
+    return str(result.findings["total"]), bars(axes, marks, "change in tokens")
