@@ -4,37 +4,27 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # `import typing` alone would slow `--version` by a third
 if TYPE_CHECKING:
+    from axibench.api.audit import audit as audit
+    from axibench.api.check import check as check
     from axibench.api.compare import compare as compare
     from axibench.api.count import count as count
+    from axibench.api.disclosure import disclosure as disclosure
     from axibench.api.encode import encode as encode
     from axibench.api.generate import generate as generate
     from axibench.api.profile import profile as profile
-    from axibench.api.session import session as session
-    from axibench.api.disclosure import disclosure as disclosure
-    from axibench.api.audit import audit as audit
-    from axibench.api.check import check as check
-    from axibench.api.report import report as report
     from axibench.api.report import Report as Report
+    from axibench.api.report import report as report
+    from axibench.api.session import session as session
     from axibench.claims import study as study
     from axibench.formats import custom_format as custom_format
     from axibench.model.errors import AxibenchError as AxibenchError
     from axibench.model.errors import UsageError as UsageError
 
 _HOMES = {
-    "AxibenchError": "model.errors",
-    "Report": "api.report",
-    "UsageError": "model.errors",
-    "compare": "api.compare",
-    "count": "api.count",
+    **{name: f"api.{name}" for name in "audit check compare count disclosure encode generate profile session".split()},
+    **dict.fromkeys(("Report", "report"), "api.report"),
+    **dict.fromkeys(("AxibenchError", "UsageError"), "model.errors"),
     "custom_format": "formats",
-    "encode": "api.encode",
-    "generate": "api.generate",
-    "profile": "api.profile",
-    "session": "api.session",
-    "disclosure": "api.disclosure",
-    "audit": "api.audit",
-    "check": "api.check",
-    "report": "api.report",
     "study": "claims",
 }
 __all__ = list(_HOMES)

@@ -67,7 +67,7 @@ def _snapshot(config: Config, tokenizer: Tokenizer, updating: bool) -> Snapshot 
         return None
     snapshot = snapshots.read(config.snapshot) if os.path.exists(config.snapshot) else Snapshot(tokenizer.name, {})
     if snapshot.tokenizer != tokenizer.name and not updating:
-        cause = f"the snapshot was made with the tokenizer {snapshot.tokenizer}, so it cannot be compared with {tokenizer.name}"
+        cause = f"the snapshot was made with the tokenizer {snapshot.tokenizer}, and this run uses {tokenizer.name}"
         raise AxibenchError(cause, f"Count with {snapshot.tokenizer}, or rewrite it with --update")
     return snapshot
 

@@ -91,5 +91,6 @@ def _formats(given: Any, baseline: FormatSpec) -> tuple[list[Format], list[str],
 def _generated(recipe: Recipe, dataset: str | None, sizes: list[int], draws: int) -> list[list[Payload]]:
     if dataset is None and sizes:
         raise UsageError("--rows needs a dataset", "Add --dataset list")
-    wanted = SUITE if dataset is None else [(dataset, size) for size in sizes] or [(dataset, None)]
-    return [recipe.draw(name, size, draws) for name, size in wanted]
+    if dataset is None:
+        return [recipe.draw(name, size, draws) for name, size in SUITE]
+    return [recipe.draw(dataset, size, draws) for size in sizes] or [recipe.draw(dataset, None, draws)]

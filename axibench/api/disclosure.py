@@ -97,9 +97,11 @@ def _crawl(
     from axibench.readers.probing import probing
     from axibench.readers.surfaces.crawl import Crawl, Limits
 
-    given = {"depth": depth, "pages": pages}
-    limits = Limits(mutating=mutating)._replace(
-        **{name: options.whole(name, each, 1) for name, each in given.items() if each is not None}
+    usual = Limits()
+    limits = Limits(
+        options.whole("depth", usual.depth if depth is None else depth, 1),
+        options.whole("max-pages", usual.pages if pages is None else pages, 1),
+        mutating,
     )
     with probing(options.seconds(timeout), workers.cores() + 1) as prober:
         crawl = Crawl(tool, prober, limits)

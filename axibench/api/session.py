@@ -110,11 +110,7 @@ def session(
         round_trip=trip,
         **settings.cuts._asdict(),
     )
-    about = {
-        key: ", ".join(stated[key]) if key == "command" else stated[key]
-        for key in ("since", "command")
-        if key in stated
-    }
+    about = options.stated(since=scope.since, command=", ".join(scope.commands))
     if paths or local:
         conditions, files, skipped = _read(paths, local, group, settings, executor, progress)
         return Report(analysis.session(conditions, scope, about | skipped), files, baseline=baseline, **stated)

@@ -48,14 +48,16 @@ def study() -> Study:
     """Measures each claim of the post again, on generated data, and judges it against a stated tolerance."""
     runs = {name: Runs(name) for name in TOKENIZERS[: 3 if claude.available() else 1]}
     claims = table(
-        "topic claim unit published:float tolerance:float o200k:float claude:float claude_legacy:float verdict condition",
+        "topic claim unit published:float tolerance:float "
+        "o200k:float claude:float claude_legacy:float verdict condition",
         (judge(claim, runs) for claim in CLAIMS),
     )
     tally = Counter(row["verdict"] for row in claims.rows)
     counters = list(map(tokenizers.resolve, runs))
     about = {"source": "built-in generated data", "post": POST, "tokenizer": labels(counters)}
     findings = {
-        "result": f"of {len(CLAIMS)} claims, {tally[HOLDS]} hold, {tally[CONDITIONAL]} hold with conditions and {tally[FAILS]} do not hold"
+        "result": f"of {len(CLAIMS)} claims, {tally[HOLDS]} hold, "
+        f"{tally[CONDITIONAL]} hold with conditions and {tally[FAILS]} do not hold"
     }
     if not claude.available():
         findings["not_measured"] = "the Claude tokenizers, which need Python 3.12; the verdicts are o200k's alone"

@@ -15,8 +15,8 @@ from axibench.tokenizers import REGISTRY, claude
 DESCRIPTION = "Tells you what a CLI costs an AI agent, why, and what to change"
 _EXAMPLES = (
     "pip list --format=json | axibench compare",
-    "axibench compare --dataset list --rows 3,15,100",
-    "axibench count README.md",
+    "axibench profile -- pip inspect",
+    "axibench audit -- pip",
 )
 
 

@@ -106,7 +106,7 @@ def _equal_in_parts(document: Document, parts: Iterator[Any]) -> bool:
 def differences(original: Any, decoded: Any) -> Losses:
     """What kinds of thing a round trip lost."""
     if type(original) is dict and len(original) == 1 and not isinstance(decoded, dict):
-        return ("wrapper key", *differences(*original.values(), decoded))
+        return ("wrapper key", *differences(next(iter(original.values())), decoded))
     return tuple(dict.fromkeys(_differences(original, decoded)))
 
 

@@ -50,7 +50,7 @@ def _table(name: str, gap: str, rule: str) -> Format:
 
 def list_columns(document: Document) -> list[list[str]]:
     """A field that some rows lack is named, since its place would not tell."""
-    columns = []
+    columns: list[list[str]] = []
     for name, column in zip(document.sheet.names, document.sheet.columns, strict=True):
         cells = _cells(column, _in_line, "null")
         if ABSENT in column:

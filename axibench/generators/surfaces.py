@@ -62,7 +62,8 @@ def generate(resources: int, verbs: int, levels: int, seed: int) -> Surface:
 
 
 def _surface(name: str, groups: dict[Path, list[str]], flat: bool = False) -> Surface:
-    commands = {(): Command((), "Manage terminal sessions" if name == "mux" else "Manage resources")}
+    summary = "Manage terminal sessions" if name == "mux" else "Manage resources"
+    commands: dict[Path, Command] = {(): Command((), summary)}
     for group, verbs in groups.items():
         for depth in range(1, 0 if flat else len(group) + 1):
             commands.setdefault(group[:depth], Command(group[:depth], f"Manage each {group[depth - 1]}"))

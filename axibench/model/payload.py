@@ -34,12 +34,15 @@ def take_census(value: Any) -> Census:
     strings: set[str] = set()
     floats: set[float] = set()
     types: set[type] = set()
-    nodes, level = 0, [value]
+    nodes = 0
+    level: list[Any] = [value]
     for depth in range(MAX_DEPTH + 1):
         nodes += len(level)
         present = set(map(type, level))
         types |= present
-        of = {kind: [item for item in level if type(item) is kind] for kind in present & {str, float, dict, list}}
+        of: dict[type, list[Any]] = {
+            kind: [item for item in level if type(item) is kind] for kind in present & {str, float, dict, list}
+        }
         dicts, lists = of.get(dict, ()), of.get(list, ())
         if (dicts or lists) and depth == MAX_DEPTH:
             raise too_deep()

@@ -16,7 +16,10 @@ _CHANGES = (
 )
 _ALSO_NOUNS = "archive build commit format link lock patch post release run seed"
 _WORD = r"(?:^|[^a-z])(?:un|re|de|auto|self|force)?(?:{})(?:$|[^a-z])"
-_RUN_TOGETHER = r"|(?:^|[^a-z])(?:drop|reset|remove|clean|clear|kill|update|deploy|publish|migrate)(?:all|db|user)|delete|destroy|purge|prune|wipe"
+_RUN_TOGETHER = (
+    r"|(?:^|[^a-z])(?:drop|reset|remove|clean|clear|kill|update|deploy|publish|migrate)(?:all|db|user)"
+    r"|delete|destroy|purge|prune|wipe"
+)
 _CHANGES_THINGS = re.compile(_WORD.format(_CHANGES.replace(" ", "|")) + _RUN_TOGETHER)
 _MAY_CHANGE_THINGS = re.compile(_WORD.format(_ALSO_NOUNS.replace(" ", "|")))
 
@@ -54,9 +57,8 @@ def changes_things(path: Path, siblings: Sequence[str] = ()) -> bool:
     `run` and `release` do, unless they stand among many nouns, as they do beside `issue` and `repo`.
     """
     words = [re.sub(r"(?<=[a-z])(?=[A-Z])", "-", word).lower() for word in path]
-    among_nouns = len(siblings) >= 8 and 8 * sum(bool(_CHANGES_THINGS.search(name)) for name in siblings) <= len(
-        siblings
-    )
+    verbs = sum(bool(_CHANGES_THINGS.search(name)) for name in siblings)
+    among_nouns = len(siblings) >= 8 * max(verbs, 1)
     return any(map(_CHANGES_THINGS.search, words)) or (not among_nouns and bool(_MAY_CHANGE_THINGS.search(words[-1])))
 
 

@@ -93,7 +93,8 @@ def _end(process: "subprocess.Popen[bytes]", descendants: bool) -> None:
         import psutil
 
         with suppress(psutil.Error):
-            for each in [*psutil.Process(process.pid).children(recursive=True), process]:
+            top = psutil.Process(process.pid)
+            for each in [*top.children(recursive=True), top]:
                 with suppress(psutil.Error, OSError):
                     each.kill()
     if sys.platform != "win32":

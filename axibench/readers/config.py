@@ -117,7 +117,8 @@ def _scenario(given: dict[str, Any], number: int, shared: dict[str, Any], masks:
             f"scenario {number} uses {min(shell)}, but runs without a shell", 'Write command = ["sh", "-c", "..."]'
         )
     values.setdefault("name", values.get("file") or shlex.join(values["command"]))
-    return Scenario(**shared | values | {"mask": (*masks, *values.get("mask", ()))})
+    values["mask"] = (*masks, *values.get("mask", ()))
+    return Scenario(**shared | values)
 
 
 def _checked(values: Any, allowed: Sequence[str], where: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import tree_sitter
 import tree_sitter_bash
@@ -106,7 +107,7 @@ def _unwrapped(words: Words) -> Words:
 def _script(words: Words) -> str | None:
     """The script of `bash -lc SCRIPT`."""
     if program_of(words[0]) in ("bash", "sh", "zsh", "dash"):
-        for flag, script in zip(words[1:], words[2:], strict=False):
+        for flag, script in pairwise(words[1:]):
             if re.fullmatch(r"-[a-z]*c[a-z]*", flag):
                 return script
     return None

@@ -85,11 +85,11 @@ def shown(value: Any, kind: str = "text") -> str:
     if kind == "bool":
         return "yes" if value else "no"
     if kind == "usd":
-        return "-" * (value < 0) + "$" + (f"{abs(value):,.2f}" if abs(value) >= 10 else f"{abs(value):.4f}")
+        return ("-$" if value < 0 else "$") + (f"{abs(value):,.2f}" if abs(value) >= 10 else f"{abs(value):.4f}")
     pattern = {"int": ",.0f", "delta": "+,.0f", "float": ",.10g", "share": ".1f", "change": "+.1f"}.get(kind)
     if pattern is None:
         return f"{value:,}" if type(value) is int else printable(str(value))
-    return format(value, pattern.lstrip("+") if value == 0 else pattern) + "%" * (kind in ("share", "change"))
+    return format(value, pattern.lstrip("+") if value == 0 else pattern) + ("%" if kind in ("share", "change") else "")
 
 
 def printable(text: str, keep: str = "") -> str:

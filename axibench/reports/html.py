@@ -13,16 +13,16 @@ _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 h2 { font-size: 1.1rem; margin: 2rem 0 .5rem } img { max-width: 100%; display: block; margin: 1.5rem 0 }
 ul { padding-left: 1.2rem; overflow-wrap: anywhere } summary { cursor: pointer; margin: 2rem 0 0 }
-table { border-collapse: collapse; display: block; overflow: auto; max-height: 40rem; font-variant-numeric: tabular-nums }
-th, td { padding: .25rem .7rem; border-bottom: 1px solid #ddd; vertical-align: top }
+table { border-collapse: collapse; display: block; overflow: auto; max-height: 40rem }
+th, td { font-variant-numeric: tabular-nums; padding: .25rem .7rem; border-bottom: 1px solid #ddd; vertical-align: top }
 th { position: sticky; top: 0; background: #f3f3f3 }
 """
 
 
 def fragment(result: Result) -> str:
     tables = (f"<p><b>{escape(shown(grid.title))}</b></p>{_table(grid)}" for grid in grids(result, trees=False))
-    # The classes keep a notebook from reading $…$ as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{_members(result.about)}{"".join(tables)}{_members(result.findings)}</div>'
+    content = _members(result.about) + "".join(tables) + _members(result.findings)
+    return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'  # or a notebook reads $…$ as mathematics
 
 
 def page(result: Result, plots: Sequence[tuple[str, bytes]]) -> str:

@@ -57,7 +57,7 @@ def _table(rows: list[dict[str, Any]], columns: dict[str, str] | None) -> Table:
         allowed = {"text": (str,), "bool": (bool,), "int": (int,), "delta": (int,)}.get(kind, (int, float))
         if kind not in COLUMN_TYPES or any(type(row.get(name)) not in (*allowed, type(None)) for row in rows):
             raise ValueError(f"the column '{name}' does not hold {kind} values")
-    return Table(columns, [{name: None for name in columns} | row for row in rows])
+    return Table(columns, [dict.fromkeys(columns) | row for row in rows])
 
 
 @cache

@@ -35,7 +35,10 @@ with contextlib.redirect_stdout(io.StringIO()):
 print(time.perf_counter() - started)
 """
 OURS = f"import axibench\ndef call(path): axibench.compare(path, formats='{FORMATS}')"
-THEIRS = f"code = compile(open({str(BASELINE)!r}).read(), 'baseline', 'exec')\ndef call(path): sys.argv[1] = path; exec(code, {{}})"
+THEIRS = f"""
+code = compile(open({str(BASELINE)!r}).read(), 'baseline', 'exec')
+def call(path): sys.argv[1] = path; exec(code, {{}})
+"""
 
 
 def row(case: str, theirs: float, cli: float | None, api: float | None, peak: str = "") -> dict[str, str]:

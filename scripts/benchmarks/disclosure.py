@@ -12,7 +12,8 @@ TOOL = """
 import click
 root = click.Group("tool")
 for noun in "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi".split():
-    root.add_command(click.Group(noun, [click.Command(verb, help="Does it.") for verb in "list show find diff stat info".split()]))
+    verbs = [click.Command(verb, help="Does it.") for verb in "list show find diff stat info".split()]
+    root.add_command(click.Group(noun, verbs))
 root()
 """
 SERIAL = """

@@ -6,7 +6,6 @@ import sysconfig
 from pathlib import Path
 
 import axibench
-
 from benchmarks.timing import SHARED
 
 SEED = random.randrange(10**6)

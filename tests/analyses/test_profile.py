@@ -157,12 +157,15 @@ def test_the_waterfall_is_measured_and_ends_where_encode_does(o200k):
     assert by(report, "alone", "change")["--limit 5"] == o200k(axibench.encode(dataset="wide-list", limit=5))
 
 
+SERVERS = [{"Arn": n, "ServerId": f"s{n}", "State": {"Code": 1, "Name": "up"}, "ServerType": "x"} for n in range(3)]
+
+
 @pytest.mark.parametrize(
     ("source", "fields"),
     [
         (axibench.generate("wide-list"), "number,title,state,assignee"),
         (RUFF, "filename,location.row,code,message"),
-        ({"Groups": [{"Owner": 1, "Servers": [{"Arn": n, "ServerId": f"s{n}", "State": {"Code": 1, "Name": "up"}, "ServerType": "x"} for n in range(3)]}]}, "Servers.ServerId,Servers.State.Name,Servers.ServerType"),
+        ({"Groups": [{"Owner": 1, "Servers": SERVERS}]}, "Servers.ServerId,Servers.State.Name,Servers.ServerType"),
         (axibench.generate("list"), None),
     ],
 )  # fmt: skip

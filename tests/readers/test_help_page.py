@@ -53,7 +53,8 @@ def test_a_groups_page_may_repeat_its_path():
 
 def test_arguments_and_flags():
     page = Page(
-        "Usage: t copy [OPTIONS] --to DIR <src> [DEST]\n\nOptions:\n  -f, --force  Unlike --gentle\n  -q  Quiet\n\nGlobal Flags:\n  --debug\n"
+        "Usage: t copy [OPTIONS] --to DIR <src> [DEST]\n\nOptions:\n  -f, --force  Unlike --gentle\n  -q  Quiet\n\nGlobal Flags:\n  --debug\n",
+        ("copy",),
     )
     assert (page.args(), page.flags()) == (("<src>", "[dest]"), ("--force", "-q"))
 

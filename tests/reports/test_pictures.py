@@ -131,7 +131,8 @@ def test_a_result_with_only_the_fixed_columns(write):
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_markup_stays_text_in_chromium(write, tmp_path):
     axibench.profile(write(MARKUP + ".json", json.dumps(ODD))).save(page := tmp_path / "report.html")
-    quiet = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+    quiet = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    quiet += " --disable-component-update --disable-sync"
     flags = [
         *quiet.split(),
         *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),

@@ -58,14 +58,11 @@ def on_stdout(seen: Evidence) -> Iterator[Verdict]:
 
 
 def no_stack_trace(seen: Evidence) -> Iterator[Verdict]:
-    return _for_all(
-        _everything(seen),
-        lambda each: (
-            "prints a stack trace"
-            * bool(_TRACE.search(each.run.stderr if worked(each) and not each.run.exit_code else each.run.output))
-        ),
-        "no stack trace",
-    )
+    def fault(each: Sample) -> str:
+        succeeded = worked(each) and not each.run.exit_code  # then a trace on standard output is data, as in a log
+        return "prints a stack trace" if _TRACE.search(each.run.stderr if succeeded else each.run.output) else ""
+
+    return _for_all(_everything(seen), fault, "no stack trace")
 
 
 def no_prompt(seen: Evidence) -> Iterator[Verdict]:
@@ -94,8 +91,7 @@ def repeat_exits_0(seen: Evidence) -> Iterator[Verdict]:
                 worked(second),
                 second.command,
                 f"exits {second.run.exit_code} when repeated: {second.first_line}",
-                None,
-                1,
+                round_trips=1,
             )
 
 

@@ -115,14 +115,11 @@ class Evidence:
 
     def command_at(self, words: Sequence[str]) -> tuple[Command, list[str]]:
         """The command that these words name, and the operands that follow it. A flag's value is passed over."""
-        command, operands = self.root, []
+        command = self.root
+        operands: list[str] = []
         for before, word in zip(["", *words], words, strict=False):
-            child = (
-                None
-                if operands
-                else next((each for each in self.children[command.path] if each.path[-1] == word), None)
-            )
-            if child:
+            child = next((each for each in self.children[command.path] if each.path[-1] == word), None)
+            if child and not operands:
                 command = child
             elif word == "--":
                 break

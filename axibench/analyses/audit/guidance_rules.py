@@ -12,6 +12,9 @@ from axibench.model.surface import changes_things
 AT_ONCE = 2.0  # seconds
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\.\.\.|…|^\[.*\]$")
 _SHOWN_OF = re.compile(r"\b(\d+) of (\d+)\b")
+_THE_REST = re.compile(
+    r"(?i)--(?:limit|all|page|full|offset|cursor)\b|\b(?:all|more|rest|next page|full)\b(?! notes| details?| text)"
+)
 
 
 def _hinting(seen: Evidence) -> list[Sample]:
@@ -35,23 +38,15 @@ def _suggested(seen: Evidence, sample: Sample) -> Iterator[list[str]]:
 
 
 def content_first(seen: Evidence) -> Iterator[Verdict]:
-    home = seen.home
-    if home.run.stopped or not home.text.strip():
-        yield Verdict(
-            False, home.command, home.run.stopped or f"exits {home.run.exit_code} and prints nothing", None, 1
-        )
+    home, run = seen.home, seen.home.run
+    if run.stopped or not home.text.strip():
+        yield Verdict(False, home.command, run.stopped or f"exits {run.exit_code} and prints nothing", round_trips=1)
     elif seen.home_is_help:
-        yield Verdict(
-            False,
-            home.command,
-            f"prints help in place of content, and exits {home.run.exit_code}",
-            seen.count(home.text),
-            1,
-        )
+        said = f"prints help in place of content, and exits {run.exit_code}"
+        yield Verdict(False, home.command, said, seen.count(home.text), round_trips=1)
     else:
-        yield Verdict(
-            home.run.exit_code == 0, home.command, f"exits {home.run.exit_code} and prints {home.first_line}", None, 1
-        )
+        said = f"exits {run.exit_code} and prints {home.first_line}"
+        yield Verdict(run.exit_code == 0, home.command, said, round_trips=1)
 
 
 def hints_exist(seen: Evidence) -> Iterator[Verdict]:
@@ -68,7 +63,7 @@ def hints_exist(seen: Evidence) -> Iterator[Verdict]:
                 if missing
                 else f"its {plural(len(named), 'suggested command')} can be found in the help"
             )
-            yield Verdict(not missing, each.command, said, None, 1)
+            yield Verdict(not missing, each.command, said, round_trips=1)
 
 
 def placeholders(seen: Evidence) -> Iterator[Verdict]:
@@ -100,17 +95,9 @@ def reveals_cut(seen: Evidence) -> Iterator[Verdict]:
             else []
         )
         if (counts and int(counts[1]) < int(counts[2])) or (found and max(totals, default=0) > len(found.rows)):
-            offered = re.search(
-                r"(?i)--(?:limit|all|page|full|offset|cursor)\b|\b(?:all|more|rest|next page|full)\b(?! notes| details?| text)",
-                " ".join(each.hints),
-            )
-            yield Verdict(
-                bool(offered),
-                each.command,
-                f"shows part of a list, {'and a' if offered else 'but no'} hint says how to see the rest",
-                None,
-                1,
-            )
+            offered = _THE_REST.search(" ".join(each.hints))
+            said = f"shows part of a list, {'and a' if offered else 'but no'} hint says how to see the rest"
+            yield Verdict(bool(offered), each.command, said, round_trips=1)
 
 
 def more_than_help(seen: Evidence) -> Iterator[Verdict]:

@@ -125,7 +125,7 @@ def hints_at_full(seen: Evidence) -> Iterator[Verdict]:
             said = (
                 f"{'cuts' if cut else 'cuts nothing'}{', and hints at' if hinted else ', but does not hint at'} --full"
             )
-            yield Verdict(cut == hinted, each.command, said, None, 1)
+            yield Verdict(cut == hinted, each.command, said, round_trips=1)
 
 
 def full_returns_all(seen: Evidence) -> Iterator[Verdict]:
@@ -143,8 +143,7 @@ def full_returns_all(seen: Evidence) -> Iterator[Verdict]:
                 whole,
                 full.command,
                 "returns the whole text" if whole else f"exits {full.run.exit_code}, and not with the whole text",
-                None,
-                1,
+                round_trips=1,
             )
 
 
@@ -155,7 +154,7 @@ def states_total(seen: Evidence) -> Iterator[Verdict]:
         total = _TOTAL.search(beside)
         if total or (each.kind == "list" and each.text.strip()):
             said = "states its total" if total else "does not say how many there are in all"
-            yield Verdict(bool(total), each.command, said, None, 1)
+            yield Verdict(bool(total), each.command, said, round_trips=1)
 
 
 def says_zero(seen: Evidence) -> Iterator[Verdict]:
@@ -167,8 +166,7 @@ def says_zero(seen: Evidence) -> Iterator[Verdict]:
             bool(zero) and each.run.exit_code == 0,
             each.command,
             f"exits {each.run.exit_code} and prints {each.first_line}",
-            None,
-            1,
+            round_trips=1,
         )
 
 

@@ -26,8 +26,7 @@ def shallow(seen: Evidence) -> Iterator[Verdict]:
             depth <= 3,
             _help_of(seen, deepest),
             f"its deepest command is {plural(depth, 'level')} down",
-            None,
-            depth - 3,
+            round_trips=depth - 3,
         )
 
 
@@ -39,7 +38,7 @@ def flat_when_small(seen: Evidence) -> Iterator[Verdict]:
             if groups
             else f"{plural(commands, 'command')}, flat"
         )
-        yield Verdict(not groups or commands >= SMALL, _help_of(seen, seen.root), said, None, 1)
+        yield Verdict(not groups or commands >= SMALL, _help_of(seen, seen.root), said, round_trips=1)
 
 
 def bare_group(seen: Evidence) -> Iterator[Verdict]:
@@ -68,8 +67,7 @@ def same_verbs(seen: Evidence) -> Iterator[Verdict]:
             not clashes,
             _help_of(seen, seen.root),
             "; ".join(clashes) or "no two groups name one verb differently",
-            None,
-            1,
+            round_trips=1,
         )
 
 

@@ -19,6 +19,7 @@ _ADVICE = {
     "fold": "let each bare node show its data and its verbs' signatures",
     "search": "list the names, and fetch definitions by search",
 }
+_FLAT_FOLD = "let the bare command show each command's signature"
 
 
 def disclosure(surface: Surface, tokenizer: Tokenizer, trips: Trips, touched: int, about: dict[str, Any]) -> Result:
@@ -94,10 +95,9 @@ def _totals(surface: Surface, sizes: Sizes) -> Table:
     commands = [each for each in surface.commands if each.path]
     shape = (max(len(each.path) for each in surface.commands), max(map(len, surface.children().values())))
     read = (len(sizes.pages), len(surface.commands) - len(sizes.pages), sum(sizes.pages.values()))
-    return table(
-        "commands:int resources:int depth:int breadth:int pages_read:int not_read:int tokens:int manifest:int schema:int",
-        [(len(commands), len(sizes.resources), *shape, *read, sizes.manifest, sizes.schema)],
-    )
+    columns = "commands resources depth breadth pages_read not_read tokens manifest schema".split()
+    row = (len(commands), len(sizes.resources), *shape, *read, sizes.manifest, sizes.schema)
+    return table(" ".join(f"{name}:int" for name in columns), [row])
 
 
 def _boilerplate(surface: Surface, tokenizer: Tokenizer, total: int) -> Table:
@@ -134,8 +134,10 @@ def _findings(
     (totals,) = tables["totals"].rows
     repeated = sum(row["repeated"] for row in tables["boilerplate"].rows)
     findings: dict[str, Any] = {
-        "shape": f"{plural(totals['commands'], 'command')}, {totals['depth']} deep, at most {totals['breadth']} under one node",
-        "all_pages": f"{totals['tokens']:,} tokens on {plural(totals['pages_read'], 'page')}, {share(repeated, totals['tokens']) or 0:.0f}% of it repeated",
+        "shape": f"{plural(totals['commands'], 'command')}, {totals['depth']} deep, "
+        f"at most {totals['breadth']} under one node",
+        "all_pages": f"{totals['tokens']:,} tokens on {plural(totals['pages_read'], 'page')}, "
+        f"{share(repeated, totals['tokens']) or 0:.0f}% of it repeated",
         "as_schema_rows": f"{totals['schema']:,} tokens, {change(totals['schema'], totals['tokens']) or 0:+.0f}%",
     }
     if reasons := Counter(each.note for each in surface.commands if each.page is None):
@@ -145,10 +147,10 @@ def _findings(
     if trips.fixed is None:
         slices = model.break_even(found["slice"], found["manifest"].fixed, ASSUMED_ROUND_TRIP)
         findings[f"at_{ASSUMED_ROUND_TRIP}_a_trip"] = f"slices break even at {slices} resources"
-    return findings | {"recommendation": _recommendation(surface, tables["typical"].rows)}
+    return findings | {"recommendation": _recommendation(surface, tables["typical"].rows, totals["depth"] > 1)}
 
 
-def _recommendation(surface: Surface, ranked: list[Row]) -> str:
+def _recommendation(surface: Surface, ranked: list[Row], has_groups: bool) -> str:
     """Against what the tool does today."""
     today = next(row for row in ranked if row["strategy"] == ("manifest" if surface.kind == MCP else "walk"))
     best = ranked[0]
@@ -161,4 +163,5 @@ def _recommendation(surface: Surface, ranked: list[Row]) -> str:
 
     if best is today:
         return f"{best['strategy']}, as today: {priced(best)}, and nothing else is cheaper"
-    return f"{best['strategy']}: {_ADVICE[best['strategy']]}. It takes {priced(best)}, against {priced(today)} today"
+    advice = _FLAT_FOLD if best["strategy"] == "fold" and not has_groups else _ADVICE[best["strategy"]]
+    return f"{best['strategy']}: {advice}. It takes {priced(best)}, against {priced(today)} today"

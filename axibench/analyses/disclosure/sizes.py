@@ -32,7 +32,7 @@ class Sizes(NamedTuple):
     slices: list[int]  # the manifest, a resource at a time
     folds: list[list[int]]  # for each level, each resource's verbs as its bare response would show them
     names: int  # of every command
-    index: int  # the resources, and the signatures of commands that stand alone
+    home: int  # the resources, and the signatures of commands that stand alone
     listings: list[int]  # for MCP, which has no group pages: each resource's names and summaries
 
 

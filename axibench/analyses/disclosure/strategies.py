@@ -44,7 +44,7 @@ def strategies(surface: Surface, sizes: Sizes) -> dict[str, Strategy]:
         "manifest": Strategy(Cost(sizes.manifest, fetch, commands)),
         "walk": _walk(surface, sizes),
         "slice": Strategy(Cost(), Cost(mean(sizes.slices), 1, commands / len(resources))),
-        "fold": Strategy(Cost(sizes.index, fetch, len(resources)), Cost(mean(sizes.folds[-1]), 0, in_groups)),
+        "fold": Strategy(Cost(sizes.home, fetch, len(resources)), Cost(mean(sizes.folds[-1]), 0, in_groups)),
         "search": Strategy(
             Cost(sizes.names, fetch), Cost(results * sizes.manifest / commands, 1, results), commands / results
         ),
@@ -62,7 +62,7 @@ def _walk(surface: Surface, sizes: Sizes) -> Strategy:
             )
             for each, listing in zip(sizes.resources, sizes.listings, strict=True)
         ]
-        return Strategy(Cost(sizes.index, 0, len(steps)), _mean(steps))
+        return Strategy(Cost(sizes.home, 0, len(steps)), _mean(steps))
     children, pages = surface.children(), {command.path: command.page for command in surface.commands}
     typical = mean([tokens for path, tokens in sizes.pages.items() if path] or [0])
 

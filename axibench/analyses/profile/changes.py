@@ -35,7 +35,7 @@ def field_changes(old: Mapping[str, int], new: Mapping[str, int]) -> list[Change
 
 
 def aligned(own: Mapping[str, int], rows_at: str, like: str) -> dict[str, int]:
-    """These paths with their rows moved to where the other payload keeps its own, so that `[].id` meets `issues[].id`."""
+    """These paths with their rows moved to where the other payload keeps its own: `[].id` meets `issues[].id`."""
     moved: Counter[str] = Counter()
     for path, tokens in own.items():
         inside = path == rows_at or path.startswith(f"{rows_at}.")

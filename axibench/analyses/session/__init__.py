@@ -121,15 +121,18 @@ def _findings(
     }
     parsed = [each.call.parsed for each in calls if each.call.parsed]
     findings["re_encoded"] = (
-        f"{len(parsed):,} of {plural(len(calls), 'result')}, {share(sum(parsed), totals['tool_tokens']) or 0:.0f}% of those tokens"
-        + "; the rest is plain text, piped, from several commands, or cut by the harness" * (len(parsed) < len(calls))
+        f"{len(parsed):,} of {plural(len(calls), 'result')}, "
+        f"{share(sum(parsed), totals['tool_tokens']) or 0:.0f}% of those tokens"
+        + "; the rest is plain text, piped, from several commands, or cut by the harness"
+        * (len(parsed) < len(calls))
     )
     if parsed:
         findings |= _best(tables["savings"].rows)
     for row in tables["hints"].rows:
         findings["hints"] = (
             f"{row['tokens']:,} tokens ({row['share']:.0f}% of tool output) in {plural(row['results'], 'result')}; "
-            f"the next call followed one {plural(row['followed'], 'time')}, and failed {plural(row['then_failed'], 'time')}"
+            f"the next call followed one {plural(row['followed'], 'time')}, "
+            f"and failed {plural(row['then_failed'], 'time')}"
         )
     for row in tables["round_trips"].rows:
         price = "" if row["median_usd"] is None else f" and ${row['median_usd']:.4f}"
@@ -152,16 +155,16 @@ def _best(savings: Sequence[Row]) -> dict[str, str]:
     for key, kind in (("best_lossless_format", "lossless"), ("best_cut", "cut")):
         row = next(row for row in savings if row["kind"] == kind)
         of_bill = "" if row["bill_share"] is None else f", {row['bill_share']:.1f}% of the bill"
-        saving = f"{row['policy']} saves {row['saved_tokens']:,} tokens ({-(row['change'] or 0):.1f}% of tool output{of_bill})"
+        of_output = f"{-(row['change'] or 0):.1f}% of tool output"
+        saving = f"{row['policy']} saves {row['saved_tokens']:,} tokens ({of_output}{of_bill})"
         findings[key] = saving if row["saved_tokens"] > 0 else "none would have saved tokens"
     return findings
 
 
 def _caveats(ledger: Ledger, tallies: Sequence[Tally], scope: Scope) -> dict[str, str]:
     caveats = {}
-    if unbilled := {request.session for request in ledger.requests} - {
-        request.session for request in ledger.requests if request.usage
-    }:
+    billed = {request.session for request in ledger.requests if request.usage}
+    if unbilled := {request.session for request in ledger.requests} - billed:
         caveats["no_usage"] = f"the bill of {plural(len(unbilled), 'session')} is unknown, and not in the totals"
     if unpriced := sorted(
         {request.model or "unknown" for request in ledger.requests if request.usage and request.usd is None}

@@ -103,7 +103,7 @@ def hint_blocks(call: Call) -> str:
 def follower(blocks: str, candidates: Sequence[Call]) -> Call | None:
     """The first of the next request's calls that runs a hinted command: its words in order, placeholders aside."""
     for hint in re.findall(r"`([^`\n]+)`", blocks):
-        fixed = [word for word in re.sub(r'<[^>]*>|\\?"[^"]*"|\[[^\]]*\]', "", hint).split()]
+        fixed = re.sub(r'<[^>]*>|\\?"[^"]*"|\[[^\]]*\]', "", hint).split()
         for call in candidates:
             if fixed and any(_runs(fixed, words) for words in call.invocation.commands):
                 return call

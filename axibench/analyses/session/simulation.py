@@ -9,11 +9,11 @@ FOLLOW_RATES = (0, 10, 25, 50, 75, 100)
 
 
 def simulate_hints(session: Session, tokenizer: Tokenizer, round_trip: int) -> Table:
-    """An agent follows one of the hints shown, each as likely, at the given rate. One that fails wastes a round trip."""
+    """An agent follows one of the hints shown, each as likely, at the given rate. A failure wastes a round trip."""
     offers = [call.offers for call in session.calls if call.offers]
     strategies = {
         "ranked": [each[:SHOWN] for each in offers],
-        "pruned": [[one for one in each if one[1]][:SHOWN] for each in offers],
+        "pruned": [tuple(one for one in each if one[1])[:SHOWN] for each in offers],
     }
     rows = []
     for name, shown in strategies.items():

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from axibench.analyses import cost
 from axibench.analyses.intervals import interval, mean, welch_interval
@@ -13,7 +13,10 @@ from axibench.formats import AS_GIVEN
 from axibench.model.result import Table, change, share, table
 
 Entry = TypeVar("Entry")
-_KEEPS_EVERYTHING = (AS_GIVEN, "toon", "toon-tab", "toon-pipe", "json", "json-pretty", "yaml", "yaml-folded", "toml")
+_KINDS = {
+    **dict.fromkeys((AS_GIVEN, *"toon toon-tab toon-pipe json json-pretty yaml yaml-folded toml".split()), "lossless"),
+    **dict.fromkeys(("fields", "truncate", "limit"), "cut"),
+}
 
 
 def dollars(amounts: Iterable[float | None]) -> float | None:
@@ -69,7 +72,7 @@ def models(ledger: Ledger) -> Table:
 
 
 def commands(calls: Sequence[Charged]) -> Table:
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for name, group in grouped(calls, lambda each: each.call.command).items():
         sizes = [each.call.tokens for each in group]
         flags = (sum(getattr(each.call, flag) for each in group) for flag in ("piped", "several", "failed"))
@@ -92,19 +95,14 @@ def savings(
     rows, (before, before_usd) = [], under[baseline]
     for name, (after, usd) in sorted(under.items(), key=lambda pair: pair[1][0]):
         saved = None if usd is None or before_usd is None else round(before_usd - usd, 6)
-        kind = (
-            "cut"
-            if name in ("fields", "truncate", "limit")
-            else "lossless"
-            if name in _KEEPS_EVERYTHING
-            else "may lose"
-        )
+        kind = _KINDS.get(name, "may lose")
         trips = round((before - after) / trip, 1) if trip else None
         rows.append(
             (name, kind, after, usd, change(after, before), before - after, saved, share(saved, bill_usd), trips)
         )
     return table(
-        "policy kind tokens:int usd:usd change:change saved_tokens:int saved_usd:usd bill_share:share round_trips:float",
+        "policy kind tokens:int usd:usd change:change saved_tokens:int "
+        "saved_usd:usd bill_share:share round_trips:float",
         rows,
     )
 
@@ -114,9 +112,9 @@ def avoidable(calls: Sequence[Charged], fixed: int | None) -> Table:
         return each.call.tokens + cost.CALL + cost.FRAMING if fixed is None else fixed
 
     rows = []
-    for kind, group in grouped(
-        (each for each in calls if each.call.avoidable), lambda each: each.call.avoidable
-    ).items():
+    for kind, group in grouped(calls, lambda each: each.call.avoidable).items():
+        if not kind:
+            continue
         usd = dollars([carried(group, tokens), *(each.trip_usd for each in group if fixed is None)])
         worst = max(grouped(group, lambda each: each.call.command).items(), key=lambda pair: len(pair[1]))[0]
         rows.append((kind, len(group), sum(map(tokens, group)), usd, AVOIDABLE[kind], worst))
@@ -138,18 +136,10 @@ def hints(calls: Sequence[Charged]) -> Table:
 
 def round_trips(ledger: Ledger) -> Table:
     prices = [usd for _, usd in ledger.trips if usd is not None]
-    rows = (
-        [
-            (
-                len(ledger.trips),
-                round(median(tokens for tokens, _ in ledger.trips)),
-                round(median(prices), 6) if prices else None,
-                cost.ASSUMED_ROUND_TRIP,
-            )
-        ]
-        if ledger.trips
-        else []
-    )
+    rows = []
+    if ledger.trips:
+        growth, price = median(tokens for tokens, _ in ledger.trips), round(median(prices), 6) if prices else None
+        rows.append((len(ledger.trips), round(growth), price, cost.ASSUMED_ROUND_TRIP))
     return table("trips:int median_tokens:int median_usd:usd assumed_tokens:int", rows)
 
 
@@ -179,23 +169,13 @@ def groups(conditions: dict[str, Ledger], keep: Callable[[Charged], bool]) -> Ta
     for measure, by_name in samples.items():
         digits, first = 4 if measure == "usd" else 1, next(iter(by_name.values()))
         for name, values in by_name.items():
-            against = bool(values and first and values is not first)
-            difference = (
-                (round(mean(values) - mean(first), digits), *welch_interval(values, first, digits))
-                if against
-                else (None,) * 3
-            )
-            rows.append(
-                (
-                    measure,
-                    name,
-                    len(values),
-                    round(mean(values), digits) if values else None,
-                    *interval(values, digits),
-                    *difference,
-                )
-            )
+            difference: tuple[float | None, ...] = (None, None, None)
+            if values and first and values is not first:
+                difference = (round(mean(values) - mean(first), digits), *welch_interval(values, first, digits))
+            middle = round(mean(values), digits) if values else None
+            rows.append((measure, name, len(values), middle, *interval(values, digits), *difference))
     return table(
-        "measure condition sessions:int mean:float low:float high:float difference:float difference_low:float difference_high:float",
+        "measure condition sessions:int mean:float low:float high:float "
+        "difference:float difference_low:float difference_high:float",
         rows,
     )

@@ -9,7 +9,8 @@ from axibench.model.fields import Field
 _JSON_STEP = rf'([\s\x1e\ufeff]*(?:{STRING}\s*:\s*)?)({STRING}|[^\s,\[\]{{}}"]+|\S)(\s*,)?'
 _TOML_NAME = rf"(?:[\w-]+|{STRING}|'[^']*')"
 _TOML_KEY = rf"{_TOML_NAME}(?:[ \t]*\.[ \t]*{_TOML_NAME})*"
-_TOML_VALUE = rf"""\"\"\"(?:[^\\]|\\[\s\S])*?\"{{3,5}}|'''[\s\S]*?'{{3,5}}|{STRING}|'[^']*'|[^\s,\[\]{{}}#]+(?: \d\d:[^\s,\]}}]+)?|\S"""
+_TOML_LONG = r'"""(?:[^\\]|\\[\s\S])*?"{3,5}|' + r"'''[\s\S]*?'{3,5}"
+_TOML_VALUE = rf"{_TOML_LONG}|{STRING}|'[^']*'|[^\s,\[\]{{}}#]+(?: \d\d:[^\s,\]}}]+)?|\S"
 
 
 def scan_json(text: str, top: Field) -> Stretches:

@@ -41,7 +41,7 @@ def from_value(name: str, value: Any) -> Surface:
 def _saved(document: dict[str, Any]) -> Surface:
     try:
         listed = [
-            Command(**{key: tuple(item) if type(item) is list else item for key, item in each.items()})
+            Command(**each | {key: tuple(each[key]) for key in ("path", "args", "flags") if key in each})
             for each in document["commands"]
         ]
         surface = Surface(str(document["name"]), document["source"], tuple(listed))

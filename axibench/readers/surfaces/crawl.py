@@ -42,7 +42,8 @@ class Crawl:
     def surface(self, progress: Callable[[int, int], None] | None = None) -> Surface:
         root, listed = self._root()
         self._choose_method(listed, root.page or "")
-        found, order = {(): root}, {(): [each.name for each in listed]}
+        found: dict[Path, Command] = {(): root}
+        order: dict[Path, list[str]] = {(): [each.name for each in listed]}
         waiting: dict[Future[tuple[Command, list[Listed]] | None], Path] = {}
 
         def queue(parent: Path, entries: list[Listed]) -> None:
@@ -66,10 +67,7 @@ class Crawl:
             found[path], entries = outcome
             entries = [each for each in entries if each.name != "help"]  # the same command as the root's
             names = [each.name for each in entries]
-            if not any(
-                {*names, "help"} == {*order[path[:depth]], "help"} and path[depth] in names
-                for depth in range(len(path))
-            ):  # a loop
+            if not _is_loop(path, names, order):
                 order[path] = names
                 queue(path, entries)
             if progress:
@@ -131,6 +129,11 @@ class Crawl:
         if words not in self._runs:
             self._runs[words] = self._prober.run_aside(self._tool, words, self._folder)
         return self._runs[words]
+
+
+def _is_loop(path: Path, names: list[str], order: dict[Path, list[str]]) -> bool:
+    """Whether a page lists just what one above it did, the way down to itself included."""
+    return any(step in names and {*names, "help"} == {*order[path[:at]], "help"} for at, step in enumerate(path))
 
 
 def _is_page(run: Run) -> bool:

@@ -10,14 +10,20 @@ from axibench.model.text import without_colour
 NAME = r"[A-Za-z0-9_][\w.:+-]*"
 _COMMAND_HEADING = re.compile(r"(?i)\b(?:sub-?)?commands?\b|^(?:topics|(?:sub)?groups)$")
 _OTHER_HEADING = re.compile(
-    r"(?i)usage|synopsis|flag|option|example|alias|argument|param|help topic|environment|variable|exit|status|code|learn"
-    r"|note|see |descri|format|field|value|file|type|method|default|version|author|config|key|output|mode|level|\buse\b"
+    r"(?i)usage|synopsis|flag|option|example|alias|argument|param|help topic|environment|variable|exit|status|code"
+    r"|learn|note|see |descri|format|field|value|file|type|method|default|version|author|config|key|output|mode|level"
+    r"|\buse\b"
 )
 _NEVER_COMMANDS = re.compile(
     r"(?i)\b(?:usage|flags?|options?|examples?|alias(?:es)?|arguments?|help topics?)\b|<|`|command.line"
 )
 _FLAG = re.compile(
     r"(?<![\w/=-])(?:(-\w)(?:[ =][<\w>-]+)?(?:, ?| ?[/|] ?| +(?=--)))?(--[A-Za-z][\w-]*)|(?<![\w-])(-[A-Za-z])(?![\w-])"
+)
+_USAGE_PART = re.compile(
+    r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()])*\)"  # a bracket
+    r"|(?<!\S)-[\w-]+(?:[ =](?:<[^>]*>|[A-Z_]+\b))?"  # a flag and its value
+    r"|<[^>]*>|\{[\w-]+\}(?! \.)|\b[A-Z][A-Z_:/-]+\b"  # a placeholder
 )
 _NOT_ARGS = re.compile(r"(?i)(?:[\w-]+ )?(?:options?|flags?|(?:sub)?commands?|args)")
 
@@ -149,9 +155,8 @@ class Page:
 
 def arguments(synopsis: str) -> tuple[str, ...]:
     """The positional arguments in a usage line."""
-    pattern = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()])*\)|(?<!\S)-[\w-]+(?:[ =](?:<[^>]*>|[A-Z_]+\b))?|<[^>]*>|\{[\w-]+\}(?! \.)|\b[A-Z][A-Z_:/-]+\b"
     found = []
-    for part in re.findall(pattern, synopsis):
+    for part in _USAGE_PART.findall(synopsis):
         name = re.search(r"[\w][\w /:-]*", part)
         if name and not part.lstrip("[(").startswith("-") and not _NOT_ARGS.fullmatch(name[0].strip()):
             found.append(("[{}]" if part.startswith("[") else "<{}>").format(name[0].strip().lower()))

@@ -72,7 +72,8 @@ def local_folders() -> list[str]:
 
 def not_a_log(path: str) -> AxibenchError:
     return AxibenchError(
-        f"{'stdin' if path == STDIN else path}: no agent log here: it is empty, not UTF-8 JSON (as in Windows-1252), or of an unknown kind",
+        f"{'stdin' if path == STDIN else path}: no agent log here: "
+        "it is empty, not UTF-8 JSON (as in Windows-1252), or of an unknown kind",
         "Give Claude Code or Codex logs, an OpenAI or Anthropic message array, or JSON Lines of command and output",
     )
 

@@ -59,13 +59,9 @@ class Context:
             self.calls.append(
                 Call(id, id, Invocation("(call not in the log)"), (), len(self.requests) - 1, orphan=True)
             )
-        at, cut = (
-            self._latest[id],
-            ("truncated" in output or "<persisted" in output) and bool(_CUT_BY_HARNESS.search(output)),
-        )
-        self.calls[at] = self.calls[at]._replace(
-            output=output, body=output if body is None else body, failed=failed, cut=cut
-        )
+        cut = ("truncated" in output or "<persisted" in output) and bool(_CUT_BY_HARNESS.search(output))
+        at, body = self._latest[id], output if body is None else body
+        self.calls[at] = self.calls[at]._replace(output=output, body=body, failed=failed, cut=cut)
 
     def session(self, id: str, harness: str, stated_usd: float | None = None) -> Session:
         return Session(id, harness, self.requests, self.calls, stated_usd)
@@ -102,9 +98,8 @@ def count_of(usage: Any, *names: str) -> int:
 
 def anthropic_usage(usage: Record) -> Usage:
     names = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
-    return Usage(
-        *(count_of(usage, name) for name in names), count_of(usage.get("cache_creation"), "ephemeral_1h_input_tokens")
-    )
+    hour = count_of(usage.get("cache_creation"), "ephemeral_1h_input_tokens")
+    return Usage(*(count_of(usage, name) for name in names))._replace(cache_write_1h=hour)
 
 
 def openai_usage(usage: Record) -> Usage:

@@ -7,7 +7,8 @@ from axibench.model.session import Request, Session, Usage
 from axibench.readers.transcripts.base import Context, Record, anthropic_usage, count_of, moment, text_of
 
 _WRAPPER = re.compile(
-    r"\AExit code \d+\n|\n*<system-reminder>.*</system-reminder>\s*\Z|\A\(Bash completed with no output\)", re.DOTALL
+    r"(?s)\AExit code \d+\n|\A\(Bash completed with no output\)"
+    r"|(?:(?<!\n)\n+)?<system-reminder>.*</system-reminder>\s*\Z"
 )
 _MAIN = ""
 

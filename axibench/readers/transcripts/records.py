@@ -35,7 +35,7 @@ class Records:
                 encoding = json.detect_encoding(stream.peek(4)[:4])
                 with io.TextIOWrapper(stream, encoding, errors="surrogateescape") as text:
                     yield from self._records(text)
-            except (UnicodeError, *broken):
+            except broken:
                 self.skipped += 1
 
     def _records(self, text: IO[str]) -> Iterator[Any]:
@@ -86,10 +86,10 @@ def _decompressed(raw: Any) -> tuple[Any, tuple[type[Exception], ...]]:
         import gzip
         import zlib
 
-        return gzip.open(raw), (EOFError, gzip.BadGzipFile, zlib.error)
+        return gzip.open(raw), (UnicodeError, EOFError, gzip.BadGzipFile, zlib.error)
     if magic == b"\x28\xb5\x2f\xfd":
         import zstandard
 
         reader: Any = zstandard.ZstdDecompressor().stream_reader(raw, read_across_frames=True)
-        return io.BufferedReader(reader), (zstandard.ZstdError,)
-    return raw, ()
+        return io.BufferedReader(reader), (UnicodeError, zstandard.ZstdError)
+    return raw, (UnicodeError,)

@@ -13,12 +13,8 @@ class Simple:
         self._context = Context()
 
     def feed(self, record: Record) -> None:
-        context, command, output, usage = (
-            self._context,
-            record["command"],
-            text_of(record["output"]),
-            record.get("usage"),
-        )
+        context, usage = self._context, record.get("usage")
+        command, output = record["command"], text_of(record["output"])
         billed = Usage(*(count_of(usage, name) for name in Usage._fields)) if usage else None
         id = str(record.get("id") or len(context.calls) + 1)
         context.call(id, "shell", {"command": command}, len(context.requests))

@@ -2,7 +2,6 @@
 
 from importlib import import_module
 from types import ModuleType
-from typing import cast
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -32,7 +31,7 @@ def draw(result: Result, name: str | None = None, axes: Axes | None = None) -> F
     finish(
         target, finding, ", ".join(f"{each}: {counters[each]['accuracy']}" for each in shown) or "tokenizer not stated"
     )
-    figure = cast(Figure, target.figure.figure)
+    figure = target.figure.figure
     if axes is None:
         figure.set_size_inches(_WIDTH, height + 0.2 * target.get_title().count("\n"))
     return figure

@@ -44,10 +44,8 @@ def strategies(axes: Axes, result: Result) -> tuple[str, float]:
         )
     if "slice" in points:
         return f"Slices cost less than the manifest up to {points['slice']:g} of {resources} resources", height
-    return (
-        f"Slices {'always' if series['slice'][1][0] < series['manifest'][1][0] else 'never'} cost less than the manifest",
-        height,
-    )
+    cheaper = series["slice"][1][0] < series["manifest"][1][0]
+    return f"Slices {'always' if cheaper else 'never'} cost less than the manifest", height
 
 
 def tree(axes: Axes, result: Result) -> tuple[str, float]:
@@ -60,8 +58,8 @@ def tree(axes: Axes, result: Result) -> tuple[str, float]:
         [Bar(name, sum(pages), f"{sum(pages):,}" if pages else "not read") for name, pages in heaviest],
         "tokens; each segment is a page",
     )
-    for row, (_, pages) in enumerate(heaviest):
-        axes.vlines(list(accumulate(pages))[:-1], row - 0.35, row + 0.35, color="white", linewidth=0.7)
+    for place, (_, pages) in enumerate(heaviest):
+        axes.vlines(list(accumulate(pages))[:-1], place - 0.35, place + 0.35, color="white", linewidth=0.7)
     total = result.tables["totals"].rows[0]["tokens"]
     return (
         f"{short(heaviest[0][0])} takes {share(sum(heaviest[0][1]), total) or 0:.0f}% of {total:,} tokens of help",
