@@ -10,19 +10,14 @@ import compileall
 import json
 import os
 import platform
-import re
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
 from benchmarks.timing import ROOT, SHARED
+from pages import filled, markdown
 
 SECTIONS = ("compare", "claude", "profile", "session", "disclosure", "check", "scaling")
-
-
-def markdown(rows: list[dict[str, str]]) -> str:
-    lines = [rows[0].keys(), ["---"] * len(rows[0]), *(row.values() for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def write(results: dict[str, list[dict[str, str]]]) -> None:
@@ -32,7 +27,7 @@ def write(results: dict[str, list[dict[str, str]]]) -> None:
     saved.write_text(json.dumps({"machine": machine, "sections": earlier | results}, indent=1) + "\n", "utf-8")
     text = page.read_text("utf-8")
     for name, rows in results.items():
-        text = re.sub(rf"(?s)(<!-- {name} -->\n).*?(<!-- /{name} -->)", rf"\1{markdown(rows)}\n\2", text)
+        text = filled(text, name, markdown(rows))
     page.write_text(text, "utf-8")
 
 

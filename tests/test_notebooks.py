@@ -2,8 +2,7 @@ import re
 
 import nbformat
 import pytest
-
-from scripts.run_notebooks import FOLDER, executed
+from run_notebooks import FOLDER, executed
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.ipynb")), ids=lambda path: path.stem)

@@ -45,7 +45,7 @@ def _table(grid: Grid, full: bool) -> str:
         if value is None or kind not in ("text", "share", "change"):
             return value
         if kind != "text":
-            return round(value, 1)
+            return round(value, 1) + 0.0
         text = printable(value, keep="\n\t")
         return text if full or len(text) <= _LONGEST else f"{text[:_LONGEST]}... ({len(text)} chars, see --full)"
 

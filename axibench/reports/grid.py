@@ -89,6 +89,7 @@ def shown(value: Any, kind: str = "text") -> str:
     pattern = {"int": ",.0f", "delta": "+,.0f", "float": ",.10g", "share": ".1f", "change": "+.1f"}.get(kind)
     if pattern is None:
         return f"{value:,}" if type(value) is int else printable(str(value))
+    value = round(value, 1) + 0.0 if kind in ("share", "change") else value  # -0.0 becomes 0.0
     return format(value, pattern.lstrip("+") if value == 0 else pattern) + ("%" if kind in ("share", "change") else "")
 
 

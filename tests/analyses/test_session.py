@@ -67,7 +67,7 @@ def test_only_the_tools_own_whole_output_is_re_encoded(run, o200k):
     others = [("t list | jq .", text), ("t list; t list", text), ("t list", text[:999]), ("grep x", "a.py: b\nc.py: d")]
     report = run([("cd x && t list", text), *others])
     tokens = by(report, "savings", "policy")
-    assert report.findings["re_encoded"].startswith("1 of 5")
+    assert report.findings["re-encoded"].startswith("1 of 5")
     assert tokens["as-given"] - tokens["toon"] == o200k(text) - o200k(axibench.encode(TASKS))
     for policy, options in [("fields", {"fields": "number,title,state,assignee"}), ("truncate", {"truncate": 500})]:
         assert tokens["as-given"] - tokens[policy] == o200k(text) - o200k(

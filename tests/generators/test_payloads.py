@@ -1,8 +1,8 @@
 import pytest
+from freeze_datasets import FOLDER, frozen
 
 import axibench
 from axibench.generators.domains import DOMAINS
-from scripts.freeze_datasets import FOLDER, frozen
 
 
 def test_the_frozen_datasets_match_the_generators():

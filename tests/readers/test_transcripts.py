@@ -97,7 +97,7 @@ def test_codex(write):
     report = axibench.session(log := write("a.jsonl", lines(records)))
     assert bill(log) == (2, 1, 1500, 0, 1500, 30)
     assert list(by(report, "commands", "command")) == ["kubectl get"]
-    assert report.findings["re_encoded"].startswith("1 of 1")
+    assert report.findings["re-encoded"].startswith("1 of 1")
 
 
 @pytest.mark.parametrize("turns", [("00000000-0001-7", "ffffffff-ffff-7"), (None, None)])

@@ -6,6 +6,7 @@ from typing import Any
 from axibench.analyses.cost import ASSUMED_ROUND_TRIP, Trips
 from axibench.analyses.disclosure import strategies as model
 from axibench.analyses.disclosure.sizes import Sizes, measure
+from axibench.model.fields import ROOT
 from axibench.model.result import Result, Row, Table, View, change, plural, share, table
 from axibench.model.surface import MCP, Surface
 from axibench.tokenizers.base import Tokenizer, provenance
@@ -31,11 +32,12 @@ def disclosure(surface: Surface, tokenizer: Tokenizer, trips: Trips, touched: in
     typical = model.cost_table(usable, range(touched, touched + 1), trips)
     typical.rows.sort(key=lambda row: (row["usd"] or 0, row["with_trips"]))
     pages = _pages(surface, sizes)
+    largest = sorted((row for row in pages.rows if row["tokens"]), key=lambda row: -row["tokens"])[:5]
     tables = {
         "pages": pages,
         "strategies": model.cost_table(found, range(1, len(sizes.resources) + 1), trips),
         "totals": _totals(surface, sizes),
-        "largest": pages._replace(rows=sorted(pages.rows, key=lambda row: -(row["tokens"] or 0))[:5]),
+        "largest": table("page tokens:int", ((row["path"] or ROOT, row["tokens"]) for row in largest)),
         "boilerplate": _boilerplate(surface, tokenizer, sum(sizes.pages.values())),
         "resources": table(
             "resource commands:int tokens:int",
@@ -46,7 +48,7 @@ def disclosure(surface: Surface, tokenizer: Tokenizer, trips: Trips, touched: in
         "fold": model.fold_table(sizes, trips),
     }
     views = [
-        View("largest", ("path", "tokens"), bar="tokens", title="Largest pages"),
+        View("largest", ("page", "tokens"), bar="tokens", title="Largest pages"),
         View("boilerplate", ("longest_line", "pages", "repeated", "share"), 3, title="Text repeated across pages"),
         View(
             "typical",

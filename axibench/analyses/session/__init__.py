@@ -120,7 +120,7 @@ def _findings(
         )
     }
     parsed = [each.call.parsed for each in calls if each.call.parsed]
-    findings["re_encoded"] = (
+    findings["re-encoded"] = (
         f"{len(parsed):,} of {plural(len(calls), 'result')}, "
         f"{share(sum(parsed), totals['tool_tokens']) or 0:.0f}% of those tokens"
         + "; the rest is plain text, piped, from several commands, or cut by the harness"
@@ -173,7 +173,7 @@ def _caveats(ledger: Ledger, tallies: Sequence[Tally], scope: Scope) -> dict[str
     stated = {tally.id: tally.stated_usd for tally in tallies if tally.stated_usd is not None}
     if stated and len(stated) == len({tally.id for tally in tallies}) and not scope.since:
         why = "" if scope.prices else "; a harness may price one-hour cache writes at the five-minute rate"
-        caveats["logs_own_figure"] = f"${sum(stated.values()):,.4f}{why}"
+        caveats["stated_in_the_logs"] = f"${sum(stated.values()):,.4f}{why}"
     if scope.since and (
         undated := sum(not any(each.time for each in tally.requests) for tally in tallies if tally.requests)
     ):
