@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from axibench.model.errors import AxibenchError, UsageError
-from axibench.model.fields import ANY_KEY
+from axibench.model.fields import ANY_KEY, field_tree
 from axibench.model.shape import Keys, find_collection, is_rows, wrapper_key
 
 Step = tuple[str, Callable[[Any], Any]]
@@ -41,14 +41,16 @@ def select(value: Any, expression: str) -> Any:
     import jmespath
 
     try:
-        found = jmespath.search(expression, value)
+        found = json.loads(json.dumps(jmespath.search(expression, value)))  # it can put one object in two places
     except (ValueError, TypeError, RecursionError) as error:
         cause = " ".join(str(error).split())[:200]
-        raise UsageError(f"--select is not usable JMESPath: {cause}", "Write a path such as items[].metadata") from None
-    if found is None:
-        keys = f"Its keys are: {', '.join(list(value)[:20])}" if type(value) is dict else "Start a list's path with []"
-        raise AxibenchError(f"--select {expression} matches nothing", keys)
-    return json.loads(json.dumps(found))  # an expression can put one object in two places
+        fix = """Write a path such as items[].metadata, with an odd key in double quotes: 'items[]."disc-max"'"""
+        raise UsageError(f"--select is not usable JMESPath: {cause}", fix) from None
+    if found is None or (found == [] and re.search(r"[\]*]\.", expression)):
+        names = ", ".join(islice(field_names([value]), 20))
+        start = "Start a list's path with []. " * (type(value) is list and not expression.startswith("["))
+        raise AxibenchError(f"--select {expression} matches nothing", f"{start}Its keys are: {names or 'none'}")
+    return found
 
 
 def records(value: Any) -> tuple[Keys, list[Any]]:
@@ -95,14 +97,15 @@ def truncate(value: Any, length: int) -> Any:
 def limit(value: Any, rows: int) -> Any:
     """The first rows, under `count: N of M`."""
     found = find_collection(value)
-    if found is None or len(found.rows) <= rows:
+    at, entries = found[:2] if found else _keyed_rows(value)
+    if len(entries) <= rows:
         return value
-    cut = _changed(value, found.at, lambda all_rows: all_rows[:rows])
-    members = cut if found.at else {"items": cut}
+    cut = _changed(value, at, lambda every: every[:rows] if found else dict(islice(every.items(), rows)))
+    members = cut if at else {"items": cut}
     key = "count"
     while key in members:
         key = f"shown_{key}"
-    return {key: f"{rows} of {len(found.rows)}", **members}
+    return {key: f"{rows} of {len(entries)}", **members}
 
 
 def drop_empty(value: Any) -> Any:
@@ -146,6 +149,16 @@ def field_names(rows: list[Any], prefix: str = "") -> Iterator[str]:
     for key, column in columns.items():
         yield prefix + key
         yield from field_names(column, f"{prefix}{key}.")
+
+
+def _keyed_rows(value: Any) -> tuple[Keys, list[Any]]:
+    """The largest map from names to objects, such as npm's `dependencies`, at the root or just under it."""
+    root = field_tree(value)
+    maps = [each for field in (root, *root.children) for each in field.children if each.name == ANY_KEY]
+    largest = max(maps, key=lambda each: len(each.values), default=None)
+    if largest is None or largest.parent is None or largest.parent.name == ANY_KEY:
+        return (), []
+    return (() if largest.parent is root else (largest.parent.key,)), list(largest.parent.values[0])
 
 
 def _changed(value: Any, at: Keys, change: Callable[[Any], Any]) -> Any:

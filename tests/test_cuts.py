@@ -56,3 +56,14 @@ def test_select():
     for expression, message in [("nothing", "total_count, items"), ("items[", "JMESPath")]:
         with pytest.raises(AxibenchError, match=message):
             cuts.select(ISSUES, expression)
+
+
+def test_limit_cuts_a_map_of_objects_too():
+    packages = {name: {"version": "1"} for name in "abcdef"}
+    cut = cuts.limit({"name": "x", "dependencies": packages}, 1)
+    assert cut == {"count": "1 of 6", "name": "x", "dependencies": {"a": {"version": "1"}}}
+
+
+def test_a_mistyped_field_in_a_projection_is_no_saving():
+    with pytest.raises(AxibenchError, match=r"matches nothing.*items\.title"):
+        cuts.select({"items": [{"title": "a"}]}, "items[].titel")

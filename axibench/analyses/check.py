@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from axibench.model.config import HELP, HelpBudget, Reading, Scenario, Snapshot
+from axibench.model.fields import ROOT
 from axibench.model.payload import Payload
 from axibench.model.result import Result, View, plural, table
 from axibench.model.shape import find_collection
@@ -20,9 +21,14 @@ class Budget(NamedTuple):
     read: Callable[[], Reading] | None = None  # the breakdown, which only a failure or an update needs
     problem: str = ""
     skipped: bool = False
+    note: str = ""  # shown beside a pass
 
 
-def scenario_budget(scenario: Scenario, tokens: int, payload: Callable[[], Payload], tokenizer: Tokenizer) -> Budget:
+def scenario_budget(
+    scenario: Scenario, printed: int, noise: int, payload: Callable[[], Payload], tokenizer: Tokenizer
+) -> Budget:
+    """`printed` and `noise` are the tokens of the payload, and of what went to standard error beside it."""
+
     @cache
     def read() -> Reading:
         from axibench.analyses.profile import Subject, take_apart
@@ -30,25 +36,18 @@ def scenario_budget(scenario: Scenario, tokens: int, payload: Callable[[], Paylo
 
         found = payload()
         parts = take_apart(Subject(found, found.text or "", found.syntax or "text"), tokenizer)
-        if found.syntax == "text":
-            return Reading(
-                tokens, {f"({NAMES.get(kind, kind)})": count for kind, count in parts.occupied.kinds.items()}
-            )
-        rows = find_collection(found.value)
-        return Reading(tokens, parts.own_by_path(), len(rows.rows) if rows else None)
+        rows, beside = find_collection(found.value), {"(standard error)": noise} if noise else {}
+        kinds = {f"({NAMES.get(kind, kind)})": count for kind, count in parts.occupied.kinds.items()}
+        own = kinds if found.syntax == "text" else parts.own_by_path()
+        return Reading(printed + noise, own | beside, len(rows.rows) if rows else None)
 
-    return Budget(scenario.name, scenario.max_tokens, scenario.tolerance, tokens, read)
+    return Budget(scenario.name, scenario.max_tokens, scenario.tolerance, printed + noise, read)
 
 
 def help_budget(surface: Surface, limits: HelpBudget, tokenizer: Tokenizer) -> Budget:
     read = [each for each in surface.commands if each.page is not None]
-    pages = dict(
-        zip(
-            (each.name or "(root)" for each in read),
-            tokenizer.count_all([each.page or "" for each in read]),
-            strict=True,
-        )
-    )
+    counts = tokenizer.count_all([each.page or "" for each in read])
+    pages = {each.name or ROOT: tokens for each, tokens in zip(read, counts, strict=True)}
     largest, total = max(pages, key=pages.__getitem__), sum(pages.values())
     broken = next((each for each in surface.commands if each.note.startswith(("timed out", "printed more"))), None)
     problem = f"the page `{broken.name}` {broken.note}" if broken else ""
@@ -56,7 +55,9 @@ def help_budget(surface: Surface, limits: HelpBudget, tokenizer: Tokenizer) -> B
         problem = (
             f"the page `{largest}` is {pages[largest]:,} tokens, over max_page_tokens of {limits.max_page_tokens:,}"
         )
-    return Budget(HELP, limits.max_tokens, limits.tolerance, total, lambda: Reading(total, pages), problem)
+    unread = [each.name for each in surface.commands if each.page is None]
+    note = f"not read, and so not counted: {', '.join(unread[:5])}{', …' * (len(unread) > 5)}" if unread else ""
+    return Budget(HELP, limits.max_tokens, limits.tolerance, total, lambda: Reading(total, pages), problem, note=note)
 
 
 def updated(budgets: Sequence[Budget], old: Snapshot | None, tokenizer: Tokenizer) -> Snapshot:
@@ -72,7 +73,7 @@ def check(budgets: Sequence[Budget], snapshot: Snapshot | None, tokenizer: Token
     """With no snapshot, only the absolute limits hold."""
     rows = [_judge(budget, snapshot) for budget in budgets]
     if all(budget.skipped for budget in budgets):
-        rows.append(("(nothing)", None, None, "fail", "no scenario was measured; add a [[scenario]]", None))
+        rows.append(("(nothing)", None, None, "fail", "no scenario was measured: add a [[scenario]] that runs", None))
     rows.sort(key=lambda row: row[3] != "fail")
     statuses = [row[3] for row in rows]
     summary = ", ".join(
@@ -109,7 +110,9 @@ def _judge(budget: Budget, snapshot: Snapshot | None) -> tuple[Any, ...]:
         cause = "it has no limit: set max_tokens, or keep a snapshot"
     elif not cause:
         shrank = old and tokens is not None and tokens < old.tokens * (100 - budget.tolerance) / 100
-        status, cause = "pass", "it shrank; --update would hold the gain" if shrank else ""
+        status, cause = "pass", "it shrank; --update would hold the gain" if shrank else budget.note
+        if shrank and old and old.rows and budget.read and not budget.read().rows:
+            status, cause = "fail", f"`{name}` {old.rows:,} → no rows: it printed an empty list or an error"
     return name, tokens, limit, status, cause, old and old.tokens
 
 

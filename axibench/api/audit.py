@@ -59,7 +59,7 @@ def audit(
         )
         about = {"tool": surface.name, "scenarios": len(declared)}
         result = analysis.audit(Evidence(surface, declared, runner, tokenizer), tokenizer, trips, about)
-    return Report(result, scenarios.inputs(found), **options.stated(round_trip=trips.fixed, model=model))
+    return Report(result, [*tool, *scenarios.inputs(found)], **options.stated(round_trip=trips.fixed, model=model))
 
 
 def _of_this_tool(config: Config, tool: list[str], folder: str | None) -> Iterator[tuple[Scenario, Sequence[str]]]:

@@ -1,6 +1,7 @@
 """axibench.check"""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -17,6 +18,8 @@ from axibench.model.run import Run
 from axibench.readers import payloads, snapshots
 from axibench.readers.probing import Prober, probing
 from axibench.tokenizers.base import Tokenizer
+
+_FAILURE = re.compile(r"(?i)error|fail|fatal|not found|no such|unknown|invalid|missing|required|usage")
 
 
 def check(
@@ -79,28 +82,36 @@ def _run(scenario: Scenario, config: Config, prober: Prober) -> Run | None:
 
 
 def _budgets(declared: Sequence[Scenario], runs: Sequence[Run | None], tokenizer: Tokenizer) -> Iterator[Budget]:
+    """An agent is shown both streams, so what goes to standard error beside the payload counts too."""
     texts = [
-        without_final_newline(masked(run.printed, each.mask)) if run else ""
+        without_final_newline(masked(text, each.mask))
         for each, run in zip(declared, runs, strict=True)
+        for text in ((run.printed, run.stderr if run.stdout.strip() else "") if run else ("", ""))
     ]
-    for each, run, text, tokens in zip(declared, runs, texts, tokenizer.count_all(texts), strict=True):
+    counts = tokenizer.count_all(texts)
+    for each, run, text, tokens, noise in zip(declared, runs, texts[::2], counts[::2], counts[1::2], strict=True):
         if run is None:
-            yield Budget(
-                each.name, each.max_tokens, problem="a mutation runs only with allow_mutation = true", skipped=True
-            )
+            reason = "a mutation runs only with allow_mutation = true"
+            yield Budget(each.name, each.max_tokens, problem=reason, skipped=True)
         elif problem := _problem(each, run):
             yield Budget(each.name, each.max_tokens, each.tolerance, problem=problem)
         else:
-            yield analysis.scenario_budget(each, tokens, partial(_payload, each, text), tokenizer)
+            yield analysis.scenario_budget(each, tokens, noise, partial(_payload, each, text), tokenizer)
 
 
 def _problem(scenario: Scenario, run: Run) -> str:
-    any_failure = scenario.kind == "error" and scenario.exit_code is None
     if run.stopped:
         return run.stopped
-    if run.exit_code != (scenario.exit_code or 0) and not any_failure:
+    if run.exit_code < 0:
+        return f"it was killed by signal {-run.exit_code}"
+    if scenario.kind == "error" and scenario.exit_code is None:
+        if scenario.command and run.exit_code == 0 and run.output.strip() and not _FAILURE.search(run.output):
+            return "it exited 0, and printed no error; set exit_code = 0 if that is right"
+    elif run.exit_code != (scenario.exit_code or 0):
         return f"it exited {run.exit_code}, not {scenario.exit_code or 0}"
-    return "it printed nothing" * (not run.output.strip() and scenario.kind not in ("empty", "mutation"))
+    if not run.output.strip() and scenario.kind not in ("empty", "mutation"):
+        return "it printed nothing"
+    return "it printed nothing on standard output" if scenario.kind == "list" and not run.stdout.strip() else ""
 
 
 def _payload(scenario: Scenario, text: str) -> Payload:

@@ -25,7 +25,7 @@ def count(
     counters = options.resolve_tokenizers(tokenizers, model)
     refuse_beside_sources([data, text, command], dataset=dataset)
     texts: list[tuple[str, str]] = []
-    paths: list[str] = []
+    paths = sources.named_in(command)
     about: dict[str, str] = {}
     for item in sources.flatten(data):
         if not sources.is_path(item):

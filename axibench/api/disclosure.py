@@ -54,20 +54,18 @@ def disclosure(
         raise UsageError(
             "give one surface: a file, `-- COMMAND`, or `--mcp -- SERVER`", "See `axibench disclosure --help`"
         )
-    inputs = [os.path.expanduser(surface)] if sources.is_path(surface) else []
+    inputs = [os.path.expanduser(surface)] if sources.is_path(surface) else sources.named_in(command)
     if save is not None:
         store.check_target(save := os.path.expanduser(save), inputs)
     about: dict[str, Any] = {}
     if command is not None and mcp:
-        from axibench.readers.surfaces.mcp import from_server
-
-        found = from_server(sources.argv_of(command), options.seconds(timeout))
+        found = _serve(sources.argv_of(command), options.seconds(timeout))
     elif command is not None:
         found = _crawl(sources.argv_of(command), timeout, include_mutating, depth, max_pages, progress, pricing)
     elif surface is not None:
         found = (
             surfaces.from_file(inputs[0])
-            if inputs
+            if sources.is_path(surface)
             else surfaces.from_value("value", payloads.from_value(surface).value)
         )
     else:
@@ -83,6 +81,14 @@ def disclosure(
         dataset=dataset, seed=seed, touched=touched, round_trip=trips.fixed, context=trips.context, **size
     )
     return Report(result, [*inputs, *filter(None, [save])], prices=trips.prices and list(trips.prices), **stated)
+
+
+def _serve(server: list[str], timeout: float) -> Surface:
+    from axibench.readers.probing import probing
+    from axibench.readers.surfaces.mcp import from_server
+
+    with probing(timeout, 1) as prober:
+        return from_server(server, timeout, prober.marker)
 
 
 def _crawl(

@@ -39,13 +39,15 @@ def write_first(
             "Add a [[scenario]] to it, then run `axibench check --update`",
         )
     store.check_target(path)
+    name = name_of_run(argv)
+    if changes_things(("", *name.split()[1:])):
+        raise UsageError(f"`{name}` seems to change things, so it was not run", "Start from a command that only reads")
     with probing(options.seconds(options.TIMEOUT if timeout is None else timeout), 1, sweep=False) as prober:
         run = prober.run(argv, folder)
     tool = tool_words(argv)
-    name = name_of_run(argv)
     with reading(name):
         tokens = tokenizer.count(payloads.printed(run))
-    kind = "mutation" if changes_things(("", *name.split()[1:])) else _kind(run)
+    kind = _kind(run)
     scenario = {"name": name, "command": argv, "kind": kind, "max_tokens": int(tokens * _HEADROOM) // 10 * 10 + 10}
     scenario |= {"exit_code": run.exit_code} if run.exit_code > 0 and kind != "error" else {}
     top = tomli_w.dumps({"command": tool, "tokenizer": tokenizer.name, "tolerance": 5})

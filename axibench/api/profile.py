@@ -37,11 +37,11 @@ def profile(
 ) -> Report:
     """Where a payload's tokens go, and what each change would save. With two sources, what changed between them."""
     tokenizer = options.one_tokenizer(tokenizers, model)
-    form = None if format is None or format == AS_GIVEN else formats.resolve(format)
+    form = None if format is None or format in (AS_GIVEN, "text") else formats.resolve(format)
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
     refuse_beside_sources([data, text, command], dataset=dataset, rows=rows, **recipe._asdict())
-    found = sources.read(data, text, command, timeout, prose=True)
+    found = sources.read(data, text, command, timeout, prose="always" if format == "text" else "fallback")
     payloads = recipe.draw(dataset, rows) if dataset else found.payloads
     if not payloads:
         raise sources.missing_source("profile --dataset wide-list")

@@ -37,5 +37,6 @@ def run(scenario: Scenario, config: Config, prober: Prober, argv: Sequence[str] 
 
 def inputs(config: Config) -> list[str]:
     """The files that no output may replace."""
-    files = [os.path.join(config.folder or "", each.file) for each in config.scenarios if each.file]
+    named = [word for each in config.scenarios for word in (each.file, *each.command) if word]
+    files = [os.path.join(config.folder or "", word) for word in (*config.command, *named)]
     return [each for each in (config.path, config.snapshot, *files) if each]

@@ -80,6 +80,8 @@ def session(
     paths = sources.flatten([each for log in logs for each in (log if isinstance(log, list | tuple) else [log])])
     if not all(map(sources.is_path, paths)):
         raise UsageError("session reads logs from files", "Save the messages as JSON, and give that path")
+    if not paths and not local and any(log is not None for log in logs):
+        raise UsageError("the list of logs is empty", "Check the pattern that made it")
     recipe = Recipe(seed, None, language, text_length)
     refuse_beside_sources(
         [tuple(paths), local or None], dataset=dataset, length=length, mix=mix, rows=rows, **recipe._asdict()

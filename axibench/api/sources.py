@@ -43,14 +43,25 @@ def argv_of(command: Command) -> list[str]:
     return [os.fspath(word) for word in command]
 
 
+def named_in(command: Command) -> list[str]:
+    """A command's words, any of which may be a file that it reads, and so one that no output may replace."""
+    return (
+        []
+        if command is None
+        else [part for word in argv_of(command) for part in {word, word.partition("=")[2]} if part]
+    )
+
+
 def run(command: Command, timeout: float) -> Run:
     from axibench.readers import commands
 
     return commands.run(argv_of(command), options.seconds(timeout))
 
 
-def read(data: Sequence[Any], text: str | None, command: Command, timeout: float, prose: bool = False) -> Sources:
-    found = Sources([], [], {})
+def read(
+    data: Sequence[Any], text: str | None, command: Command, timeout: float, prose: readers.Prose = "never"
+) -> Sources:
+    found = Sources([], named_in(command), {})
     for item in flatten(data):
         if not is_path(item):
             found.payloads.append(readers.from_value(item))

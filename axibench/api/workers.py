@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from axibench.model.errors import AxibenchError
+
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
@@ -42,7 +44,7 @@ def spread(function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterat
     pending = {pool.submit(_call, index): item for index, item in enumerate(items)}
 
     def outcomes() -> Iterator[Outcome]:
-        with pool:
+        with pool, _watched():
             while pending:
                 last = next(reversed(pending))
                 if not any(future.done() for future in pending) and last.cancel():
@@ -67,9 +69,21 @@ def pool() -> Iterator["Executor | None"]:
         return
     executor = ProcessPoolExecutor(cores(), get_context("fork" if can_fork() else "spawn"), start_worker)
     try:
-        yield executor
+        with _watched():
+            yield executor
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _watched() -> Iterator[None]:
+    from concurrent.futures import BrokenExecutor
+
+    try:
+        yield
+    except BrokenExecutor:
+        cause = "a worker process was killed, most likely for lack of memory"
+        raise AxibenchError(cause, "Measure a part or a sample of the input") from None
 
 
 def start_worker(inherited: Any = None) -> None:

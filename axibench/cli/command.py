@@ -53,6 +53,14 @@ class Call(NamedTuple):
             return []
         return [] if stat.S_ISCHR(mode) else ["-"]
 
+    def output_format(self) -> dict[str, str]:
+        """As an option: the format that the output file's name asks for."""
+        from axibench.formats.recognise import SUFFIXES
+
+        suffix = os.path.splitext(self.display.get("output", [""])[0])[1][1:].lower()
+        name = {**SUFFIXES, "md": "markdown"}.get(suffix)
+        return {"format": name} if name else {}
+
     def hint(
         self, name: str, *words: str, purpose: str, keep: Sequence[str] = ("select", "tokenizers", "model")
     ) -> str:
@@ -60,6 +68,7 @@ class Call(NamedTuple):
         import shlex
 
         sources = self.piped_sources() if self.name not in ("audit", "check") else []
+        sources = ["-" if each.startswith(("/dev/", "/proc/self/")) else each for each in sources]  # such as <(command)
         kept = [*keep, "dataset", "rows", "seed", "domain", "language", "text_length", "timeout"]
         line = ["axibench", name, *(source for source in sources if source != "-")]
         for option in filter(self.options.__contains__, kept):

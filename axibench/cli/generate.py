@@ -7,7 +7,8 @@ from axibench.cli.command import Call, Command, Option, Outcome
 
 
 def run(call: Call) -> Outcome:
-    form = call.options.pop("format", "json" if call.display.get("json") else "json-pretty")
+    usual = call.output_format().get("format", "json")
+    form = call.options.pop("format", "json-pretty" if usual == "json" and not call.display.get("json") else usual)
     name = call.options.pop("dataset", None) or next(iter(call.sources), None)
     if name is None:
         return Outcome(generate(), ["Run `axibench generate list --rows 3` to print one"])

@@ -77,8 +77,10 @@ def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:
 
 
 def _end_children_on_termination(may_have_children: bool) -> None:
-    """A command runs in a session of its own, so a SIGTERM must unwind to the code that ends it."""
+    """A command runs in a session of its own, so a signal must unwind to the code that ends it."""
     if may_have_children:
         import signal
 
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for name in ("SIGTERM", "SIGHUP"):
+            if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
+                signal.signal(getattr(signal, name), signal.default_int_handler)

@@ -56,7 +56,7 @@ def check_targets(call: Call) -> None:
 
         if call.name == "study" and store.is_folder(path):
             continue
-        store.check_target(os.path.expanduser(path), [*call.sources, *_redirected_input()])
+        store.check_target(os.path.expanduser(path), [*call.sources, *(call.command or ()), *_redirected_input()])
         if call.name not in ("encode", "generate"):
             check_suffix(path)
 

@@ -31,7 +31,7 @@ COMMAND = Command(
         "axibench profile before.json after.json",
     ),
     (
-        options.FORMAT._replace(help="profile the payload in this format, not as given"),
+        options.FORMAT._replace(help="profile it in this format, not as given; `text` does not parse it"),
         *options.TOKENIZERS,
         options.SELECT,
         *options.CUTS,

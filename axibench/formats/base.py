@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench.model.errors import Unsupported
 from axibench.model.payload import Census, take_census
-from axibench.model.shape import Collection, find_collection, is_rows
+from axibench.model.shape import Collection, Keys, find_collection, is_rows
 
 if TYPE_CHECKING:
     from axibench.formats.sheet import Sheet
@@ -35,11 +35,11 @@ class Document:
         return find_collection(self.value)
 
     @property
-    def bare_list(self) -> Collection | None:
-        """The rows of `[rows]` or `{"name": [rows]}`, under a name that needs no quotes."""
+    def top_rows(self) -> Collection | None:
+        """The rows of `[rows]` or `{"name": [rows], …}`, under a name that needs no quotes."""
         found = self.collection
         named = found and len(found.at) <= 1 and all(re.fullmatch(BARE_KEY, key) for key in found.at)
-        return found if found and named and not found.rest and is_rows(found.rows) else None
+        return found if found and named and is_rows(found.rows) else None
 
     @cached_property
     def sheet(self) -> "Sheet":
@@ -71,11 +71,12 @@ class Format(NamedTuple):
     states_count: Callable[[Document], bool | None] = lambda document: False
 
 
-def by_decoding(decode: Callable[[str], Any], seam: Callable[[str], Seam] | None = None) -> LossCheck:
+def by_decoding(decode: Callable[[str], Any], seam: Callable[[str, Keys], Seam] | None = None) -> LossCheck:
     """Fidelity from a round trip. Given a `seam`, a long list is decoded in parts, in a tenth of the memory."""
 
     def losses(document: Document, text: str) -> Losses:
-        if seam and len(text) > _PART and _equal_in_parts(document, map(decode, _parts(text, seam(text)))):
+        found = document.top_rows if seam and len(text) > _PART else None
+        if seam and found and _equal_in_parts(found, map(decode, _parts(text, seam(text, found.at)))):
             return ()
         decoded = decode(text)
         return () if decoded == document.value else differences(document.value, decoded)
@@ -91,16 +92,25 @@ def _parts(text: str, seam: Seam) -> Iterator[str]:
     yield (seam.opening if start else "") + text[start:]
 
 
-def _equal_in_parts(document: Document, parts: Iterator[Any]) -> bool:
-    found, done = document.bare_list, 0
-    if found is None:
+def _equal_in_parts(found: Collection, parts: Iterator[Any]) -> bool:
+    rest: dict[str, Any] = {}
+    done = 0
+    try:
+        for part in parts:
+            rows = part.pop(found.at[0]) if found.at else part
+            rest |= part if found.at else {}
+            if rows != found.rows[done : done + len(rows)]:
+                return False
+            done += len(rows)
+    except Exception:  # a cut fell in another list than the rows; the whole text will tell
         return False
-    for part in parts:
-        rows = part[found.at[0]] if found.at and len(part) == 1 else part
-        if rows != found.rows[done : done + len(rows)]:
-            return False
-        done += len(rows)
-    return done == len(found.rows)
+    return done == len(found.rows) and rest == found.rest
+
+
+def only_looks_numeric(key: str, text: str) -> bool:
+    """The short hash 1234e56, or a version such as 3.10, which a number would spell otherwise."""
+    is_version = re.search(r"(?i)version|release|python|tag", key) and re.fullmatch(r"[0-9]+\.[0-9]+0", text)
+    return bool(is_version or (len(text) >= 7 and re.fullmatch(r"[0-9]+e[0-9]+", text)))
 
 
 def differences(original: Any, decoded: Any) -> Losses:

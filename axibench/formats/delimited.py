@@ -34,7 +34,8 @@ def typed(cells: list[str]) -> list[Any]:
     fractions = [match for match in map(_NUMBER.fullmatch, cells) if match and (match[1] or match[2])]
     places = {len(match[1] or "") for match in fractions}
     exact = all(len(match[0].lstrip("-0.")) <= 16 and abs(float(match[0])) < 1e300 for match in fractions)
-    return numbers if exact and len(places) == 1 and 0 not in places else cells
+    scientific = any(re.match("[eE][-+]", match[2] or "") for match in fractions)  # as a spreadsheet writes 9.5E+00
+    return numbers if exact and (scientific or (len(places) == 1 and 0 not in places)) else cells
 
 
 def _format(name: str, delimiter: str) -> Format:

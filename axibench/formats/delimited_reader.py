@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -33,9 +34,12 @@ def read(text: str, preferred: str, guessing: bool = False) -> tuple[list[dict[s
         if guessing:
             raise NotStructured("prose") from None
         raise
-    values = [typed(column) if delimiter == "," else _with_decimal_commas(column) for column in columns]
+    values = [_with_decimal_commas(column) if delimiter == ";" else typed(column) for column in columns]
     if guessing and (start > 3 or not _looks_tabular(text, delimiter, header, values)):
         raise NotStructured("prose")
+    if cell := _data_in(header, [column[:_SAMPLE] for column in columns]):
+        cause = f"the table seems to have no header: line {numbered[start][0]} holds '{cell[:40]}', like the rows below"
+        raise NotStructured(cause, "Add a line of column names, or measure it as text with `axibench count`")
     notes = (f"{plural(start, 'line')} above the header read as a title, not as data",) if start else ()
     return [dict(zip(header, row, strict=True)) for row in zip(*values, strict=True)], delimiter, notes
 
@@ -71,14 +75,40 @@ def _quotes_are_csv(text: str) -> bool:
 
 
 def _header_index(rows: list[list[str]]) -> int:
-    """A title fills one cell, or is a comment, where the rows below fill several."""
+    """A title is a comment, or fills fewer cells than a row below it that plainly names a column of figures."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    usual = Counter(filled).most_common(1)[0][0]
+    usual, most = Counter(filled).most_common(1)[0][0], max(filled)
+    at = filled.index(most)
+    full, below = rows[at], list(zip(*rows[at + 1 :], strict=False))
+    titles_above = not any("".join(row[len(full) - 1 :]).strip() for row in rows[:at])
+    names = (name for name, cells in zip(full, below, strict=False) if _are_figures(cells) and not _are_figures([name]))
+    if titles_above and any(names) and not _data_in(full, below) and not full[0].startswith("# "):
+        return at
     for index, row in enumerate(rows[:-1]):
         is_title = (filled[index] == 1 and usual > 1) or (row[0].startswith("# ") and len(row[0]) > 2)
         if not is_title and 2 * filled[index] >= usual:
             return index
     return 0
+
+
+def _are_figures(cells: Sequence[str]) -> bool:
+    """Numbers, dates or versions."""
+    return bool(cells) and sum(bool(re.match(r" *-?[0-9]", cell)) for cell in cells) >= 0.8 * len(cells)
+
+
+def _data_in(header: Sequence[str], columns: Sequence[Sequence[str]]) -> str:
+    """A cell of the header that is a figure over figures of its own kind. A year or `2xx` can name a column."""
+
+    def kind(cell: str) -> tuple[bool, ...]:
+        patterns = (r"^(?:19|20)\d\d(?![\d.])", r"[A-Za-z]", r"\d-\d")
+        return tuple(bool(re.search(pattern, cell)) for pattern in patterns)
+
+    alike = (
+        name
+        for name, cells in zip(header, columns, strict=False)
+        if _are_figures([name]) and _are_figures(cells) and kind(name) in map(kind, cells)
+    )
+    return next(alike, "")
 
 
 def _columns(numbered: list[tuple[int, list[str]]]) -> tuple[list[str], list[list[str]]]:
@@ -99,7 +129,7 @@ def _columns(numbered: list[tuple[int, list[str]]]) -> tuple[list[str], list[lis
 
 
 def _with_decimal_commas(cells: list[str]) -> list[Any]:
-    """0,28 is a number where the delimiter is not a comma. 1,234 could be either of two, so it stays text."""
+    """0,28 is a number between semicolons. 1,234 could be either of two, so it stays text."""
     if any("," in cell for cell in cells) and not any("." in cell for cell in cells):
         numbers = typed([cell.replace(",", ".") for cell in cells])
         clear = any(not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in cells if "," in cell)

@@ -51,10 +51,14 @@ def read(text: str) -> list[Any]:
 
     def fail(cause: str, offset: int) -> NoReturn:
         where = json.JSONDecodeError(cause, text, offset)
+        if text.startswith(("//", "/*", "#"), offset):
+            cause = "JSON has no comments"
+        elif text[offset : offset + 1] in ("]", "}") and text[:offset].rstrip().endswith(","):
+            cause = "JSON has no comma after the last item"
         ending = "The text ends early: was it cut off?" if not text[offset:].strip() or "Unterm" in cause else ""
         raise AxibenchError(
             f"broken JSON at line {where.lineno}, column {where.colno}: {cause.removesuffix(' at')}",
-            ending or "Mend it there, or measure it as text with `axibench count`",
+            ending or "Mend it there, or measure it with `axibench count` or `axibench profile --format text`",
         ) from None
 
     def refuse_constant(word: str) -> NoReturn:

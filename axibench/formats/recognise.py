@@ -32,7 +32,11 @@ def parse(text: str, suffix: str = "") -> Parsed:
     if "\0" in text:
         raise AxibenchError("this is binary data, not text: it holds a NUL byte", "Give the text that the tool prints")
     syntax = SUFFIXES.get(suffix.lower().lstrip("."))
+    fenced = re.fullmatch(r"(?s)\s*```\w* *(\n.*\n)```\s*", text)  # as pasted from a chat or a README
     try:
+        if fenced and "\n```" not in fenced[1]:
+            inner = parse(fenced[1], suffix)
+            return inner._replace(notes=(*inner.notes, "the Markdown fence around it is counted only as given"))
         return _read(text, syntax) if syntax else _guess(text)
     except RecursionError:
         raise too_deep() from None
@@ -47,7 +51,8 @@ def _read(text: str, syntax: str, guessing: bool = False) -> Parsed:
         from axibench.formats import json
 
         documents = json.read(text)
-        return Parsed(documents[0], syntax) if syntax == "json" and len(documents) == 1 else Parsed(documents, "jsonl")
+        whole = len(documents) == 1 and (syntax == "json" or type(documents[0]) is list)
+        return Parsed(documents[0], "json") if whole else Parsed(documents, "jsonl")
     if syntax == "toon":
         from axibench.formats import toon
 
@@ -98,9 +103,16 @@ def _candidates(text: str, head: str) -> list[str]:
         return ["json"]
     if re.fullmatch(r'(?:-?\d[\d.eE+-]*|true|false|null|"(?:[^"\\\n]|\\.)*")\s*', head):
         return ["json"] if _parses(text, "json") else []
-    # JSON with a warning above it, or with its start cut off.
-    if re.match(r'(?:.*\n){1,5}(?:\[?\{\s*"|\[\s*[{"])|"[^"\n]*": ?.*[,{\[]\n', head):
+    if re.match(r'"[^"\n]*": ?.*[,{\[]\n', head):  # JSON with its start cut off
         return ["json"]
+    if above := re.match(r'(?:.*\n){1,5}?(?=\[?\{\s*"|\[\s*[{"])', head):
+        below = text.lstrip()[above.end() :]
+        if _parses(below, "json"):
+            line = text.count("\n", 0, len(text) - len(below)) + 1
+            cause = f"broken JSON at line 1, column 1: other text stands above the JSON, which starts on line {line}"
+            raise AxibenchError(cause, "Remove that text. A tool may have a flag that silences it")
+        if not re.search(r"(?m)^[^\s\[\]{}]", below):  # or else it is a log with some JSON in it
+            return ["json"]
     if not re.match(r"(?:#.*\n|\s)*(?:---|%YAML|- |-\n|[^\n,\t]*:(?:\s|$))", head):
         return ["csv"]
     if re.search(_TOON_HEADER, text):

@@ -7,6 +7,8 @@ import tomli_w
 
 from axibench.formats.base import BARE_KEY, Document, Format, Seam, by_decoding
 from axibench.model.errors import AxibenchError, Unsupported
+from axibench.model.payload import MAX_DEPTH, too_deep
+from axibench.model.shape import Keys
 from axibench.native import compiled_core
 
 _INLINE_WIDTH = 100  # tomli-w writes rows inline only if every one fits
@@ -27,8 +29,8 @@ def _flat_rows(document: Document) -> str | None:
 
     from axibench.formats.sheet import spell, uniform_columns
 
-    found = document.bare_list
-    if found is None or "\t" in document.letters or "\x7f" in document.letters:
+    found = document.top_rows
+    if found is None or found.rest or "\t" in document.letters or "\x7f" in document.letters:
         return None  # those two characters are where its strings differ from JSON's
     columns = uniform_columns(found.rows)
     if not columns or not all(re.fullmatch(BARE_KEY, name) for name in columns):
@@ -45,9 +47,9 @@ def _flat_rows(document: Document) -> str | None:
     return "\n\n".join(map("\n".join([f"[[{found.at[0]}]]", *members]).__mod__, zip(*cells, strict=True)))
 
 
-def _seam(text: str) -> Seam:
-    first = text[: text.find("\n")]
-    return Seam(f"\n{first}\n") if first.startswith("[[") else Seam("\n    { ", first, "\n]")
+def _seam(text: str, at: Keys) -> Seam:
+    header = f"\n[[{at[0]}]]\n"
+    return Seam(header) if header in text else Seam("\n    { ", f"{at[0]} = [", "\n]")
 
 
 def _decode(text: str) -> Any:
@@ -60,6 +62,8 @@ def _decode(text: str) -> Any:
 def read(text: str) -> Any:
     import tomllib
 
+    if re.search(rf"(?m)^[ \t\[]*(?:[\w-]+ *\. *){{{MAX_DEPTH}}}", text):  # tomllib would take quadratic memory
+        raise too_deep()
     try:
         return _dates_as_text(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:

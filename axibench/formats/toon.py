@@ -5,7 +5,7 @@ from typing import Any
 
 import toons
 
-from axibench.formats.base import Document, Format, by_decoding
+from axibench.formats.base import Document, Format, by_decoding, only_looks_numeric
 from axibench.model.errors import AxibenchError
 from axibench.model.payload import too_deep
 
@@ -35,8 +35,13 @@ def hints_of(block: re.Match[str]) -> list[str]:
     return [line.strip().removeprefix("- ") for line in block[2].split("\n") if line.strip()]
 
 
+def _quoted_if_text(line: re.Match[str]) -> str:
+    return f'{line[1]}: "{line[2]}"' if only_looks_numeric(line[1], line[2]) else line[0]
+
+
 def read(text: str) -> Any:
     blocks = list(re.finditer(HINT_BLOCK, text))
+    text = re.sub(r"(?m)^([\w .-]+): ([0-9]+[.e][0-9]+)$", _quoted_if_text, text)
     try:
         value = toons.loads(re.sub(HINT_BLOCK, lambda block: "\n" * block[0].count("\n"), text))
     except ValueError as error:

@@ -9,7 +9,7 @@ from axibench.formats.base import Document, Format, Seam, by_decoding
 from axibench.native import compiled_core
 
 # Strings that PyYAML leaves bare and a YAML 1.2 reader takes for numbers, such as the short hash 1234e56.
-_NUMBER_IN_1_2 = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)[eE][-+]?[0-9]+|0o[0-7]+|[-+]\.[0-9]+|[-+]?0[0-9]+")
+_NUMBER_IN_1_2 = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)[eE][-+]?[0-9]+|0o[0-7]+|[-+]\.[0-9]+|[-+]?0[0-9]+")
 _SLICE = 1000  # rows
 
 
@@ -24,12 +24,20 @@ def _emit(value: Any, width: int) -> str:
 
 def _emit_in_slices(document: Document, change: Callable[[Any], Any], width: int) -> str:
     """The emitter builds a tree of its own, so a long list goes through it a slice at a time."""
-    found = document.bare_list
+    found = document.top_rows
     if found is None or len(found.rows) <= _SLICE:
         return _emit(change(document.value), width)
-    heading = [_emit(change({key: [0]}), width).removesuffix("\n- 0") for key in found.at]
     slices = (found.rows[start : start + _SLICE] for start in range(0, len(found.rows), _SLICE))
-    return "\n".join([*heading, *(_emit(change(rows), width) for rows in slices)])
+    rows = [_emit(change(each), width) for each in slices]
+    if not found.at:
+        return "\n".join(rows)
+    parts = []
+    for key, item in document.value.items():
+        if key == found.at[0]:
+            parts += [_emit(change({key: [0]}), width).removesuffix("\n- 0"), *rows]
+        else:
+            parts.append(_emit(change({key: item}), width))
+    return "\n".join(parts)
 
 
 def _dump(document: Document, width: int) -> str:
@@ -62,7 +70,7 @@ def _with_strings(value: Any, change: Callable[[str], str]) -> Any:
 
 _losses = by_decoding(
     lambda text: compiled_core("ryaml").loads(text),
-    lambda text: Seam("\n- ", "" if text.startswith("- ") else text[: text.find("\n")]),
+    lambda text, at: Seam("\n- ", f"{at[0]}:" if at else ""),
 )
 FORMATS = [
     Format("yaml", lambda document: _dump(document, 2**31 - 1), _losses),

@@ -5,10 +5,12 @@ Scalars follow YAML 1.2's core schema: `no`, `12:30` and dates are text. So is a
 
 import re
 from dataclasses import dataclass
+from math import isinf
 from typing import Any
 
 import yaml
 
+from axibench.formats.base import only_looks_numeric
 from axibench.formats.json import duplicate_key
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.payload import MAX_BYTES, MAX_DEPTH, too_deep, too_large
@@ -24,7 +26,6 @@ _NUMBER = re.compile(
     r"([-+]?(?:0|[1-9][0-9]*)|0x[0-9a-fA-F]+|0o[0-7]+)|[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 )
 _TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
-_NODE = 4  # the least that a node takes when written out, in bytes
 
 
 @dataclass(slots=True)
@@ -34,6 +35,7 @@ class _Open:
     value: Any
     anchor: str | None
     size_before: int
+    nodes_before: int
     key: str | None = None
     key_line: int = 0
     merges: tuple[Any, ...] = ()
@@ -65,37 +67,41 @@ def _broken(detail: str, guessing: bool) -> AxibenchError:
 
 
 def _build(text: str, guessing: bool) -> list[Any]:
-    stack = [_Open([], None, 0)]
-    anchors: dict[str, tuple[Any, int]] = {}
-    size = 0
+    """`size` is of the block YAML that the nodes so far would take, each on a line and indented to its depth."""
+    stack = [_Open([], None, 0, 0)]
+    anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its size at the left margin, and its nodes
+    size = nodes = expansion = 0
     for event in events(text):
         kind, top = type(event), stack[-1]
         is_key = top.key is None and type(top.value) is dict
         if kind is yaml.ScalarEvent:
-            value, anchor, own = event.value if is_key else _scalar(event), event.anchor, len(event.value) + 1
-            size += own
+            value, anchor = event.value if is_key else _scalar(event, top.key or ""), event.anchor
+            own, held = len(event.value) + 1, 1
             if guessing and not event.style and _is_prose(event, is_key, top):
                 raise NotStructured("prose")
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             if len(stack) > MAX_DEPTH:
                 raise too_deep()
-            stack.append(_Open({} if kind is yaml.MappingStartEvent else [], event.anchor, size))
-            size += _NODE
+            stack.append(_Open({} if kind is yaml.MappingStartEvent else [], event.anchor, size, nodes))
             continue
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             closed = stack.pop()
-            value, anchor, own, top = _merged(closed), closed.anchor, size - closed.size_before, stack[-1]
+            value, anchor, top = _merged(closed), closed.anchor, stack[-1]
+            inside = nodes - closed.nodes_before
+            own, held = size - closed.size_before - 2 * len(stack) * inside + 2, inside + 1
+            size, nodes = closed.size_before, closed.nodes_before
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors:
                 raise _broken(f" at line {event.start_mark.line + 1}: *{event.anchor} has no finished anchor", guessing)
-            (value, own), anchor = anchors[event.anchor], None
-            size += own
-            if size > MAX_BYTES:
+            (value, own, held), anchor = anchors[event.anchor], None
+            expansion += own + 2 * len(stack) * held
+            if len(text) + expansion > MAX_BYTES:
                 raise too_large(" once its YAML aliases are expanded")
         else:
             continue
+        size, nodes = size + own + 2 * len(stack) * held, nodes + held
         if anchor:
-            anchors[anchor] = (value, own)
+            anchors[anchor] = (value, own, held)
         _place(top, value, event, guessing)
     documents: list[Any] = stack[0].value
     return _unshared(documents) if anchors else documents
@@ -126,7 +132,7 @@ def _merged(closed: _Open) -> Any:
     return {key: item for parent in (*reversed(closed.merges), closed.value) for key, item in parent.items()}
 
 
-def _scalar(event: Any) -> Any:
+def _scalar(event: Any, key: str) -> Any:
     text = event.value
     if not (event.implicit[0] or event.tag in _TYPED_TAGS):
         return text
@@ -137,7 +143,7 @@ def _scalar(event: Any) -> Any:
         return text
     if number[1]:
         return int(text, 0)
-    return float(text) if abs(float(text)) != float("inf") else text  # a hash such as 12e4567
+    return text if (event.implicit[0] and only_looks_numeric(key, text)) or isinf(float(text)) else float(text)
 
 
 def _is_prose(event: Any, is_key: bool, top: _Open) -> bool:

@@ -7,14 +7,18 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from axibench.model.text import SECRET
+
 ROOT = "(root)"
 ITEM, ANY_KEY = "[]", "*"
 STEP = r'\[\]|\.?(?:"(?:[^"\\]|\\.)*"|[^.\["]+)'  # one step of a path
 
 _ID_LIKE = re.compile(
-    r"-?\d+|\d{4}-\d\d-\d\d.*|v?\d+(?:\.\d+)+\S*|(?:sha\d+:)?(?=[a-f-]*\d)[0-9a-f-]{7,}|[a-z]+[-_](?=[a-f]*\d)[0-9a-f]{8,}"
-    r"|[A-Z]{2,}-\d[\d-]*|node_modules/.+|\.{0,2}/.+|https?://.+",
+    r"-?\d+|\d{4}-\d\d-\d\d.*|v?\d+\.\d\S*|(?:sha\d+:)?(?=[a-f-]*\d)[0-9a-f-]{7,}|[a-z]+[-_](?=[a-f]*\d)[0-9a-f]{8,}"
+    r"|[A-Z]{2,}-\d[\d-]*|node_modules/.+|\.{0,2}/.+|https?://.+"
+    rf"|[^@\s]+@[\w-]+\.[\w.-]+|(?:[A-Za-z]+[-_]){{0,3}}{SECRET}",
 )
+_LONGEST_KEY = 1000  # characters that are tried as the first step of a dotted name
 _MAP_FROM = 5  # keys whose values are look-alike objects
 
 
@@ -41,7 +45,7 @@ class Field:
     def column(self, name: str) -> "Field":
         """The field of a table's column, whose name may be dotted."""
         if name not in self._members:
-            for dot in re.finditer(r"\.", name):
+            for dot in re.finditer(r"\.", name[:_LONGEST_KEY]):
                 if name[: dot.start()] in self._members:
                     return self._members[name[: dot.start()]].column(name[dot.end() :])
         return self.member(name)

@@ -8,18 +8,22 @@ Path = tuple[str, ...]
 CLI, MCP = "cli", "mcp"
 
 _CHANGES = (
-    "add adduser apply approve assign attach bind block cancel clean cleanup clear close copy create deploy deprecate "
-    "disable done down drain drop edit enable erase exec execute fix flush fmt gc generate grant halt hold import init "
-    "install kill login logout merge migrate move mv new nuke provision publish pull push put reboot rebase remove "
-    "rename reopen replace reset restore revert revoke rm rmi rollback rotate save scale send set setup shutdown start "
-    "stop submit sync terminate truncate undo unlink unlock up update upgrade upload write"
+    "abort activate add adduser apply approve assign attach ban bind block bootstrap cancel clean cleanup clear close "
+    "copy create decommission dedupe del deploy deprecate disable discard done down downgrade drain drop edit enable "
+    "erase evict exec execute expire fix flush fmt forget gc generate grant halt hold import init install invalidate "
+    "kill login logout merge migrate move mv new nuke pause promote provision publish pull push put reboot rebase "
+    "reject remove rename reopen repair replace reset restore resume retire revert revoke rm rmi rollback rotate save "
+    "scale send set setup shred shutdown start stop submit suspend sync terminate touch trash truncate undo unlink "
+    "unlock up update upgrade upload write yank"
 )
 _ALSO_NOUNS = "archive build commit format link lock patch post release run seed"
 _WORD = r"(?:^|[^a-z])(?:un|re|de|auto|self|force)?(?:{})(?:$|[^a-z])"
 _RUN_TOGETHER = (
-    r"|(?:^|[^a-z])(?:drop|reset|remove|clean|clear|kill|update|deploy|publish|migrate)(?:all|db|user)"
-    r"|delete|destroy|purge|prune|wipe"
+    r"|(?:^|[^a-z])(?:add|clean|clear|copy|create|del|deploy|drop|kill|migrate|mk|move|publish|remove|reset|rm|update)"
+    r"(?:all|cache|data|db|dir|file|group|key|table|to|url|user)s?(?![a-z])"
+    r"|delete|destroy|overwrite|purge|prune|teardown|wipe"
 )
+_DESTROYS = re.compile(r"(?i)(?:permanently )?(?:delete|destroy|drop|erase|kill|overwrite|purge|remove|wipe)s?\b")
 _CHANGES_THINGS = re.compile(_WORD.format(_CHANGES.replace(" ", "|")) + _RUN_TOGETHER)
 _MAY_CHANGE_THINGS = re.compile(_WORD.format(_ALSO_NOUNS.replace(" ", "|")))
 
@@ -51,11 +55,14 @@ class Surface(NamedTuple):
         return found
 
 
-def changes_things(path: Path, siblings: Sequence[str] = ()) -> bool:
+def changes_things(path: Path, siblings: Sequence[str] = (), summary: str = "") -> bool:
     """Whether a command's name has a word in it that says so: `delete`, `db:migrate`, `autoupdate`, `dropdb`.
 
-    `run` and `release` do, unless they stand among many nouns, as they do beside `issue` and `repo`.
+    `run` and `release` do, unless they stand among many nouns, as they do beside `issue` and `repo`. So does any name
+    whose summary opens with a verb such as "Delete".
     """
+    if _DESTROYS.match(summary):
+        return True
     words = [re.sub(r"(?<=[a-z])(?=[A-Z])", "-", word).lower() for word in path]
     verbs = sum(bool(_CHANGES_THINGS.search(name)) for name in siblings)
     among_nouns = len(siblings) >= 8 * max(verbs, 1)

@@ -6,6 +6,8 @@ A word counts as a subcommand only where the program is known to need one, or th
 import re
 from collections.abc import Sequence
 
+from axibench.model.text import SECRET
+
 _VERBS = frozenset(
     "add apply audit auth block build cancel check checkout checks clean clone close comment commit compare config "
     "copy count create delete deploy describe diff disable done download edit enable exec export fetch find fmt format "
@@ -26,15 +28,16 @@ _LEVELS = dict.fromkeys(
 _RUNNERS = re.compile(r"python[\d.]*|py|node|ruby|perl|bash|sh|deno|bun|npx|uvx")
 _TAKE_VALUES = ("-C", "-c", "-R", "-n", "-p", "--repo", "--namespace", "--context", "--profile", "--prefix")
 _NO_SUBCOMMANDS = frozenset(
-    "awk bash cat cd chmod cp curl diff du echo env export file find grep head jq kill less ls man mkdir mv nl node "
-    "open perl ping printf ps pytest python python3 rg rm rsync ruby scp sed sh sleep sort ssh stat tail tar tee test "
-    "touch tree uniq wc wget which xargs zsh".split()
+    "awk bash cat cd chmod cp curl diff du echo env export file find grep head jq kill less ls man mkdir mv mysql nl "
+    "node open perl ping printf ps psql pytest python python3 rg rm rsync ruby scp sed sh sleep sort sqlite3 ssh stat "
+    "tail tar tee test touch tree uniq wc wget which xargs zsh".split()
 )
 
 
 def program_of(word: str) -> str:
     name = re.split(r"[/\\]", word)[-1]
-    return name.removesuffix(".exe") if re.fullmatch(r"[\w.+\[:-]{1,40}", name) else "(computed)"
+    is_name = re.fullmatch(r"[\w.+-]{1,40}|[\[:]", name) and not re.search(SECRET, name)
+    return name.removesuffix(".exe") if is_name else "(computed)"
 
 
 def tool_words(argv: Sequence[str]) -> list[str]:
@@ -61,12 +64,14 @@ def command_name(words: Sequence[str]) -> str:
     for before, word, after in zip(words, words[1:], [*words[2:], ""], strict=False):
         known = word in _VERBS or word in _NOUNS
         after_flag = before.startswith("-") and "=" not in before
-        if not names and (word.startswith("-") or (after_flag and (not known or before in _TAKE_VALUES))):
+        if word == "--":
+            break
+        if not names and (word.startswith(("-", "+")) or (after_flag and (not known or before in _TAKE_VALUES))):
             continue  # a global flag, or its value
         if len(names) == _LEVELS.get(program, 2) or not re.fullmatch(r"[a-z][a-z0-9:-]{0,29}", word):
             break
         if not names:
-            certain = known or program in _LEVELS or after in _VERBS
+            certain = known or program in _LEVELS or (after in _VERBS and not re.search(r"\d", word))
         else:
             group = names[0] in _NOUNS or names[0] not in _VERBS or (names[0] in ("search", "auth") and known)
             verb = re.split("[-:]", word)[0] in _VERBS and (known or program in _LEVELS)

@@ -57,7 +57,7 @@ def find(folder: str = "") -> str | None:
         return own
     if os.path.isfile(shared):
         with reading(shared):
-            return shared if re.search(r"(?m)^\s*\[*\s*(?:tool\s*\.\s*)?axibench\s*[.\]]", read_text(shared)) else None
+            return shared if re.search(r"(?m)^[ \t\[]*(?:tool\s*\.\s*)?axibench\s*[.\]]", read_text(shared)) else None
     return None
 
 
@@ -140,6 +140,10 @@ def _checked(values: Any, allowed: Sequence[str], where: str) -> dict[str, Any]:
     if "mask" in found:
         found["mask"] = (found["mask"],) if type(found["mask"]) is str else tuple(found["mask"])
     for pattern in found.get("mask", ()):
+        if pattern.isalpha() and pattern not in ("time", "id"):  # a fixed word is never volatile
+            raise UsageError(
+                f"unknown mask '{pattern}'", 'Use "time", "id" or a regular expression such as "pid [0-9]+"'
+            )
         try:
             re.compile(pattern)
         except re.error as error:

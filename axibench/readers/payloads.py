@@ -1,8 +1,10 @@
 """A SOURCE (a file, a folder, standard input, a command, text or a value) -> Payload."""
 
 import os
+import re
+from collections.abc import Iterator
 from math import isfinite
-from typing import Any
+from typing import Any, Literal
 
 from axibench.formats.recognise import parse
 from axibench.model.errors import AxibenchError, NotStructured
@@ -11,21 +13,38 @@ from axibench.model.run import Run
 from axibench.readers.command_names import name_of_run
 from axibench.readers.files import STDIN, files_under, read_text, reading
 
+# When a text is taken as plain text: never, where it holds no value, or always.
+Prose = Literal["never", "fallback", "always"]
 
-def from_text(name: str, text: str, suffix: str = "", prose: bool = False) -> Payload:
-    """With `prose`, a text that holds no value is a payload too."""
+
+def from_text(name: str, text: str, suffix: str = "", prose: Prose = "never") -> Payload:
     if len(text) > MAX_BYTES:
         raise too_large()
     if not text or text.isspace():
         raise AxibenchError("it is empty", "Give the output that the tool prints")
     text = text.removeprefix("\ufeff")
+    as_text = Payload(name, None, without_final_newline(text), "text")
+    if prose == "always":
+        return as_text
     try:
         value, syntax, notes = parse(text, suffix)
     except NotStructured:
-        if not prose:
+        if prose == "never":
             raise
-        return Payload(name, None, without_final_newline(text), "text")
-    return checked(Payload(name, value, without_final_newline(text), syntax, notes))
+        return as_text
+    payload = checked(as_text._replace(value=value, syntax=syntax))
+    return payload._replace(notes=(*notes, *_reading_notes(payload)))
+
+
+def _reading_notes(payload: Payload) -> Iterator[str]:
+    text, floats = payload.text or "", payload.census.floats if payload.census else set()
+    if "\r\n" in text:
+        yield "its CRLF line ends are counted only as given"
+    if any(len(repr(number)) > 15 for number in floats):
+        long = re.findall(r"(?<![\d.])(?=[\d.]{19})\d+\.\d+", text)
+        rounded = (each for each in long if len(each.replace(".", "").strip("0")) > 17)
+        if found := next((each for each in rounded if not floats.isdisjoint((float(each), -float(each)))), None):
+            yield f"every format rounds a number such as {found[:40]} to the 17 digits that a float holds"
 
 
 def from_value(data: Any) -> Payload:
@@ -34,7 +53,7 @@ def from_value(data: Any) -> Payload:
     return checked(Payload("value", plain(data)))
 
 
-def from_file(path: str, name: str = "", prose: bool = False) -> Payload:
+def from_file(path: str, name: str = "", prose: Prose = "never") -> Payload:
     with reading("stdin" if path == STDIN else path):
         name = "stdin" if path == STDIN else name or os.path.basename(path)
         return from_text(name, read_text(path), os.path.splitext(path)[1], prose)
@@ -54,7 +73,7 @@ def from_folder(folder: str) -> tuple[dict[str, Payload], dict[str, str]]:
     return payloads, skipped
 
 
-def from_run(run: Run, prose: bool = False) -> Payload:
+def from_run(run: Run, prose: Prose = "never") -> Payload:
     """A command that failed still has a payload if it printed a structured error, on either stream."""
     name = name_of_run(run.argv)
     with reading(name):
@@ -67,7 +86,7 @@ def from_run(run: Run, prose: bool = False) -> Payload:
             except AxibenchError:
                 continue
             return payload._replace(notes=(*payload.notes, *exit_notes(run)))
-        if prose:
+        if prose != "never":
             return Payload(name, None, without_final_newline(text), "text", exit_notes(run))
         said = (run.stderr.strip() or text.strip()).splitlines()[-1][:200]
         raise AxibenchError(f"it exited {run.exit_code} and printed no payload: {said}", "Run it by hand to see why")

@@ -9,10 +9,11 @@ from contextlib import contextmanager, suppress
 from axibench.model.run import Run
 from axibench.readers import commands
 
+WIDTH = 80
 _MARKER = "AXIBENCH_PROBE"
 _PAGE_LIMIT = 2**20
 _SETTINGS = {
-    **dict.fromkeys(("COLUMNS", "TERMINAL_WIDTH", "MANWIDTH", "OCLIF_COLUMNS"), "80"),
+    **dict.fromkeys(("COLUMNS", "TERMINAL_WIDTH", "MANWIDTH", "OCLIF_COLUMNS"), str(WIDTH)),
     **dict.fromkeys(("PAGER", "MANPAGER", "GIT_PAGER", "GH_PAGER", "AWS_PAGER"), "cat"),
     **dict.fromkeys(("NO_COLOR", "CI", "DO_NOT_TRACK", "NO_UPDATE_NOTIFIER", "GH_NO_UPDATE_NOTIFIER"), "1"),
     **dict.fromkeys(("CHECKPOINT_DISABLE", "DOTNET_CLI_TELEMETRY_OPTOUT", "HOMEBREW_NO_ANALYTICS"), "1"),
@@ -29,7 +30,8 @@ class Prober:
     def __init__(self, timeout: float, scratch: str, pool: ThreadPoolExecutor) -> None:
         self.timeout, self.pool, self._scratch = timeout, pool, scratch
         self._env = {name: value for name, value in os.environ.items() if name not in _FORCE_COLOUR}
-        self._env |= {**_SETTINGS, _MARKER: scratch}
+        self.marker = {_MARKER: scratch}  # in a process's environment, it has that process ended afterwards
+        self._env |= _SETTINGS | self.marker
 
     def run(self, argv: Sequence[str], folder: str | None = None) -> Run:
         """In that folder, or the current one."""
@@ -68,9 +70,10 @@ def probing(timeout: float, workers: int, sweep: bool = True) -> Iterator[Prober
 
 
 def _end_marked(mark: str) -> None:
+    """A daemon that cleared its environment still has the scratch folder as its own."""
     import psutil
 
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
-            if process.environ().get(_MARKER) == mark:
+            if process.environ().get(_MARKER) == mark or process.cwd() == os.path.realpath(mark):
                 process.kill()

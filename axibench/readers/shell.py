@@ -15,20 +15,25 @@ Words = tuple[str, ...]
 _SILENT = frozenset(
     "cd pushd popd export set unset source . echo printf sleep true false : [ test wait exit mkdir".split()
 )
-# What runs another command, and those of its flags that take a value.
-_WRAPPERS: dict[Words, str] = {
-    ("sudo",): "-u -g -C -D -h -p --user",
-    ("env",): "-u -C",
-    ("timeout",): "-k -s --signal",
-    ("nice",): "-n",
-    ("npx",): "-p --package",
-    ("uvx",): "--from --with --python -p",
-    ("uv", "run"): "--with --python -p --project --directory --extra --group --package --env-file",
-    ("npm", "exec"): "-p --package",
-    **{(runner, "run"): "" for runner in ("poetry", "pipx", "pdm", "pipenv")},
-    **{(runner, verb): "" for runner in ("pnpm", "yarn", "bundle") for verb in ("exec", "dlx")},
-    **{(python, "-m"): "" for python in ("python", "python3", "py")},
-    **{(program,): "" for program in ("time", "nohup", "command", "exec", "bunx", "stdbuf")},
+# What runs another command: its flags that take a value, and its switches. After any other flag, the next word could
+# be a value or the program, so it is not named.
+_UV = (
+    "--from --with --python -p --project --directory --extra --group --only-group --package --env-file --index",
+    "-q --quiet --frozen --locked --offline --isolated --no-sync --no-project --all-extras --dev --no-dev -m",
+)
+_NPX = ("-p --package --registry", "-y --yes --no --no-install -q --quiet --silent --offline")
+_WRAPPERS: dict[Words, tuple[str, str]] = {
+    ("sudo",): ("-u -g -C -D -h -p --user", "-E -H -n -S -i"),
+    ("env",): ("-u -C", "-i"),
+    ("timeout",): ("-k -s --signal", "--foreground --preserve-status"),
+    ("nice",): ("-n", ""),
+    ("stdbuf",): ("", "-oL -eL -o0 -e0"),
+    **dict.fromkeys([("uvx",), ("uv", "run")], _UV),
+    **dict.fromkeys([("npx",), ("bunx",), ("npm", "exec")], _NPX),
+    **{(runner, "run"): ("--spec", "") for runner in ("poetry", "pipx", "pdm", "pipenv")},
+    **{(runner, verb): _NPX for runner in ("pnpm", "yarn", "bundle") for verb in ("exec", "dlx")},
+    **{(python, "-m"): ("", "") for python in ("python", "python3", "py")},
+    **{(program,): ("", "-p") for program in ("time", "nohup", "command", "exec")},
 }
 _NOT_OUTPUT = ("command_substitution", "process_substitution", "function_definition", "heredoc_body", "comment")
 _LOOPS = ("for_statement", "while_statement", "c_style_for_statement")
@@ -95,11 +100,11 @@ def _unwrapped(words: Words) -> Words:
         wrapper = head if head in _WRAPPERS else head[:1]
         if wrapper not in _WRAPPERS:
             break
-        rest, valued = list(words[len(wrapper) :]), _WRAPPERS[wrapper].split()
-        while rest and re.match(r"-|\w+=|[\d.]+[smhd]?$", rest[0]):
+        rest, (valued, switches) = list(words[len(wrapper) :]), map(str.split, _WRAPPERS[wrapper])
+        while rest and (rest[0] in (*valued, *switches, "--") or re.match(r"[\w-]+=|-?[\d.]+[smhd]?$", rest[0])):
             del rest[: 1 + (rest[0] in valued)]
-        if not rest:
-            break
+        if not rest or rest[0].startswith("-"):
+            return (*wrapper, "--", *rest) if rest else words
         words = (re.sub(r"(?<=\w)(@|==).*", "", rest[0]), *rest[1:])
     return words
 

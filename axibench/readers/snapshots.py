@@ -2,7 +2,6 @@
 
 import json
 
-from axibench.formats.recognise import parse
 from axibench.model.config import Reading, Snapshot
 from axibench.model.errors import AxibenchError
 from axibench.readers.files import check_schema, read_text, reading
@@ -18,8 +17,8 @@ def to_json(snapshot: Snapshot) -> str:
 
 def read(path: str) -> Snapshot:
     with reading(path):
-        document = parse(read_text(path), ".json").value
         try:
+            document = json.loads(read_text(path))
             if document["kind"] != "snapshot":
                 raise ValueError("it is of another kind")
             check_schema(document, SCHEMA)
@@ -31,6 +30,6 @@ def read(path: str) -> Snapshot:
             ):
                 raise ValueError("a count is not a whole number")
             return Snapshot(str(document["tokenizer"]), readings)
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
+        except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
             cause = f"this is not a snapshot, or is damaged ({type(error).__name__}: {error})"
             raise AxibenchError(cause, "Restore it, or delete it and run `axibench check --update`") from None

@@ -30,7 +30,8 @@ def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _frame_rows(frame: Any) -> Any:
     if any(frame.index.names) or frame.index.dtype.kind != "i":
-        frame = frame.reset_index()  # a named or labelled index is data
+        repeated = set(frame.index.names) <= set(frame.columns)
+        frame = frame.reset_index(drop=repeated, allow_duplicates=True)  # a named or labelled index is data
     if not frame.columns.is_unique:
         raise AxibenchError("the DataFrame has duplicate column names", "Rename one")
     return frame.astype(object).where(frame.notna(), None).to_dict("records")

@@ -42,8 +42,14 @@ def from_document(document: dict[str, Any]) -> Result:
 
 
 def _view(view: View, tables: dict[str, Table]) -> View:
-    needed = {*view.columns, *filter(None, [view.bar, view.across]), *("depth", "name") * view.tree}
-    if needed - tables[view.table].columns.keys() or type(view.limit) is not int or type(view.title) is not str:
+    columns, rows = tables[view.table]
+    fits = [
+        view.columns and {*view.columns, *filter(None, [view.across])} <= columns.keys(),
+        type(view.limit) is int and type(view.title) is str,
+        not view.bar or (view.bar in view.columns and columns[view.bar] not in ("text", "bool") and not view.across),
+        not view.tree or (view.bar and all(row["depth"] in range(1000) and type(row["name"]) is str for row in rows)),
+    ]
+    if not all(fits):
         raise ValueError("a view does not fit its table")
     return view
 

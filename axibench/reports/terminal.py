@@ -134,5 +134,7 @@ def _fold(text: str, width: int, full: bool) -> list[str]:
     if width_of(text) <= width:
         return [text]
     letters = width if width_of(text) == len(text) else width // 2
-    lines = textwrap.wrap(text if full else text[: letters * (_MOST_LINES + 1)], letters, break_on_hyphens=False)
+    indent = " " * min(len(text) - len(text.lstrip(" ")), max(letters - 6, 0))  # a tree's row keeps its place
+    kept = text.lstrip(" ")[: None if full else letters * (_MOST_LINES + 1)]
+    lines = textwrap.wrap(kept, letters, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
     return lines if full or len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "…"]

@@ -85,3 +85,19 @@ def test_another_tools_scenarios_are_not_run(write, tmp_path):
 def test_on_a_terminal(monkeypatch):
     monkeypatch.setenv("FAULTS", "content-first")
     assert "  evidence: prints help in place of content" in on_terminal("audit", "--", *TODO)
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "rule", "status"),
+    [
+        ("list", "ID  STATE\n1   open\n2   open", "efficient-format", "fail"),
+        ("empty", "Elapsed 0.2s", "says-zero", "fail"),
+        ("empty", "tasks[2]{id,n}:\n  1,0\n  2,0", "says-zero", "fail"),
+        ("detail", "title: Should we continue?", "no-prompt", "pass"),
+    ],
+)
+def test_a_finding_is_true_of_the_text(write, tmp_path, kind, text, rule, status):
+    write("sample.txt", text)
+    write("axibench.toml", f'[[scenario]]\nkind = "{kind}"\nfile = "sample.txt"')
+    rows = [row for row in axibench.audit(TODO, config=tmp_path).tables["findings"] if row["rule"] == rule]
+    assert rows[0]["status"] == status

@@ -5,7 +5,7 @@ import pytest
 
 import axibench
 from axibench.analyses.masks import masked
-from tests.support import ROOT, by, cli
+from tests.support import ROOT, by, cli, posix_only
 
 ISSUES = [{"number": number, "title": "A private title"} for number in range(5)]
 FILE = '[[scenario]]\nname = "issue list"\nkind = "list"\nfile = "issues.json"\n'
@@ -147,3 +147,36 @@ def test_init(tmp_path, write):
         cli("check", "--init", "--", "ls", cwd=tmp_path).returncode == 2
         and (tmp_path / "axibench.toml").read_text() == written
     )
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "cause"),
+    [
+        ("print('[1]')", "error", "printed no error"),
+        ("import sys; print('warning', file=sys.stderr)", "list", "nothing on standard output"),
+        ("import sys; print('[1]'); print('word ' * 99, file=sys.stderr)", "list", "standard error"),
+        pytest.param("import os; print('error', flush=True); os.abort()", "error", "signal", marks=posix_only),
+    ],
+)
+def test_what_only_seems_to_be_within_its_limit(write, tmp_path, code, kind, cause):
+    write("axibench.toml", "snapshot = false\n" + command(code, kind=kind, max_tokens=50))
+    (row,) = axibench.check(tmp_path).tables["budgets"]
+    assert row["status"] == "fail" and cause in row["cause"]
+
+
+def test_a_list_that_collapses_is_no_gain(project, write):
+    write("issues.json", '{"error": "not logged in"}')
+    assert "5 → no rows" in axibench.check(project).tables["budgets"][0]["cause"]
+
+
+def test_keys_that_are_secrets_or_addresses_stay_out_of_the_snapshot(project, write):
+    write("issues.json", json.dumps({"someone@example.com": 1, "sk_live_a1B2c3D4e5F6g7H8": 2}))
+    axibench.check(project, update=True)
+    (reading,) = json.loads((project / "axibench.snapshot.json").read_text("utf-8"))["scenarios"].values()
+    assert reading["parts"].keys() == {"(root)", "*"}
+
+
+def test_init_does_not_run_a_mutation(tmp_path):
+    with pytest.raises(axibench.UsageError, match="was not run"):
+        axibench.check(tmp_path, init=True, command=["mytool", "delete", "3"])
+    assert not list(tmp_path.iterdir())

@@ -120,6 +120,7 @@ def test_a_live_server_is_followed_through_its_pages():
         ({"command": ["no-such-program-here"]}, "not found"),
         ({"command": python("import sys; sys.exit('no token set')"), "mcp": True}, "no token set"),
         ({"command": python("import time; time.sleep(60)"), "mcp": True, "timeout": 0.5}, "timed out"),
+        ({"command": python("while True: print('x' * 2**20, end='')"), "mcp": True, "timeout": 60}, "far more"),
         ({"surface": {"a": 1}}, "neither"),
         ({"surface": {"tools": []}}, "no tools"),
         ({"surface": {"kind": "surface", "schema": 2}}, "newer"),
@@ -146,3 +147,7 @@ def test_errors(options, message):
 def test_githubs_tool_list():
     report = axibench.disclosure(CORPUS / "mcp/github.tools-list.json")
     assert (len(report.tables["pages"]), strategy(report, "manifest", 1)["tokens"]) == (114, 24_277)
+
+
+def test_a_saved_reply_that_has_more_pages_says_so():
+    assert "only a part" in axibench.disclosure({"tools": [{"name": "a"}], "nextCursor": "2"}).result.about["surface"]

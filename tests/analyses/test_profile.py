@@ -204,3 +204,14 @@ def test_show_tokens(o200k):
 def test_on_a_terminal():
     shown = on_terminal("profile", RUFF, "--show-tokens")
     assert "\x1b[30;48;5;" in shown and "    fix" in shown
+
+
+def test_constant_means_the_same_on_every_row():
+    rows = [{"all": 1, "some": "ok", "mixed": 1}, {"all": 1, "some": "ok", "mixed": True}, {"all": 1, "mixed": 1}]
+    marks = by(axibench.profile(rows), "fields", "path", "marks")
+    assert [path for path, marked in marks.items() if "constant" in marked] == ["[].all"]
+
+
+def test_any_input_can_be_profiled_as_text(o200k):
+    report = axibench.profile(text="{ npm: '11' }", format="text")
+    assert sum(by(report, "syntax", "kind").values()) == o200k("{ npm: '11' }")

@@ -6,6 +6,7 @@ import re
 import shlex
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
@@ -148,3 +149,16 @@ def test_an_interrupt_leaves_no_process(number):
         os.kill(process.pid, number)
         assert (process.stderr.read(), process.wait()) == (b"", 130)
     assert not children[0].is_running()
+
+
+@pytest.mark.parametrize("words", [("compare", "-o"), ("count", "-o"), ("disclosure", "--save")])
+def test_a_file_that_the_command_names_is_not_replaced(words, write):
+    tool = write("tool.json", "print('[1]')")
+    done = cli(*words, tool, "--", sys.executable, tool)
+    assert "is also an input" in done.stdout and tool.read_text() == "print('[1]')"
+
+
+def test_the_output_files_name_picks_the_format(tmp_path):
+    for name in ("encode", "generate"):
+        cli(name, "--dataset", "list", "-o", tmp_path / "out.CSV")
+        assert (tmp_path / "out.CSV").read_text().startswith("number,title")

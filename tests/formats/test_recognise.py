@@ -54,6 +54,8 @@ def test_the_format_is_told_from_the_content(text, syntax, value):
     ("text", "message"),
     [
         ('{"a": 1,}', "line 1, column"),
+        ('{"a": 1 // one\n}', "no comments"),
+        ("a." * 1000 + "a = []", "100 levels"),
         ("{a: 1}", "line 1, column 2"),
         ("[1, 2", "cut off"),
         ("['a', 'b']", "line 1, column 2"),
@@ -87,6 +89,7 @@ def test_broken_input_names_its_cause(text, message):
         "[INFO] started\n[WARN] slow",
         "[2027-01-02 10:00:00] started",
         "2027-01-02 10:00:00,123 INFO started\n2027-01-02 10:00:01,456 INFO done",
+        'starting server\n{"level": "info"}\ndone',
         "INFO: started\nINFO: done",
         "NAME   READY\napi    1/1",
         "# Title\n\nSome words, and more.\n\n- a point",
@@ -114,3 +117,26 @@ def test_any_text_gives_a_value_or_a_clear_error(text, suffix):
     with contextlib.suppress(AxibenchError):
         value = parse(text, suffix).value
         assert json.loads(json.dumps(value)) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "suffix", "value"),
+    [
+        ('```json\n{"a": 1}\n```\n', "", {"a": 1}),
+        ('[{"a": 1}]', ".jsonl", [{"a": 1}]),
+        ("host\tcpus\nweb\t0,1\n", "", [{"host": "web", "cpus": "0,1"}]),
+        ("a,b\nx,9.5E+00\ny,3\n", ".csv", [{"a": "x", "b": 9.5}, {"a": "y", "b": 3}]),
+        ("By,me,\nDate,2027-01-02,\n,,\nid,name,n\n1,a,3\n", ".csv", [{"id": 1, "name": "a", "n": 3}]),
+        ("land,2019,2xx\nfr,12,4\n", ".csv", [{"land": "fr", "2019": 12, "2xx": 4}]),
+        ("Version: 3.10\nCommit: 1234e56\nLoad: 0.50", "", {"Version": "3.10", "Commit": "1234e56", "Load": 0.5}),
+        ("version: 3.10\nsha: 1234e56\nload: 0.50", ".yaml", {"version": "3.10", "sha": "1234e56", "load": 0.5}),
+    ],
+)
+def test_files_as_people_save_them(text, suffix, value):
+    assert typed(parse(text, suffix).value) == typed(value)
+
+
+@pytest.mark.parametrize("suffix", ["", ".tsv"])
+def test_a_table_with_no_header_does_not_lose_its_first_row(suffix):
+    with pytest.raises(NotStructured, match="no header: line 1 holds"):
+        parse("adduser\t3.134\napt\t2.6.1\nbash\t5.2\n", suffix)

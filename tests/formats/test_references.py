@@ -83,12 +83,14 @@ def test_toml_has_tomli_ws_bytes(value):
 
 @pytest.mark.parametrize("dataset", ["list", "nested", "ragged"])
 @pytest.mark.parametrize("name", ["yaml", "toml"])
-def test_long_lists_are_written_and_checked_in_parts_to_the_same_effect(dataset, name, monkeypatch):
-    value = axibench.generate(dataset, rows=40)
+@pytest.mark.parametrize("rest", [{}, {"kind": "List", "meta": {"page": 1}}, {"help": ["word " * 30] * 5}])
+def test_long_lists_are_written_and_checked_in_parts_to_the_same_effect(dataset, name, rest, monkeypatch):
+    value = {"total": 40} | axibench.generate(dataset, rows=40) | rest if rest else axibench.generate(dataset, rows=40)
     whole = written(value, name)
     monkeypatch.setattr(base, "_PART", 200)
     monkeypatch.setattr(yaml_format, "_SLICE", 7)
     assert written(value, name) == whole
+    assert formats.resolve(name).losses(Document(value | {"more": 1}), whole[0]) == ("fields",)
     value["tasks"][-1]["number"] = -1
     assert formats.resolve(name).losses(Document(value), whole[0]) == ("values",)
 

@@ -21,6 +21,9 @@ LAYOUTS = {
     "axi inline": "commands[2]: list,show\n",
     "axi table": "commands[2]{name,summary}:\n  list,List them\n  show,Show one\n",
     "git": "usage: t <command>\n\nThese are common commands:\n\nlook around (see also: t help x)\n   list  List\n\ngo deep\n   show  Show\n",
+    "wrapped to the margin": f"Commands:\n  list  {'word ' * 13}\nsomething long.\n  show  Show\n\n -V  Version\n",
+    "typer's own panels": "Usage: t COMMAND\n╭─ Commands ─╮\n│ list  List │\n╰────────────╯\n╭─ Config files ─╮\n│ show  Show     │\n╰────────────────╯\n",
+    "a list that is not commands": "Usage: t COMMAND\n\nCommands:\n  list  List\n  show  Show\n\nOutput formats for the list command:\n  json  As JSON\n",
     "coloured": "\x1b[1mCommands:\x1b[0m\r\n\t\x1b[36mlist\x1b[0m\tList\r\n\tshow*\tShow\r\n",
 }
 
@@ -36,6 +39,8 @@ def test_layouts(layout):
         "usage: t [-h] {a,b}\n\npositional arguments:\n  {a,b}  the mode\n",
         "Usage: t COMMAND\n\nArguments:\n  command  What to run\n",
         "This command does the following:\n  Reads the file, sorts it, and then writes it out again.\n",
+        "This command runs a test.\n\nFor example, e.g.:\n\n    t remote: -q\n",
+        "Usage: t FILE\n\nInteractive commands:\n  q  quit\n  n  next\n",
         "Usage: t run\n\nCommand options:\n  fast  Go fast\n",
     ],
 )
@@ -62,9 +67,21 @@ def test_arguments_and_flags():
 def test_names_that_say_they_change_things():
     assert all(
         changes_things((name,))
-        for name in ("delete", "db:migrate", "autoupdate", "dropdb", "forcePush", "unpublish", "release")
+        for name in (
+            "delete",
+            "db:migrate",
+            "autoupdate",
+            "dropdb",
+            "forcePush",
+            "unpublish",
+            "release",
+            "rmdir",
+            "del",
+            "moveto",
+        )
     )
     assert not any(changes_things((name,)) for name in ("list", "settings", "address", "deployments", "preset"))
+    assert changes_things(("zap",), summary="Deletes every row") and not changes_things(("zap",), summary="Shows it")
     assert not changes_things(("release",), "issue pr run release repo label gist search".split())
 
 
@@ -77,3 +94,13 @@ def test_any_text_is_a_page(text):
     page = Page(text, ("list",), "t")
     assert all(each.name in text and not each.name.startswith("-") for each in page.commands())
     assert all(flag in text for flag in page.flags()) and isinstance(page.args(), tuple)
+
+
+def test_cobras_longest_name_has_one_space_after_it():
+    page = Page("Available Commands:\n  list        List the files\n  listremotes List all the remotes in the file\n")
+    assert [each[:2] for each in page.commands()][1] == ("listremotes", "List all the remotes in the file")
+
+
+def test_aliases():
+    page = Page("Commands:\n  d, delete  One\n  x|remove <id>  Two\n  zz (destroy)  Three\n")
+    assert [each.aliases for each in page.commands()] == [("delete",), ("remove",), ("destroy",)]

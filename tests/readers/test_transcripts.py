@@ -163,3 +163,12 @@ def test_records_of_any_shape_never_crash(tmp_path, data):
     (tmp_path / "a.jsonl").write_text(lines([*records, damaged(records[0]), damaged(records[-1])]))
     with contextlib.suppress(axibench.AxibenchError):
         assert json.loads(axibench.session(tmp_path / "a.jsonl").to_json())["kind"] == "session"
+
+
+@pytest.mark.parametrize(
+    ("usage", "fresh"), [({"input": 9.0}, 9), ({"input_tokens": 9}, 9), ({"prompt_tokens": 9}, 9), ({"other": 9}, None)]
+)
+def test_usage_in_the_simple_form(write, usage, fresh):
+    call = {"command": "ls", "output": "a", "usage": usage, "model": "/home/someone/model.gguf"}
+    report = axibench.session(write("log.jsonl", lines([call])))
+    assert report.tables["totals"][0]["input"] == fresh and "someone" not in report.to_json()

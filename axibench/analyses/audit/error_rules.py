@@ -7,7 +7,8 @@ from axibench.analyses.audit.evidence import Evidence, Rule, Sample, Verdict, wo
 from axibench.model.result import plural
 
 _TRACE = re.compile(
-    r"(?m)^\W*Traceback \(most recent call last\)|^\s+at .+[:(]\d+(?::\d+)?\)?$|^goroutine \d+ \[|panicked at "
+    r"(?m)^[^\w\n]*Traceback \(most recent call last\)|^[ \t]+at .+[:(]\d+(?::\d+)?\)?$|^goroutine \d+ \["
+    r"|panicked at |^Exception in thread "
 )
 _PROMPT = re.compile(r"(?i)(?:\[y/n\]|\(y(?:es)?/no?\)|password:|\bcontinue\?)|\bEOFError\b|\binappropriate ioctl\b")
 _ABOUT_USAGE = re.compile(r"(?i)usage|required|unknown|unrecognized|invalid|missing|argument|flag|option")
@@ -23,7 +24,7 @@ def _unknown(kind: str) -> Callable[[Evidence], Iterator[Verdict]]:
             faults += [f"does not name the {kind}"] * (each.words[-1].lstrip("-") not in each.run.output)
             unlisted = 2 * len(listed) < len(valid)
             faults += [f"lists {len(listed) or 'none'} of the {plural(len(valid), kind)} on its help page"] * unlisted
-            said = "; ".join(faults) or f"exits 2, names it and lists the valid {kind}s"
+            said = "; ".join(faults) or "exits 2 and names it" + f", and lists the valid {kind}s" * bool(valid)
             look_up = (seen.count(command.page or ""), 1) if unlisted else (None, None)
             yield Verdict(not faults, each.command, f"{said}: {each.first_line}", *look_up)
 
@@ -68,6 +69,7 @@ def no_stack_trace(seen: Evidence) -> Iterator[Verdict]:
 def no_prompt(seen: Evidence) -> Iterator[Verdict]:
     def fault(each: Sample) -> str:
         ends = [line for stream in (each.run.stdout, each.run.stderr) for line in stream.strip().splitlines()[-1:]]
+        ends = [] if each.value is not None and each.run.exit_code == 0 else ends  # a question in its data
         asked = next((line for line in ends if _PROMPT.search(line) and not re.match(r"\s+\S", line)), "")
         return (
             f'asks for input: "{asked[:100]}"' if asked else each.run.stopped if "timed out" in each.run.stopped else ""

@@ -46,7 +46,9 @@ def content_first(seen: Evidence) -> Iterator[Verdict]:
         yield Verdict(False, home.command, said, seen.count(home.text), round_trips=1)
     else:
         said = f"exits {run.exit_code} and prints {home.first_line}"
-        yield Verdict(run.exit_code == 0, home.command, said, round_trips=1)
+        yield Verdict(
+            run.exit_code == 0 and not re.match(r"(?i)\W*error\b", home.text), home.command, said, round_trips=1
+        )
 
 
 def hints_exist(seen: Evidence) -> Iterator[Verdict]:
@@ -116,8 +118,9 @@ def hints_succeed(seen: Evidence) -> Iterator[Verdict]:
     for each in _hinting(seen):
         scenario = each.scenario
         for words in _suggested(seen, each) if scenario and scenario.run_hints and scenario.command else ():
-            path = seen.command_at(words)[0].path
-            unsafe = changes_things(path or tuple(words[:1]) or ("",))
+            command = seen.command_at(words)[0]
+            unsafe = changes_things(command.path or ("", *words[:1]), summary=command.summary)
+            unsafe = unsafe or changes_things(("", *words, "")) or not {"--force", "--yes", "-y"}.isdisjoint(words)
             if scenario and not any(map(_PLACEHOLDER.search, words)) and (scenario.allow_mutation or not unsafe):
                 tried = seen.again(scenario, words)
                 said = f"this hint of `{each.command}` exits {tried.run.exit_code}: {tried.first_line}"
@@ -137,7 +140,7 @@ def flags_and_examples(seen: Evidence) -> Iterator[Verdict]:
     pages = {each.name: each.page for each in seen.leaves() if each.page is not None and each.name != "help"}
     if not pages:
         return
-    example = rf"(?im)^\W*examples?\b|\bexamples?:|^\s*\$ +{re.escape(seen.name)} "
+    example = rf"(?im)^[^\w\n]*examples?\b|\bexamples?:|^ *\$ +{re.escape(seen.name)} "
     bare = [name for name, page in pages.items() if not re.search(example, page)]
     hiding = [
         name

@@ -17,8 +17,8 @@ from axibench.model.shape import find_collection, is_rows
 SHORTEST_CUT, LONGEST_CUT = 500, 1500
 HOOK_TOKENS = 500
 _CUT = re.compile(r"(?i)[(\[.…]\s*truncated|\btruncated[,:)\]]|(?:…|\.\.\.)\s*[(\[]\+?[\d,]+ ")
-_SIZE = re.compile(r"(?i)\d[\d,.]* ?(?:more |total )?(?:char|byte|line|[km]b)|(?:of|total:?) \d")
-_TOTAL = re.compile(r"(?im)^\W*\w*(?:count|total)\w*\W+\d|\b\d+ (?:of \d+|total)\b")
+_SIZE = re.compile(r"(?i)\d ?(?:more |total )?(?:char|byte|line|[km]b)|(?:of|total:?) \d")
+_TOTAL = re.compile(r"(?im)^[^\w\n]*\w*(?:count|total)\w*\W+\d|\b\d+ (?:of \d+|total)\b")
 
 
 def _saving(seen: Evidence, sample: Sample, smaller: Any) -> int | None:
@@ -44,7 +44,7 @@ def efficient_format(seen: Evidence) -> Iterator[Verdict]:
     for each in seen.of("home", "list", "detail"):
         lines = [line for line in each.body.splitlines() if line.strip()]
         members = each.kind != "list" and bool(lines) and all(re.match(r"[\w -]+:(?: |$)|  ", line) for line in lines)
-        if each.syntax == "toon" or "TOON" in each.broken or members:
+        if each.syntax == "toon" or each.broken.startswith("broken TOON") or members:
             yield Verdict(
                 True, each.command, "prints key: value lines" if members and each.syntax != "toon" else "prints TOON"
             )
@@ -63,7 +63,7 @@ def true_lengths(seen: Evidence) -> Iterator[Verdict]:
     for each in seen.of("home", "list", "detail", "empty", "mutation"):
         blocks = [(int(block[1]), len(toon.hints_of(block))) for block in re.finditer(toon.HINT_BLOCK, each.text)]
         wrong = [f"help[{said}] holds {plural(held, 'hint')}" for said, held in blocks if said != held]
-        wrong += [each.broken] * bool(re.search(r"(?i)TOON.*(?:length|expected \d|count|rows)", each.broken))
+        wrong += [each.broken] * bool(re.search(r"(?i)^broken TOON.*(?:length|expected \d|count|rows)", each.broken))
         if wrong or (each.syntax == "toon" and re.search(r"\[\d+\]", each.text)):
             yield Verdict(not wrong, each.command, "; ".join(wrong) or "each [N] matches what follows it")
 
@@ -159,15 +159,10 @@ def states_total(seen: Evidence) -> Iterator[Verdict]:
 
 def says_zero(seen: Evidence) -> Iterator[Verdict]:
     for each in seen.of("empty"):
-        zero = re.search(r"(?i)\b(?:0|no|none|nothing|zero|empty)\b", each.body) and re.search(
-            r"[A-Za-z]{3}", re.sub(r"(?i)count|total|none", "", each.body)
-        )
-        yield Verdict(
-            bool(zero) and each.run.exit_code == 0,
-            each.command,
-            f"exits {each.run.exit_code} and prints {each.first_line}",
-            round_trips=1,
-        )
+        zero = re.search(r"(?i)(?<![\w.])0(?!\.?\w)|\b(?:no|none|nothing|zero|empty)\b", each.body)
+        context = re.search(r"[A-Za-z]{3}", re.sub(r"(?i)count|total|none", "", each.body))
+        kept = bool(zero and context) and each.run.exit_code == 0 and not _rows(each)
+        yield Verdict(kept, each.command, f"exits {each.run.exit_code} and prints {each.first_line}", round_trips=1)
 
 
 def small_hook(seen: Evidence) -> Iterator[Verdict]:

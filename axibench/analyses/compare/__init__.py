@@ -34,6 +34,8 @@ def compare(
     findings: dict[str, Any] = {}
     if len(cases) == 1:
         views = _payload_views(names, repeated=len(groups[0]) > 1)
+        if not cases[0].counts(baseline, names[0]):
+            findings["no_differences"] = f"the baseline {baseline} cannot hold this payload"
         for name in names:
             lines = advice.closing_lines(cases[0], shown, name, baseline)
             findings |= {f"{key}_on_{name}" if by_tokenizer else key: line for key, line in lines.items()}

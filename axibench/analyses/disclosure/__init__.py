@@ -149,6 +149,10 @@ def _findings(
     if trips.fixed is None:
         slices = model.break_even(found["slice"], found["manifest"].fixed, ASSUMED_ROUND_TRIP)
         findings[f"at_{ASSUMED_ROUND_TRIP}_a_trip"] = f"slices break even at {slices} resources"
+    if not totals["commands"]:
+        return findings | {
+            "recommendation": "none: no subcommand was found on its help page, so there is one page to read"
+        }
     return findings | {"recommendation": _recommendation(surface, tables["typical"].rows, totals["depth"] > 1)}
 
 

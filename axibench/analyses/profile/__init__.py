@@ -77,6 +77,7 @@ def profile(
         tables |= what_if.for_text(parts.anatomy, total, tokenizer)
     else:
         suggested = [] if asked.steps() else schema.suggest(parts.record, marked, weights)
+        suggested = [name for name in suggested if cuts.has_field(subject.payload.value, name)]
         tables |= what_if.for_value(subject.payload, form, asked, suggested, tokenizer, spread)
         columns = ("path", "tokens", "inclusive", "share", "saves", "marks")
         views.insert(0, View("fields", columns, _SHOWN, bar="inclusive", title="By field", tree=True))

@@ -47,13 +47,16 @@ def suggest(record: Field, traits: Mapping[Field, list[str]], weights: Mapping[F
             usable = [each for each in usable if each.meaning == "title" or _median_length(each.field) <= _TITLE]
             chosen = _fill(_ROLES, usable)
         bulk = weights[rows] / max(weights[record], 1)
-        merit = len(chosen) + (1.5 if rows is record else 2 * bulk - 0.5 * (rows.depth - record.depth - 2))
+        keyed = rows.name == ANY_KEY and rows is not record  # then the key is the identifier
+        if len(chosen) < 2 and not rows.values[1:]:
+            continue  # one object with too little to know it by, such as a tool's settings
+        merit = len(chosen) + keyed + (1.5 if rows is record else 2 * bulk - 0.5 * (rows.depth - record.depth - 2))
         chosen = _fill([_DETAILS] * SIZE, usable, chosen)
         spare = [each for each in usable if each not in chosen and each.distance == 0 and _is_brief(each, traits)]
         if rows is record or bulk >= 0.1:
             options.append((merit, [*chosen, *spare[: max(0, SIZE - 1 - len(chosen))]]))
-    best = max(options, key=lambda option: option[0])[1]
-    return [each.name for each in best] if best[1:] else []
+    best = [each.name for each in max(options, key=lambda option: option[0], default=(0, []))[1]]
+    return best if best[1:] or f"{ANY_KEY}." in "".join(best) else []
 
 
 def suggest_for(rows: list[Any]) -> list[str]:

@@ -24,12 +24,13 @@ def traits(root: Field) -> dict[Field, list[str]]:
         if not filled:
             found[field] = ["always null" if set(map(type, values)) == {type(None)} else "always empty"]
             continue
-        constant = len(values) > 1 and values.count(values[0]) == len(values)
-        found[field] = ["constant"] * constant
+        same = len(values) > 1 and values.count(values[0]) == len(values) and len(set(map(type, values))) == 1
+        on_every_row = same and len(values) >= sum(map(bool, field.parent.values if field.parent else ()))
+        found[field] = ["constant"] * on_every_row
         if field.children or {dict, list} & set(map(type, values)):
             continue
         # Two short columns can agree by chance.
-        if not constant and type(filled[0]) is not bool and len(values) * len(str(filled[0])) >= 8:
+        if not same and type(filled[0]) is not bool and len(values) * len(str(filled[0])) >= 8:
             original = first_with.setdefault(tuple(values), field)
             found[field] += [f"copy of {original.path}"] * (original is not field)
         found[field] += _content(field.key, filled)

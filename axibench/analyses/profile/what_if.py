@@ -48,7 +48,8 @@ def for_value(
     spread: Spread,
 ) -> dict[str, Table]:
     """With a `form`, every step is measured in it. Otherwise in the cheapest lossless format."""
-    rivals = [formats.resolve(name) for name in _CAN_BE_LOSSLESS if form is None or name != form.name]
+    names = (*_CAN_BE_LOSSLESS, *["tsv"] * (payload.syntax == "tsv"))
+    rivals = [formats.resolve(name) for name in names if form is None or name != form.name]
     rivals += [form] if form else []
     (cells,) = measure([payload], rivals, [tokenizer], spread)
     lossless = [each for each in rivals if cells[each.name].verdict.fidelity == "lossless"]
@@ -62,13 +63,14 @@ def for_value(
 
     def recount(value: Any, step: _Step, chosen: Format = working) -> Stage | None:
         # Whether CSV reads back depends on the value. The other formats' verdicts do not change with a cut.
-        checked = chosen if chosen.name == "csv" and form is None else chosen._replace(losses=None)
+        checked = chosen if chosen.name in ("csv", "tsv") and form is None else chosen._replace(losses=None)
         cell = measure([Payload("", value)], [checked], [tokenizer])[0][chosen.name]
         return stage(step.change, chosen.name, cell, step.loses) if cell.tokens else None
 
     first = AS_GIVEN if AS_GIVEN in cells else form.name if form else formats.BASELINE
     start = stage("start", first, cells[first]) if cells[first].tokens else stage("start", best.name, cells[best.name])
-    base = stage(f"format {working.name}" if form else "best lossless format", working.name, cells[working.name])
+    base = stage(f"format {working.name}", working.name, cells[working.name])
+    base = base._replace(change="best lossless format") if form is None and base.tokens <= start.tokens else base
     stages = [start, base] if working.name != start.format else [start]
     alone = [stage("best lossless format", best.name, cells[best.name])]
     value = payload.value
@@ -78,13 +80,12 @@ def for_value(
         alone += [single] if single else []
         fresh = step.afresh or value is payload.value
         changed = by_itself if fresh else step.apply(value)
-        after = (
-            single
-            if fresh
-            else recount(changed, step)
-            if changed != value
-            else stages[-1]._replace(change=step.change, loses=NOTHING)
-        )
+        if fresh:
+            after = single
+        else:
+            after = (
+                recount(changed, step) if changed != value else stages[-1]._replace(change=step.change, loses=NOTHING)
+            )
         if after and (step.asked or (after.tokens < stages[-1].tokens and after.loses == step.loses)):
             stages.append(after)
             value = changed

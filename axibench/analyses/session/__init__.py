@@ -97,7 +97,9 @@ def session(
         )
         tables["calls"] = table("id command tokens:int usd:usd avoidable", rows)
         views.append(View("calls", ("id", "command", "tokens"), 100))
-    counters = sorted({tally.tokenizer for tally in tallies if tally.calls} or {tally.tokenizer for tally in tallies})
+    counters = sorted(
+        {label for tally in [each for each in tallies if each.calls] or tallies for label in tally.tokenizers}
+    )
     provenance = {"tokenizers": {name: {"accuracy": accuracy, "source": source} for name, accuracy, source in counters}}
     harnesses = Counter(harness for _, harness in dict.fromkeys((tally.id, tally.harness) for tally in tallies))
     about = about | {"sessions": ", ".join(f"{number:,} {name}" for name, number in harnesses.items())}
@@ -116,7 +118,7 @@ def _findings(
     ]
     findings = {
         "tool_output": ", ".join(
-            [f"{totals['tool_tokens']:,} tokens", *(text.format(part) for part, text in parts if part is not None)]
+            [plural(totals["tool_tokens"], "token"), *(text.format(part) for part, text in parts if part is not None)]
         )
     }
     parsed = [each.call.parsed for each in calls if each.call.parsed]

@@ -22,7 +22,7 @@ _USAGE_ERROR = re.compile(
     re.MULTILINE,
 )
 _TRUNCATED = re.compile(r"(?i)\btruncated\b|--full\b")
-_EMPTY = re.compile(r"\s*(?:\[\s*\]|\{\s*\}|null|\{\s*\"\w+\":\s*\[\s*\]\s*\})?\s*")
+_EMPTY = re.compile(r"|\[\s*\]|\{\s*\}|null|\{\s*\"\w+\":\s*\[\s*\]\s*\}")
 _PAGE = re.compile(r"(?i)(?:^--?|[?&])(?:page|offset|skip|cursor|after|(?:next|starting|page)[-_]?token)(?:=|$)")
 _EDITS = re.compile(r"(?i)edit|write$|patch")
 _SEARCHES = ("grep", "rg", "find", "ls", "cat", "sed", "head", "tail", "echo")
@@ -54,7 +54,7 @@ def _kind(call: Call, before: Call | None, repeated: bool) -> str:
     program = ran.name.partition(" ")[0]
     if (
         "--help" in words
-        or words[1:2] == ("help",)
+        or (words[1:2] == ("help",) and program not in _SEARCHES)
         or program == "man"
         or (words[-1:] == ("-h",) and program not in _HAS_OWN_H)
     ):
@@ -79,7 +79,7 @@ def _kind(call: Call, before: Call | None, repeated: bool) -> str:
     asks_again = same_command or any(
         word in ("list", "search", "get", "ls") for word in before.invocation.name.split()[1:]
     )
-    if asks_again and before.output is not None and not before.failed and _EMPTY.fullmatch(before.body):
+    if asks_again and before.output is not None and not before.failed and _EMPTY.fullmatch(before.body.strip()):
         return _PROBE if program not in _SEARCHES and not before.invocation.piped and _is_query(before) else ""
     return ""
 

@@ -1,14 +1,17 @@
 """A Session -> a Tally: its figures and command names, and none of its text. Tallies are what workers send back."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from axibench import tokenizers
 from axibench.analyses.session import patterns
 from axibench.analyses.session.policies import Policies
-from axibench.model.session import Call, Request, Session
+from axibench.model.session import GENERATED, Call, Request, Session
 from axibench.tokenizers import claude
 from axibench.tokenizers.base import Tokenizer
+
+_ESTIMATE = "an estimate for Claude, scaled to the billed context growth"
 
 
 class CallTally(NamedTuple):
@@ -33,7 +36,7 @@ class CallTally(NamedTuple):
 class Tally(NamedTuple):
     id: str
     harness: str
-    tokenizer: tuple[str, str, str]  # name, accuracy, source
+    tokenizers: tuple[tuple[str, str, str], ...]  # name, accuracy, source
     foreign: bool  # a Claude session counted with another tokenizer, whose counts must be scaled to be priced
     estimated: bool  # and not by choice, so that its counts are scaled too
     requests: list[Request]
@@ -43,10 +46,9 @@ class Tally(NamedTuple):
 
 def tally(session: Session, policies: Policies, chosen: Tokenizer | None, model: str | None) -> Tally:
     """Counted with the tokenizer of the session's own model, unless one is `chosen`. `model` stands in for none."""
-    requests = [request._replace(model=request.model or model or "") for request in session.requests]
-    own = [_tokenizer_name(request.model, session.harness) for request in requests] or [
-        _tokenizer_name(model or "", session.harness)
-    ]
+    # A local model is named by its path, and one on Bedrock by an ARN with the account's number.
+    requests = [each._replace(model=re.split(r"[/\\]", each.model or model or "")[-1]) for each in session.requests]
+    own = [_tokenizer_name(name, session.harness) for name in [each.model for each in requests] or [model or ""]]
     is_claude = own[-1] in claude.VERSIONS
     estimated = is_claude and chosen is None and not claude.available()
 
@@ -60,23 +62,16 @@ def tally(session: Session, policies: Policies, chosen: Tokenizer | None, model:
         _tally_call(call, kind, by_request[call.request + 1], policies, tokenizer_at(call.request + 1))
         for call, kind in zip(session.calls, patterns.avoidable(session), strict=True)
     ]
-    used = tokenizer_at(len(own))
-    accuracy = "an estimate for Claude, scaled to the billed context growth" if estimated else used.accuracy
-    if chosen is None and not any(
-        tokenizers.for_model(name) for name in {request.model for request in requests} if name
-    ):
-        accuracy += "" if session.harness == "generated" else "; assumed, as the model is unknown"
-    foreign = is_claude and used.name not in claude.VERSIONS
-    return Tally(
-        session.id,
-        session.harness,
-        (used.name, accuracy, used.source),
-        foreign,
-        estimated,
-        requests,
-        calls,
-        session.stated_usd,
+    used = dict.fromkeys([tokenizer_at(call.request + 1) for call in session.calls] or [tokenizer_at(len(own))])
+    known = (
+        chosen
+        or session.harness == GENERATED
+        or any(tokenizers.for_model(name) for name in {each.model for each in requests} - {""})
     )
+    caveat = "" if known else "; assumed, as the model is unknown"
+    labels = tuple((each.name, (_ESTIMATE if estimated else each.accuracy) + caveat, each.source) for each in used)
+    foreign = is_claude and tokenizer_at(len(own)).name not in claude.VERSIONS
+    return Tally(session.id, session.harness, labels, foreign, estimated, requests, calls, session.stated_usd)
 
 
 def _tokenizer_name(model: str, harness: str) -> str:

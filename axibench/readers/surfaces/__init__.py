@@ -18,7 +18,7 @@ def to_json(surface: Surface) -> str:
 
 
 def from_file(path: str) -> Surface:
-    payload = read_payload(path, prose=True)
+    payload = read_payload(path, prose="fallback")
     with reading(payload.name):
         return from_value(payload.name, payload.value)
 
@@ -35,7 +35,7 @@ def from_value(name: str, value: Any) -> Surface:
             "this is neither a tools/list reply nor a saved surface",
             "To crawl a CLI, run `axibench disclosure -- COMMAND`",
         )
-    return mcp.from_tools(name, tools)
+    return mcp.from_tools(name + " (only a part: it ends with a nextCursor)" * mcp.is_unfinished(value), tools)
 
 
 def _saved(document: dict[str, Any]) -> Surface:

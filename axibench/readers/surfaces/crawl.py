@@ -54,7 +54,8 @@ class Crawl:
                     limit = "--depth" if len(path) > self._limits.depth else "--max-pages"
                     found[path] = found[path]._replace(note=f"past {limit}")
                 else:
-                    waiting[self._prober.pool.submit(self._read, found[path], above, order[parent])] = path
+                    changes = _changes(entry, parent, order[parent])
+                    waiting[self._prober.pool.submit(self._read, found[path], above, changes)] = path
 
         queue((), listed)
         while waiting:
@@ -90,7 +91,7 @@ class Crawl:
         return Command((), page.summary(), page.args(), page.flags(), run.printed), listed
 
     def _choose_method(self, listed: list[Listed], root_page: str) -> None:
-        harmless = [each.name for each in listed if each.name != "help" and not changes_things((each.name,))]
+        harmless = [each.name for each in listed if each.name != "help" and not _changes(each)]
         name = min(harmless, key=lambda each: _SAFEST.index(each) if each in _SAFEST else len(_SAFEST), default=None)
         if name is not None:
             by_flag, by_command = self._prober.pool.map(
@@ -101,14 +102,12 @@ class Crawl:
             else:
                 self._has_help_command = _is_page(by_command) and by_command.printed == by_flag.printed != root_page
 
-    def _read(
-        self, command: Command, above: list[str | None], siblings: list[str]
-    ) -> tuple[Command, list[Listed]] | None:
+    def _read(self, command: Command, above: list[str | None], changes: bool) -> tuple[Command, list[Listed]] | None:
         """None if the tool says that there is no such command."""
         words = words_to_run(command.path)
         run = self._ask("help", *words) if self._has_help_command else None
         if run is None or not _is_page(run) or run.exit_code or run.printed in above:
-            if changes_things(command.path, siblings) and not self._limits.mutating:
+            if changes and not self._limits.mutating:
                 return command._replace(note=CHANGES_THINGS), []
             run = self._ask(*words, self._flag)
         if run.stopped or not _is_page(run):
@@ -119,16 +118,18 @@ class Crawl:
         own = command._replace(
             summary=command.summary or ("" if shared else page.summary()), page=run.printed, flags=page.flags()
         )
-        return (
-            (own, [])
-            if shared or words[-1] == "help"
-            else (own._replace(args=page.args() or own.args), page.commands())
-        )
+        if shared or words[-1] == "help":
+            return own, []
+        return own._replace(args=page.args() or own.args), page.commands()
 
     def _ask(self, *words: str) -> Run:
         if words not in self._runs:
             self._runs[words] = self._prober.run_aside(self._tool, words, self._folder)
         return self._runs[words]
+
+
+def _changes(entry: Listed, parent: Path = (), siblings: Sequence[str] = ()) -> bool:
+    return any(changes_things((*parent, name), siblings, entry.summary) for name in (entry.name, *entry.aliases))
 
 
 def _is_loop(path: Path, names: list[str], order: dict[Path, list[str]]) -> bool:
@@ -141,7 +142,7 @@ def _is_page(run: Run) -> bool:
     if run.stopped or not run.output.strip():
         return False
     return run.exit_code == 0 or (
-        bool(re.search(r"(?im)^\W*usage\b", run.output))
+        bool(re.search(r"(?im)^[^\w\n]*usage\b", run.output))
         and not re.search(r"(?im)^(?:[\w .-]+: )?error\b", run.output)
         and not _REFUSAL.search(run.output)
     )

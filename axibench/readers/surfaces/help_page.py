@@ -1,29 +1,31 @@
-"""One general reading of a help page: its sections, the commands they list, and its own arguments and flags."""
+"""One general reading of a help page: the commands that it lists, and its own arguments and flags."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from axibench.model.surface import Path
 from axibench.model.text import without_colour
+from axibench.readers.surfaces.layout import Section, aligned, heads_of, indent_of, sections_of, unboxed
 
 NAME = r"[A-Za-z0-9_][\w.:+-]*"
-_COMMAND_HEADING = re.compile(r"(?i)\b(?:sub-?)?commands?\b|^(?:topics|(?:sub)?groups)$")
+_COMMAND_HEADING = re.compile(
+    r"(?i)\b(?:sub-?)?commands\b|^(?:\S+ ){0,2}(?:sub-?)?command\b(?: \S+){0,3}$|^(?:topics|(?:sub)?groups)$"
+)
 _OTHER_HEADING = re.compile(
     r"(?i)usage|synopsis|flag|option|example|alias|argument|param|help topic|environment|variable|exit|status|code"
     r"|learn|note|see |descri|format|field|value|file|type|method|default|version|author|config|key|output|mode|level"
     r"|\buse\b"
 )
 _NEVER_COMMANDS = re.compile(
-    r"(?i)\b(?:usage|flags?|options?|examples?|alias(?:es)?|arguments?|help topics?)\b|<|`|command.line"
+    r"(?i)\b(?:usage|flags?|options?|examples?|alias(?:es)?|arguments?|help topics?|interactive)\b|<|`|command.line"
 )
 _FLAG = re.compile(
     r"(?<![\w/=-])(?:(-\w)(?:[ =][<\w>-]+)?(?:, ?| ?[/|] ?| +(?=--)))?(--[A-Za-z][\w-]*)|(?<![\w-])(-[A-Za-z])(?![\w-])"
 )
 _USAGE_PART = re.compile(
     r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()])*\)"  # a bracket
-    r"|(?<!\S)-[\w-]+(?:[ =](?:<[^>]*>|[A-Z_]+\b))?"  # a flag and its value
-    r"|<[^>]*>|\{[\w-]+\}(?! \.)|\b[A-Z][A-Z_:/-]+\b"  # a placeholder
+    r"|(?<!\S)-[\w-]+(?:[ =](?:<[^<>]*>|[A-Z_]+\b))?"  # a flag and its value
+    r"|<[^<>]*>|\{[\w-]+\}(?! \.)|\b[A-Z][A-Z_:/-]+\b"  # a placeholder
 )
 _NOT_ARGS = re.compile(r"(?i)(?:[\w-]+ )?(?:options?|flags?|(?:sub)?commands?|args)")
 
@@ -32,19 +34,15 @@ class Listed(NamedTuple):
     name: str
     summary: str = ""
     args: tuple[str, ...] = ()
-
-
-class Section(NamedTuple):
-    heading: str
-    inline: str  # what follows the colon
-    lines: list[str]
+    aliases: tuple[str, ...] = ()
 
 
 class Page:
     def __init__(self, text: str, path: Path = (), program: str = "") -> None:
         self._path, self._program = path, program
-        self._text = _unboxed(re.sub(r".\x08", "", without_colour(text)).replace("\r", "").expandtabs(4))
-        self._sections = list(_sections(self._text))
+        self._text = unboxed(re.sub(r".\x08", "", without_colour(text)).replace("\r", "").expandtabs(4))
+        self._boxed = "╭" in text or "┌" in text  # then each panel is a table, whatever its title
+        self._sections = list(sections_of(self._text))
         found = next((each for each in self._sections if re.match(r"(?i)usage|synopsis", each.heading)), None)
         lines = [line.strip() for line in (found.inline, *found.lines) if line.strip()] if found else []
         self.usage = " ".join(lines[:8])
@@ -59,13 +57,11 @@ class Page:
             entries = self._subparsers(section)
             if not entries and named:
                 entries = self._entries(section)
-                announced = not section.lines and not section.inline
-            elif not entries and (announced or (takes_commands and not _OTHER_HEADING.search(section.heading))):
+                announced = section.colon and not section.lines and not section.inline
+            elif not entries and (announced or (takes_commands and self._may_list_commands(section))):
                 entries = self._entries(section)  # under a title of the tool's own, only a tidy table will do
-                tidy = all(each.summary and each.name.islower() for each in entries) and len(entries) == len(
-                    _heads(section)
-                )
-                entries = entries if tidy and section.heading else []
+                whole = bool(section.heading) and len(entries) == len(heads_of(section))
+                entries = entries if whole and all(each.summary and each.name.islower() for each in entries) else []
             found |= {each.name: each for each in entries if each.name not in found}
         return [each for each in found.values() if not re.match(r"(?i)\(?(?:an )?alias (?:for|of|to)\b", each.summary)]
 
@@ -93,13 +89,20 @@ class Page:
         prose = (each.heading for each in self._sections if not each.inline and each.heading.count(" ") > 1)
         return next((line for line in prose if not _OTHER_HEADING.search(line[:12])), "")[:200]
 
+    def _may_list_commands(self, section: Section) -> bool:
+        return not (_NEVER_COMMANDS if self._boxed and section.colon else _OTHER_HEADING).search(section.heading)
+
     def _subparsers(self, section: Section) -> list[Listed]:
         """argparse lists commands under `{a,b}` or a placeholder, which its usage line follows with dots."""
         for at, line in enumerate(section.lines):
             holder = line.split()[0]
             if re.search(rf"(?<!\S){re.escape(holder)} \.\.\.(?!\])", self.usage) and not holder.startswith("-"):
-                below = [each for each in section.lines[at + 1 :] if _indent(line) < _indent(each) <= _indent(line) + 2]
-                described = self._entries(Section("", "", section.lines[at + 1 :]), _indent(line) + 2) if below else []
+                below = [
+                    each for each in section.lines[at + 1 :] if indent_of(line) < indent_of(each) <= indent_of(line) + 2
+                ]
+                described = (
+                    self._entries(Section("", "", section.lines[at + 1 :]), indent_of(line) + 2) if below else []
+                )
                 aliases = {
                     name
                     for each in below
@@ -112,7 +115,7 @@ class Page:
         return []
 
     def _entries(self, section: Section, indent: int | None = None) -> list[Listed]:
-        heads = _heads(section, indent)
+        heads = aligned(heads_of(section, indent))
         spaced = any(re.search(r"\S(?:  |: | - )", head) for head, _ in heads)
         listing = " ".join([section.inline, *(line.strip() for line in section.lines)]).strip()
         if "{" in section.heading:  # a TOON table
@@ -126,31 +129,22 @@ class Page:
         return [entry for head, more in heads if (entry := self._entry(head, more, prefixed))]
 
     def _entry(self, head: str, more: str, prefixed: bool) -> Listed | None:
-        left, _, summary = re.sub(r"  +|(?<=\S): | - ", "\0", re.sub(r"^(?:[-*•$] )", "", head), count=1).partition(
-            "\0"
-        )
+        row = re.sub(r"  +|(?<=\S): | - ", "\0", re.sub(r"^[-*•$] ", "", head), count=1)
+        left, _, summary = row.partition("\0")
         words = left.split()
-        words = (
-            words[1:]
-            if words[1:] and (prefixed or words[0] == self._program or words[0] in self.usage.split()[:1])
-            else words
-        )
+        if words[1:] and (prefixed or words[0] == self._program or words[0] in self.usage.split()[:1]):
+            words = words[1:]
         for step in self._path:
             words = words[1:] if words[:1] == [step] and words[1:] else words
         name = re.split(r"[,|]", words[0])[0].rstrip(":*") if words else ""
-        sentence = (
-            not summary
-            and len(re.findall(r"(?<![\w-]) ?\b[A-Za-z]+\b", _outside_brackets(left).partition(" -")[0])) > 3
-        )
-        if (
-            not re.fullmatch(NAME, name)
-            or name.endswith(".")
-            or sentence
-            or (name[0].isupper() and words[1:] and not summary)
-        ):
+        if not re.fullmatch(NAME, name) or name.endswith("."):
             return None
-        text = re.sub(r"\s*\[(?:aliases|default)\b.*", "", f"{summary.strip()} {more}".strip())
-        return Listed(name, text.strip('"'), arguments(" ".join(words[1:])))
+        bare_words = re.findall(r"(?<![\w-]) ?\b[A-Za-z]+\b", _outside_brackets(left).partition(" -")[0])
+        if not summary and (len(bare_words) > 3 or (name[0].isupper() and words[1:])):
+            return None  # a sentence
+        text = re.sub(r"\[(?:aliases|default)\b.*", "", f"{summary.strip()} {more}").strip()
+        aliases = re.findall(rf"(?:[,|] ?| \()({NAME})", re.split(r"[<\[]| -", " ".join(words))[0])
+        return Listed(name, text.strip('"'), arguments(" ".join(words[1:])), tuple(aliases))
 
 
 def arguments(synopsis: str) -> tuple[str, ...]:
@@ -161,50 +155,6 @@ def arguments(synopsis: str) -> tuple[str, ...]:
         if name and not part.lstrip("[(").startswith("-") and not _NOT_ARGS.fullmatch(name[0].strip()):
             found.append(("[{}]" if part.startswith("[") else "<{}>").format(name[0].strip().lower()))
     return tuple(dict.fromkeys(found))
-
-
-def _unboxed(text: str) -> str:
-    """A box's title becomes a heading, and its rows indented lines."""
-    text = re.sub(r"(?m)^ *[╭┌+][─-]+ (.*?) [─-]+[╮┐+] *$", r"\1:", text)
-    return re.sub(r"(?m)^ *[│|](.*)[│|] *$|^ *[╰└+][─-]+[╯┘+] *$", lambda row: " " + (row[1] or "").rstrip(), text)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def _sections(text: str) -> Iterator[Section]:
-    """Each line at the left margin, with the indented lines under it."""
-    current = Section("", "", [])
-    for line in filter(str.strip, text.split("\n")):
-        flush_list = (
-            current.heading.lower().startswith(("usage", "option"))
-            and not current.inline
-            and not line.rstrip().endswith(":")
-        )
-        if (_indent(line) > 1 or (_indent(line) == 1 and not re.match(r" [A-Z][\w ]*:", line))) or (
-            flush_list and not line[0].isupper()
-        ):
-            current.lines.append(line.rstrip())
-            continue
-        yield current
-        parts = re.fullmatch(r"(.{1,80}?)(?:\[\d+\](\{.*\})?)?:(?:\s+(.*))?", line.strip())
-        current = Section(parts[1] + (parts[2] or ""), parts[3] or "", []) if parts else Section(line.strip(), "", [])
-    yield current
-
-
-def _heads(section: Section, indent: int | None = None) -> list[tuple[str, str]]:
-    """Each entry's first line, and the deeper lines that carry it on."""
-    indent = min(map(_indent, section.lines), default=0) if indent is None else indent
-    heads: list[list[str]] = []
-    for line in section.lines:
-        if _indent(line) == indent:
-            heads.append([line.strip()])
-        elif _indent(line) < indent:
-            break
-        elif heads:
-            heads[-1].append(line.strip())
-    return [(first, " ".join(more)) for first, *more in heads]
 
 
 def _outside_brackets(text: str) -> str:

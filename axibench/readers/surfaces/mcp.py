@@ -2,11 +2,12 @@
 
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from axibench.formats.json import compact
 from axibench.model.errors import AxibenchError
+from axibench.model.payload import MAX_BYTES
 from axibench.model.surface import MCP, Command, Surface
 from axibench.readers.command_names import tool_name
 
@@ -23,6 +24,13 @@ def tools_in(reply: Any) -> list[Any] | None:
     pages = [tools for page in reply if type(page) is dict and (tools := tools_in(page)) is not None]
     is_tool = type(reply[0]) is dict and not {"inputSchema", "input_schema"}.isdisjoint(reply[0])
     return [tool for page in pages for tool in page] if pages else reply if is_tool else None
+
+
+def is_unfinished(reply: Any) -> bool:
+    """Whether the last page that was saved points to another."""
+    last = reply[-1] if type(reply) is list else reply
+    inner = last.get("result", last) if type(last) is dict else None
+    return type(inner) is dict and bool(inner.get("nextCursor"))
 
 
 def from_tools(name: str, tools: Sequence[Any]) -> Surface:
@@ -44,11 +52,11 @@ def from_tools(name: str, tools: Sequence[Any]) -> Surface:
     return Surface(name, MCP, tuple(commands.values()))
 
 
-def from_server(argv: Sequence[str], timeout: float) -> Surface:
+def from_server(argv: Sequence[str], timeout: float, marker: Mapping[str, str]) -> Surface:
     """Starts the server, lists its tools and stops it. No tool is called."""
     try:
         import anyio
-        from mcp import ClientSession, StdioServerParameters, stdio_client, types
+        from mcp import ClientSession, StdioServerParameters, stdio_client
     except ImportError:
         raise AxibenchError(
             "--mcp needs the mcp extra", "Run `pip install '.[mcp]'` in the axibench checkout"
@@ -56,23 +64,16 @@ def from_server(argv: Sequence[str], timeout: float) -> Surface:
     import logging
 
     tools: list[Any] = []
-    server = StdioServerParameters(command=argv[0], args=list(argv[1:]), env=dict(os.environ))
+    server = StdioServerParameters(command=argv[0], args=list(argv[1:]), env={**os.environ, **marker})
 
     async def list_tools(log: Any) -> None:
-        async with stdio_client(server, log) as streams, ClientSession(*streams) as client:
-            with anyio.fail_after(timeout):
-                await client.initialize()
-                cursors: list[str] = []
-                while True:
-                    page = await client.list_tools(
-                        params=types.PaginatedRequestParams(cursor=cursors[-1]) if cursors else None
-                    )
-                    tools.extend(tool.model_dump(mode="json", by_alias=True, exclude_unset=True) for tool in page.tools)
-                    if not page.next_cursor or page.next_cursor in cursors:
-                        return
-                    if len(cursors) > _MOST_PAGES:
-                        raise ValueError(f"its list has over {_MOST_PAGES} pages")
-                    cursors.append(page.next_cursor)
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_refuse_a_flood)
+            async with stdio_client(server, log) as streams, ClientSession(*streams) as client:
+                with anyio.fail_after(timeout):
+                    await client.initialize()
+                    tools.extend(await _every_page(client))
+            tasks.cancel_scope.cancel()
 
     logging.getLogger("mcp").addHandler(logging.NullHandler())  # or a stray line from the server prints a traceback
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
@@ -89,3 +90,29 @@ def from_server(argv: Sequence[str], timeout: float) -> Surface:
                 f"{tool_name(argv)} did not list its tools: {reason}{said}", "Check that it is a stdio MCP server"
             ) from None
     return from_tools(tool_name(argv), tools)
+
+
+async def _every_page(client: Any) -> list[Any]:
+    from mcp.types import PaginatedRequestParams
+
+    tools: list[Any] = []
+    cursors: list[str] = []
+    while len(cursors) <= _MOST_PAGES:
+        page = await client.list_tools(params=PaginatedRequestParams(cursor=cursors[-1]) if cursors else None)
+        tools += (tool.model_dump(mode="json", by_alias=True, exclude_unset=True) for tool in page.tools)
+        if not page.next_cursor or page.next_cursor in cursors:
+            return tools
+        cursors.append(page.next_cursor)
+    raise ValueError(f"its list has over {_MOST_PAGES} pages")
+
+
+async def _refuse_a_flood() -> None:
+    """The SDK buffers a server's output without limit, so our own memory is the only measure of it."""
+    import anyio
+    import psutil
+
+    memory = psutil.Process().memory_info
+    limit = memory().rss + 4 * MAX_BYTES
+    while memory().rss < limit:
+        await anyio.sleep(0.02)
+    raise ValueError("it printed far more than a list of tools")

@@ -91,9 +91,9 @@ def loaded(arguments: Any) -> Any:
 
 def count_of(usage: Any, *names: str) -> int:
     value = next((usage[name] for name in names if usage and usage.get(name)), 0)
-    if type(value) is not int or value < 0:
+    if type(value) not in (int, float) or not 0 <= value < 2**53 or value % 1:
         raise ValueError("a token count is not a whole number")
-    return value
+    return int(value)  # pandas writes 12 as 12.0
 
 
 def anthropic_usage(usage: Record) -> Usage:
@@ -104,10 +104,18 @@ def anthropic_usage(usage: Record) -> Usage:
 
 def openai_usage(usage: Record) -> Usage:
     """OpenAI's input count includes what was cached."""
-    read = count_of(usage, "cached_input_tokens") or count_of(usage.get("prompt_tokens_details"), "cached_tokens")
+    details = usage.get("prompt_tokens_details") or usage.get("input_tokens_details")
+    read = count_of(usage, "cached_input_tokens") or count_of(details, "cached_tokens")
     written = count_of(usage, "cache_write_input_tokens")
     fresh = max(0, count_of(usage, "input_tokens", "prompt_tokens") - read - written)
     return Usage(fresh, written, read, count_of(usage, "output_tokens", "completion_tokens"))
+
+
+def api_usage(usage: Any) -> Usage | None:
+    """As either API reports it. In any other shape it is unknown, not zero."""
+    if usage and not usage.keys().isdisjoint(("prompt_tokens", "cached_input_tokens", "input_tokens_details")):
+        return openai_usage(usage)
+    return anthropic_usage(usage) if usage and "input_tokens" in usage else None
 
 
 def moment(stamp: Any) -> str:

@@ -1,7 +1,7 @@
 """Message arrays of the OpenAI and Anthropic APIs, bare or under `messages`."""
 
 from axibench.model.session import Request, Session
-from axibench.readers.transcripts.base import Context, Record, anthropic_usage, loaded, openai_usage, text_of
+from axibench.readers.transcripts.base import Context, Record, api_usage, loaded, text_of
 from axibench.readers.transcripts.claude_code import read_results
 
 
@@ -34,9 +34,8 @@ class Messages:
             read_results(context, content)
 
     def _assistant(self, record: Record, context: Context) -> None:
-        usage, index = record.get("usage"), len(context.requests)
-        billed = (openai_usage if "prompt_tokens" in usage else anthropic_usage)(usage) if usage else None
-        context.requests.append(Request("", self._model, billed))
+        index = len(context.requests)
+        context.requests.append(Request("", self._model, api_usage(record.get("usage"))))
         for call in record.get("tool_calls") or ():
             context.call(
                 str(call["id"]), str(call["function"]["name"]), loaded(call["function"].get("arguments")), index

@@ -1,7 +1,7 @@
 """axibench's own JSON Lines form, for any other harness: a line for each call, with `command` and `output`."""
 
 from axibench.model.session import Request, Session, Usage
-from axibench.readers.transcripts.base import Context, Record, count_of, moment, text_of
+from axibench.readers.transcripts.base import Context, Record, api_usage, count_of, moment, text_of
 
 
 class Simple:
@@ -15,7 +15,9 @@ class Simple:
     def feed(self, record: Record) -> None:
         context, usage = self._context, record.get("usage")
         command, output = record["command"], text_of(record["output"])
-        billed = Usage(*(count_of(usage, name) for name in Usage._fields)) if usage else None
+        billed = api_usage(usage)
+        if usage and not usage.keys().isdisjoint(Usage._fields):
+            billed = Usage(*(count_of(usage, name) for name in Usage._fields))
         id = str(record.get("id") or len(context.calls) + 1)
         context.call(id, "shell", {"command": command}, len(context.requests))
         context.result(id, output, failed=bool(record.get("exit_code")))

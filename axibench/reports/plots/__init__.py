@@ -1,5 +1,7 @@
 """A Result as a picture. A kind's module names its plots in `available`, best first, and has a function for each."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
@@ -15,7 +17,8 @@ _WIDTH = 8.0  # inches
 
 
 def available(result: Result) -> list[str]:
-    return list(_module(result).available(result))
+    with _needing_its_tables(result):
+        return list(_module(result).available(result))
 
 
 def draw(result: Result, name: str | None = None, axes: Axes | None = None) -> Figure:
@@ -25,16 +28,25 @@ def draw(result: Result, name: str | None = None, axes: Axes | None = None) -> F
     if name is not None and name not in names:
         raise unknown("plot", name, names)
     target = axes or Plot(layout="constrained").add_subplot()
-    finding, height = getattr(_module(result), name or names[0])(target, result)
-    counters = result.provenance.get("tokenizers", {})
+    with _needing_its_tables(result):
+        finding, height = getattr(_module(result), name or names[0])(target, result)
+        counters = {each: about["accuracy"] for each, about in result.provenance.get("tokenizers", {}).items()}
     shown = counters if (name or names[0]) == "tokenizers" or result.kind != "compare" else list(counters)[:1]
-    finish(
-        target, finding, ", ".join(f"{each}: {counters[each]['accuracy']}" for each in shown) or "tokenizer not stated"
-    )
+    finish(target, finding, ", ".join(f"{each}: {counters[each]}" for each in shown) or "tokenizer not stated")
     figure = target.figure.figure
     if axes is None:
         figure.set_size_inches(_WIDTH, height + 0.2 * target.get_title().count("\n"))
     return figure
+
+
+@contextmanager
+def _needing_its_tables(result: Result) -> Iterator[None]:
+    """A saved result may have been edited."""
+    try:
+        yield
+    except (AttributeError, LookupError, StopIteration, TypeError, ValueError) as error:
+        cause = f"this {result.kind} result lacks what its plots need ({type(error).__name__}: {error})"
+        raise AxibenchError(cause, "Write it as .md, or measure it again") from error
 
 
 def _module(result: Result) -> ModuleType:

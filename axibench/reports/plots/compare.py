@@ -34,7 +34,8 @@ def _cheapest(rows: list[Row], result: Result) -> str:
     if best is None:
         return "None of these formats is lossless"
     where = f" at {best['rows']:,} rows" if best["rows"] else f" for {short(best['payload'])}"
-    against = f", {best['change']:+.0f}% against {result.about['baseline']}" if best["change"] else ""
+    change = best["change"] or 0
+    against = f", {abs(change):.0f}% {'below' if change < 0 else 'above'} {result.about['baseline']}" if change else ""
     return f"{short(best['format'])} is the cheapest lossless format{where}{against}"
 
 

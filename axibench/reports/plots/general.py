@@ -28,4 +28,5 @@ def tokens(axes: Axes, result: Result) -> tuple[str, float]:
         )
         for row in rows
     ]
-    return f"{short(rows[0][name])} costs the most", bars(axes, marks, "tokens")
+    unit = "tokens" + f"; the {len(rows)} largest of {len(_counted(result)):,}" * (len(rows) < len(_counted(result)))
+    return f"{short(rows[0][name])} costs the most", bars(axes, marks, unit)

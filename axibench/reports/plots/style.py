@@ -1,6 +1,7 @@
 """The one style of every plot: colours, type, and the few kinds of mark that the plots are made of."""
 
 import io
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -74,7 +75,10 @@ def image(figure: Figure, form: str, dpi: int = 140) -> bytes:
 def short(text: str, width: int = _LABEL) -> str:
     """The end of a path says most. A wide letter takes two places."""
     text = _drawable(printable(text))
-    width = width if text.isascii() else width * 3 // 5
+    if len(text) > width:
+        text = re.sub(r"(\.\w{1,40}\[\]|\.\w{1,40}\.\*)\1+", lambda run: f"{run[1]}×{run[0].count(run[1])}", text)
+        text = text.rpartition("/")[2] if text.startswith("/") else text
+    width = width if max(text, default="") < "\u1100" else width * 3 // 5
     return text if len(text) <= width else f"{text[: width // 3]}…{text[width // 3 + 1 - width :]}"
 
 
