@@ -12,6 +12,10 @@ def main() -> None:
     import gc
 
     gc.disable()  # a run is short and makes few cycles; collecting would only rescan the payload
+    if {"--", "audit", "check"}.isdisjoint(sys.argv):  # no other program will inherit it
+        import os
+
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy's idle threads spin on the other cores
     from axibench.cli.main import run
 
     status = run(sys.argv[1:])

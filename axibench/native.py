@@ -1,8 +1,8 @@
 """Loads a library's compiled core without its Python wrapper.
 
-The wrappers of tiktoken, ryaml and rtoml import logging, PyYAML and pathlib, which together take longer than a whole
-small comparison. The cores are not public API, so pyproject.toml bounds those versions, and tests hold each core to
-its reference library.
+The wrappers of tiktoken, gigatoken, ryaml and rtoml import logging, PyYAML and pathlib, which together take longer
+than a whole small comparison. The cores are not public API, so pyproject.toml bounds those versions, and tests hold
+each core to its reference library.
 """
 
 import sys
@@ -13,9 +13,9 @@ from types import ModuleType
 
 
 @cache
-def compiled_core(package: str) -> ModuleType:
-    """The extension module `package._package`."""
-    name = f"{package}._{package}"
+def compiled_core(package: str, core: str = "") -> ModuleType:
+    """The extension module `package.core`, by default `package._package`."""
+    name = f"{package}.{core or '_' + package}"
     if name not in sys.modules:
         parent = find_spec(package)
         spec = parent and PathFinder.find_spec(name, parent.submodule_search_locations)

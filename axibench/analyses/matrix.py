@@ -10,7 +10,7 @@ from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
 
 _BATCH = 2**20  # characters held before they are counted
-_LARGE = 20_000  # nodes, from which it pays to render in other processes
+_LARGE = 10_000  # nodes, from which it pays to render in other processes
 
 
 class Verdict(NamedTuple):

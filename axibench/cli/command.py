@@ -4,10 +4,9 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from axibench.api.report import Report
+from axibench.api.report import Report
 
 # name -> the question it answers. Each is a module of this package with a COMMAND.
 COMMANDS = {
@@ -79,7 +78,7 @@ class Call(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    report: "Report | None" = None
+    report: Report | None = None
     hints: Sequence[str] = ()
     text: str | None = None  # printed exactly, in place of a report
     preface: str = ""  # printed above the report, already safe for a terminal

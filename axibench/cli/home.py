@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from axibench import __version__
+from axibench.api.report import Report
 from axibench.cli import output
 from axibench.cli.command import COMMANDS
 from axibench.model.errors import AxibenchError
@@ -32,8 +33,6 @@ def view(as_json: bool) -> str:
     commands = table("command answers", COMMANDS.items())
     result = Result("home", {}, {"commands": commands}, about, [View("commands", ("command", "answers"))], {})
     if as_json:
-        from axibench.api.report import Report
-
         return Report(result).to_json()
     hints = [
         "Run `axibench compare -- <command>` to price that command's output in each format",

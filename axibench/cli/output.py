@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from axibench.api.report import check_suffix
 from axibench.cli.command import Call, Outcome
 from axibench.model.errors import AxibenchError
 from axibench.reports import agent
@@ -52,7 +53,6 @@ def check_targets(call: Call) -> None:
     """Before the work, so that a slow or one-off command is not run for nothing."""
     for path in call.display.get("output", ()):
         from axibench import store
-        from axibench.api.report import check_suffix
 
         if call.name == "study" and store.is_folder(path):
             continue

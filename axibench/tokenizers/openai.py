@@ -40,7 +40,7 @@ UNPROVEN = (
 
 # Costs of the light route, in microseconds, and what gigatoken takes to load. A build takes 4 ms, but is charged
 # more: a process that keeps needing one is in a loop.
-_PER_CHARACTER, _PER_NEW_CHARACTER, _PER_BUILD, _BULK_LOAD = 0.09, 0.7, 60_000, 350_000
+_PER_CHARACTER, _PER_NEW_CHARACTER, _PER_BUILD, _BULK_LOAD = 0.09, 0.7, 60_000, 300_000
 _PATIENCE = 3 * _BULK_LOAD  # spent on small jobs before loading anyway
 
 
@@ -78,9 +78,8 @@ class Counter:
     def _afford(self, cost: float, spend: bool = True) -> bool:
         """Whether the light route may take on this cost. If not, the bulk engine is loaded for good."""
         if self._bulk is None and (cost > _BULK_LOAD or self._spent + cost > _PATIENCE):
-            from gigatoken import Tokenizer as Gigatoken
-
-            self._bulk = Gigatoken.from_tiktoken(self._vocabulary.rank_file, self._name)
+            engine = compiled_core("gigatoken", "gigatoken_rs").BPETokenizer
+            self._bulk = engine.from_tiktoken(self._vocabulary.rank_file, self._name)
             self._bulk.encode("")  # imports numpy now, not once in each forked worker
             self._costs, self._words = {}, set()
         self._spent += cost * spend

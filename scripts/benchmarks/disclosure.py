@@ -16,6 +16,14 @@ for noun in "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu 
     root.add_command(click.Group(noun, verbs))
 root()
 """
+CRAWL = """
+import sys
+from axibench.api.workers import cores
+from axibench.readers.probing import probing
+from axibench.readers.surfaces.crawl import Crawl, Limits
+with probing(15, cores() + 1) as prober:
+    Crawl(sys.argv[1:], prober, Limits()).surface()
+"""
 SERIAL = """
 import json, subprocess, sys
 for command in json.load(open(sys.argv[1]))["commands"]:
@@ -26,14 +34,21 @@ for command in json.load(open(sys.argv[1]))["commands"]:
 
 def rows(folder: Path) -> Iterator[dict[str, str]]:
     (folder / "tool.py").write_text(TOOL)
-    for name, tool in (("a click tool", [sys.executable, folder / "tool.py"]), ("pip", [sys.executable, "-m", "pip"])):
+    for name, tool in (("A click tool", [sys.executable, folder / "tool.py"]), ("pip", [sys.executable, "-m", "pip"])):
         pages = axibench.disclosure(command=tool, save=folder / "saved.json").tables["totals"][0]["pages_read"]
-        theirs, ours = race([python(SERIAL, folder / "saved.json", *tool), [AXIBENCH, "disclosure", "--", *tool]], 3)
+        serial, whole = python(SERIAL, folder / "saved.json", *tool), [AXIBENCH, "disclosure", "--", *tool]
+        theirs, crawl, ours = race([serial, python(CRAWL, *tool), whole], 5)
         yield {
-            "Job": f"Crawl {name}, {pages} pages",
+            "Job": f"{name}, {pages} pages",
             "One after another": took(theirs),
-            "axibench": f"{took(ours)}, {theirs / ours:.1f}×",
+            "The crawl alone": f"{took(crawl)}, {theirs / crawl:.1f}×",
+            "The whole command": f"{took(ours)}, {theirs / ours:.1f}×",
         }
     (folder / "large.json").write_text(json.dumps(axibench.generate("surface", resources=200, verbs=10)))
     (alone,) = race([[AXIBENCH, "disclosure", folder / "large.json"]], 5)
-    yield {"Job": "Analyse 2,000 commands", "One after another": "", "axibench": took(alone)}
+    yield {
+        "Job": "2,000 saved commands",
+        "One after another": "",
+        "The crawl alone": "",
+        "The whole command": took(alone),
+    }
