@@ -10,10 +10,8 @@ from axibench.api.forks import forked_map
 from tests.support import cli_json
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="work is forked only on Linux")
-IGNORE_THREADS = pytest.mark.filterwarnings("ignore:.*multi-threaded")  # the test runner's own
 
 
-@IGNORE_THREADS
 def test_every_item_is_done_once_even_if_a_worker_dies():
     parent = os.getpid()
 
@@ -25,7 +23,6 @@ def test_every_item_is_done_once_even_if_a_worker_dies():
     assert sorted(forked_map(double, range(50), 2)) == list(range(0, 100, 2))
 
 
-@IGNORE_THREADS
 def test_an_error_is_raised_in_the_parent_and_no_worker_is_left():
     before = psutil.Process().children()
     with pytest.raises(ZeroDivisionError):

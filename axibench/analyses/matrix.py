@@ -1,7 +1,7 @@
 """Payloads × formats × tokenizers: the counts that compare, profile and session stand on."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from axibench.formats import AS_GIVEN
 from axibench.formats.base import Document, Format
@@ -33,7 +33,7 @@ class Cell(NamedTuple):
 
 Rendering = tuple[str, str | None, Verdict]  # the format's name, its text, and what it loses
 # Like `map`, in any order. The API passes one that uses other processes.
-Spread = Callable[[Callable[[Format], Rendering], Sequence[Format]], Iterable[Rendering]]
+Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 
 def render(document: Document, form: Format) -> Rendering:

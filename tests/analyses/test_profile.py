@@ -6,7 +6,7 @@ from hypothesis import given
 
 import axibench
 from axibench import formats, tokenizers
-from axibench.analyses.profile import take_apart
+from axibench.analyses.profile import breakdown, take_apart
 from axibench.api.profile import subject_of
 from axibench.formats import REGISTRY
 from axibench.model.payload import Payload
@@ -68,7 +68,9 @@ def test_each_value_is_charged_to_its_own_field(name):
     ["o200k", pytest.param("claude", marks=needs_claude), pytest.param("claude-legacy", marks=needs_claude)],
 )
 @pytest.mark.parametrize("name", ["json", "json-pretty", "toon", "yaml", "csv"])
-def test_savings_equal_a_recount_of_the_whole_text(name, tokenizer):
+@pytest.mark.parametrize("dense", [0, 200])
+def test_savings_equal_a_recount_of_the_whole_text(name, tokenizer, dense, monkeypatch):
+    monkeypatch.setattr(breakdown, "_DENSE", dense)
     parts, count = (
         parts_of(axibench.generate("nested", rows=4, language="ja"), name, tokenizer),
         tokenizers.resolve(tokenizer).count,

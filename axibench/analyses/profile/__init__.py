@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import accumulate, pairwise
+from operator import call
 from typing import Any, NamedTuple
 
 from axibench import cuts
@@ -17,6 +18,7 @@ from axibench.model.payload import Payload
 from axibench.model.result import Result, Table, View, change, share, table
 from axibench.tokenizers.base import Tokenizer, provenance
 
+_LARGE = 2**17  # characters, from which it pays to work in two processes
 _SHOWN = 16  # fields in the default view
 
 
@@ -41,12 +43,12 @@ class Parts(NamedTuple):
         return {field.path: self.occupied.own.get(field, 0) for field in self.root.walk()}
 
 
-def take_apart(subject: Subject, tokenizer: Tokenizer, savings: bool = False) -> Parts:
+def take_apart(subject: Subject, tokenizer: Tokenizer, savings: bool = False, root: Field | None = None) -> Parts:
     payload = subject.payload
-    root = field_tree(payload.value)
+    root = root or field_tree(payload.value)
     document = None if payload.syntax == "text" else Document(payload.value, payload.census)
     anatomy = dissect(subject.text, subject.syntax, root, document, subject.written)
-    record = root.at(cuts.records(payload.value)[0]).element()
+    record = _record(root)
     occupied = breakdown.occupancy(anatomy, tokenizer.sizes(subject.text)) if tokenizer.sizes else None
     if occupied and not savings:
         return Parts(root, record, anatomy, occupied, {}, {})
@@ -58,6 +60,10 @@ def take_apart(subject: Subject, tokenizer: Tokenizer, savings: bool = False) ->
     )
 
 
+def _record(root: Field) -> Field:
+    return root.at(cuts.records(root.values[0])[0]).element()
+
+
 def profile(
     subject: Subject,
     form: Format | None,
@@ -67,18 +73,26 @@ def profile(
     spread: Spread = map,
 ) -> Result:
     tokenizer.expect(20 * len(subject.text))
-    parts = take_apart(subject, tokenizer, savings=True)
-    total, marked = parts.occupied.total, traits(parts.root)
-    weights = breakdown.inclusive(parts.root, parts.occupied.own)
-    tables = {"fields": _fields(parts, weights, marked), "syntax": _syntax(parts)}
+    payload, root = subject.payload, field_tree(subject.payload.value)
+    marked, is_text = traits(root), payload.syntax == "text"
+    suggested = [] if asked.steps() else schema.suggest(_record(root), marked)
+    suggested = [name for name in suggested if cuts.has_field(payload.value, name)]
+
+    def breakdowns() -> dict[str, Table]:
+        parts = take_apart(subject, tokenizer, savings=True, root=root)
+        found = {"fields": _fields(parts, marked), "syntax": _syntax(parts)}
+        return found | (what_if.for_text(parts.anatomy, parts.occupied.total, tokenizer) if is_text else {})
+
+    def changes() -> dict[str, Table]:
+        return {} if is_text else what_if.for_value(payload, form, asked, suggested, tokenizer, spread)
+
+    # Other tokenizers keep state, such as a memo or a connection, that another process would not share.
+    each = spread if tokenizer.sizes and len(subject.text) > _LARGE else map
+    halves = sorted(each(call, [breakdowns, changes]), key=lambda half: "fields" not in half)
+    tables = halves[0] | halves[1]
+    total = tables["fields"].rows[0]["inclusive"]
     views = [View("syntax", ("kind", "tokens", "share", "saves"), bar="tokens", title="By syntax")]
-    suggested: list[str] = []
-    if subject.payload.syntax == "text":
-        tables |= what_if.for_text(parts.anatomy, total, tokenizer)
-    else:
-        suggested = [] if asked.steps() else schema.suggest(parts.record, marked, weights)
-        suggested = [name for name in suggested if cuts.has_field(subject.payload.value, name)]
-        tables |= what_if.for_value(subject.payload, form, asked, suggested, tokenizer, spread)
+    if not is_text:
         columns = ("path", "tokens", "inclusive", "share", "saves", "marks")
         views.insert(0, View("fields", columns, _SHOWN, bar="inclusive", title="By field", tree=True))
     views.append(
@@ -103,7 +117,7 @@ def before_and_after(old: Subject, new: Subject, tokenizer: Tokenizer, about: di
             "old:int new:int change:change ratio:float",
             [(*totals, change(*totals[::-1]), round(totals[0] / max(totals[1], 1), 2))],
         ),
-        "fields": _fields(second, breakdown.inclusive(second.root, second.occupied.own), traits(second.root)),
+        "fields": _fields(second, traits(second.root)),
         "syntax": _syntax(second),
     }
     ratio = f"{max(totals) / max(min(totals), 1):.1f}× {'smaller' if totals[1] < totals[0] else 'larger'}"
@@ -133,20 +147,13 @@ def _about(about: dict[str, Any], tokenizer: Tokenizer, total: int) -> dict[str,
     return {**about, "tokenizer": tokenizer.label, "tokens": total, **method}
 
 
-def _fields(parts: Parts, weights: Mapping[Field, int], marked: Mapping[Field, list[str]]) -> Table:
+def _fields(parts: Parts, marked: Mapping[Field, list[str]]) -> Table:
+    weights = breakdown.inclusive(parts.root, parts.occupied.own)
+
     def rows(field: Field) -> Iterator[tuple[Any, ...]]:
-        own, whole = parts.occupied.own.get(field, 0), weights[field]
-        saves = parts.field_savings.get(field, 0)
-        yield (
-            field.path,
-            own,
-            whole,
-            share(whole, parts.occupied.total),
-            saves,
-            ", ".join(marked[field]),
-            field.depth,
-            field.name,
-        )
+        own, whole, saves = parts.occupied.own.get(field, 0), weights[field], parts.field_savings.get(field, 0)
+        portion = share(whole, parts.occupied.total)
+        yield field.path, own, whole, portion, saves, ", ".join(marked[field]), field.depth, field.name
         for child in sorted(field.children, key=lambda each: -weights[each]):
             yield from rows(child)
 

@@ -8,7 +8,7 @@ import re
 from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import accumulate, chain, pairwise, repeat
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from axibench.tokenizers.base import Tokenizer
 SHARED = "shared"
 _CONTENT = (marks.KEY + marks.VALUE + marks.LINE).encode()
 _WORD_END = rb"[A-Za-z0-9](?=[\0-&(-/:-@\[-`{-\x7f])|[\x80-\xbf](?=[\n\":,])"
+_DENSE = 200  # bytes of text for each place of a field
 _BATCH = 2**23  # bytes
 
 
@@ -75,25 +76,39 @@ def savings_by_kind(anatomy: Anatomy, tokenizer: Tokenizer, total: int) -> dict[
 
 
 def savings_by_field(anatomy: Anatomy, root: Field, tokenizer: Tokenizer, total: int) -> dict[Field, int]:
-    """Tokens merge only within a word, so only the words around each removed stretch are counted again."""
-    data = anatomy.data
+    """A field that stands all over the text is removed from the whole of it. For any other, only the words around
+    each of its places are counted again, since tokens merge only within a word."""
+    data, places = anatomy.data, _places(anatomy, root)
+    dense = {field: edges for field, edges in places.items() if _is_dense(edges, len(data))}
+    sparse = {field: edges for field, edges in places.items() if field not in dense}
+    kept = (map(slice, [0, *edges[1::2]], [*edges[::2], None]) for edges in dense.values())
+    remaining = _count_batches(tokenizer, (b"".join(map(data.__getitem__, parts)).decode() for parts in kept))
+    around = _count_batches(tokenizer, _windows(data, sparse.values())) if sparse else []
+    return {
+        root: total,
+        **{field: total - tokens for field, tokens in zip(dense, remaining, strict=True)},
+        **{field: old - new for field, old, new in zip(sparse, around[::2], around[1::2], strict=True)},
+    }
+
+
+def _is_dense(edges: list[int], size: int) -> bool:
+    """Or it takes up most of the text, as the list of rows does."""
+    return len(edges) // 2 * _DENSE > size or 2 * (sum(edges[1::2]) - sum(edges[::2])) > size
+
+
+def _windows(data: bytes, places: Iterable[list[int]]) -> Iterator[str]:
+    """For each field, the words around its places: with the field, then without it."""
     cuts = array("I", chain([0, 0], map(re.Match.end, re.finditer(_WORD_END, data)), [len(data)] * 3))
-    places = _places(anatomy, root)
-
-    def before_and_after() -> Iterator[str]:
-        for edges in places.values():
-            before, after = bytearray(), bytearray()
-            kept = done = 0  # the text up to `kept` has been dealt with, and the window runs on to `done`
-            for start, end in zip(edges[::2], edges[1::2], strict=True):
-                left = cuts[max(bisect_left(cuts, start) - 2, 0)]
-                context = data[kept:done] + data[left:start] if left > done else data[kept:start]
-                before += context + data[start:end]
-                after += context
-                kept, done = end, cuts[min(bisect_left(cuts, end + 1) + 1, len(cuts) - 1)]
-            yield from ((window + data[kept:done]).decode() for window in (before, after))
-
-    counts = _count_batches(tokenizer, before_and_after())
-    return {root: total} | {field: old - new for field, old, new in zip(places, counts[::2], counts[1::2], strict=True)}
+    for edges in places:
+        before, after = bytearray(), bytearray()
+        kept = done = 0  # the text up to `kept` has been dealt with, and the window runs on to `done`
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            left = cuts[max(bisect_left(cuts, start) - 2, 0)]
+            context = data[kept:done] + data[left:start] if left > done else data[kept:start]
+            before += context + data[start:end]
+            after += context
+            kept, done = end, cuts[min(bisect_left(cuts, end + 1) + 1, len(cuts) - 1)]
+        yield from ((window + data[kept:done]).decode() for window in (before, after))
 
 
 def _places(anatomy: Anatomy, root: Field) -> dict[Field, list[int]]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from axibench.analyses.profile.breakdown import inclusive
 from axibench.analyses.profile.traits import traits as find_traits
 from axibench.model.fields import ANY_KEY, Field, field_tree
 
@@ -35,11 +34,11 @@ class _Candidate(NamedTuple):
     distance: int  # from the record
 
 
-def suggest(record: Field, traits: Mapping[Field, list[str]], weights: Mapping[Field, int]) -> list[str]:
+def suggest(record: Field, traits: Mapping[Field, list[str]]) -> list[str]:
     """Nothing if the record is already that small. The real rows may lie further down, as instances in reservations."""
     if sum(not field.children for field in record.walk()) <= SIZE:
         return []
-    options = []
+    options, weights = [], _characters(record)
     for rows, above in _record_levels(record, "", []):
         usable = [each for each in above if _usable(each, traits[each.field])]
         chosen = _fill(_DIAGNOSTIC, usable)
@@ -60,13 +59,17 @@ def suggest(record: Field, traits: Mapping[Field, list[str]], weights: Mapping[F
 
 
 def suggest_for(rows: list[Any]) -> list[str]:
-    """The same without a tokenizer, weighing fields by their characters."""
     root = field_tree(rows)
-    own = {
-        field: len(field.key) * len(field.values) + (0 if field.children else len(str(field.values)))
-        for field in root.walk()
-    }
-    return suggest(root.element(), find_traits(root), inclusive(root, own))
+    return suggest(root.element(), find_traits(root))
+
+
+def _characters(record: Field) -> dict[Field, int]:
+    """Roughly how much text each field takes, with its children."""
+    weights: dict[Field, int] = {}
+    for field in reversed(list(record.walk())):
+        below = sum(map(weights.__getitem__, field.children)) if field.children else len(str(field.values))
+        weights[field] = len(field.key) * len(field.values) + below
+    return weights
 
 
 def _record_levels(record: Field, prefix: str, above: list[_Candidate]) -> Iterator[tuple[Field, list[_Candidate]]]:
