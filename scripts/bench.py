@@ -25,7 +25,7 @@ def write(results: dict[str, list[dict[str, str]]]) -> None:
     earlier = json.loads(saved.read_text("utf-8"))["sections"] if saved.exists() else {}
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     saved.write_text(json.dumps({"machine": machine, "sections": earlier | results}, indent=1) + "\n", "utf-8")
-    text = page.read_text("utf-8")
+    text = filled(page.read_text("utf-8"), "machine", f"Measured on {machine}.")
     for name, rows in results.items():
         text = filled(text, name, markdown(rows))
     page.write_text(text, "utf-8")

@@ -15,7 +15,7 @@ from axibench.model.result import Result, View, table
 from axibench.tokenizers import claude
 from axibench.tokenizers.base import labels, provenance
 
-HOLDS, CONDITIONAL, FAILS = VERDICTS = ("holds", "holds with conditions", "does not hold")
+HOLDS, CONDITIONAL, FAILS = ("holds", "holds with conditions", "does not hold")
 TOKENIZERS = ("o200k", "claude", "claude-legacy")
 
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -70,17 +71,14 @@ def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:
         return 0
     call = parse(name, command, words[1:], after_dashes)
     output.check_targets(call)
-    _end_children_on_termination(after_dashes is not None or name in ("audit", "check", "session"))
+    _end_children_on_termination()
     outcome = command.run(call)
     output.show(outcome, call)
     return 3 if outcome.report and not outcome.report.ok and name != "report" else 0
 
 
-def _end_children_on_termination(may_have_children: bool) -> None:
+def _end_children_on_termination() -> None:
     """A command runs in a session of its own, so a signal must unwind to the code that ends it."""
-    if may_have_children:
-        import signal
-
-        for name in ("SIGTERM", "SIGHUP"):
-            if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
-                signal.signal(getattr(signal, name), signal.default_int_handler)
+    for number in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(number, signal.default_int_handler)

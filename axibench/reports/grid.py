@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from axibench.model.result import Result, Row, Table, View
@@ -97,6 +98,8 @@ def printable(text: str, keep: str = "") -> str:
     """Spells out what could move a terminal's cursor, start a line or reorder one."""
     if text.isprintable():
         return text
+    with suppress(UnicodeError):  # in a C locale, a file's name comes as escaped bytes
+        text = text.encode("utf-8", "surrogateescape").decode()
     unsafe = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
     return re.sub(unsafe, lambda match: match[0] if match[0] in keep else ascii(match[0])[1:-1], text)
 

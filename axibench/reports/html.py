@@ -15,6 +15,7 @@ h2 { font-size: 1.1rem; margin: 2rem 0 .5rem } img { max-width: 100%; display: b
 ul { padding-left: 1.2rem; overflow-wrap: anywhere } summary { cursor: pointer; margin: 2rem 0 0 }
 table { border-collapse: collapse; display: block; overflow: auto; max-height: 40rem }
 th, td { font-variant-numeric: tabular-nums; padding: .25rem .7rem; border-bottom: 1px solid #ddd; vertical-align: top }
+td { max-width: 30rem; overflow-wrap: break-word }
 th { position: sticky; top: 0; background: #f3f3f3 }
 """
 
