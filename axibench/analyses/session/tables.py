@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from math import fsum
 from statistics import median
 from typing import Any, TypeVar
 
@@ -23,7 +24,7 @@ def dollars(amounts: Iterable[float | None]) -> float | None:
     """The sum of those that are known, or None if there are some and none is."""
     listed = list(amounts)
     known = [amount for amount in listed if amount is not None]
-    return round(sum(known), 6) if known or not listed else None
+    return round(fsum(known), 6) if known or not listed else None
 
 
 def carried(
