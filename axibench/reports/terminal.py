@@ -89,7 +89,7 @@ class Screen:
         rows, numeric = [[label(heading).lower() for heading in grid.headings], *grid.text()], grid.numeric
         widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
         room = self.width - _GAP * (len(widths) - 1)
-        bar = min(_BAR, max(8, room - sum(widths) - _GAP)) if grid.bar else 0
+        bar = min(_BAR, max(5, room - sum(widths) - _GAP)) if grid.bar else 0
         while sum(widths) + bar + _GAP * bool(bar) > room:
             widest = max(range(len(widths)), key=lambda index: 0 if numeric[index] else widths[index])
             if numeric[widest] or widths[widest] <= _NARROWEST:
