@@ -9,6 +9,7 @@ from axibench.model.errors import Unsupported
 from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
 
+DIGITS = "digits"  # what every format loses of a number that was rounded as it was read
 _BATCH = 2**20  # characters held before they are counted
 _LARGE = 10_000  # nodes, from which it pays to render in other processes
 
@@ -36,13 +37,14 @@ Rendering = tuple[str, str | None, Verdict]  # the format's name, its text, and 
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 
-def render(document: Document, form: Format) -> Rendering:
+def render(document: Document, form: Format, rounded: bool = False) -> Rendering:
     try:
         text = form.encode(document)
     except Unsupported as error:
         return form.name, None, Verdict("unsupported", error.cause)
     losses = form.losses(document, text) if form.losses else ()
-    fidelity = "unchecked" if form.losses is None else "lossy" if losses else "lossless"
+    losses += (DIGITS,) * rounded
+    fidelity = "lossy" if losses else "unchecked" if form.losses is None else "lossless"
     return form.name, text, Verdict(fidelity, ", ".join(losses), form.names_fields, form.states_count(document))
 
 
@@ -79,7 +81,10 @@ def _renderings(
 ) -> Iterable[Rendering]:
     document = Document(payload.value, payload.census)
     formats = sorted(formats, key=lambda form: form.name not in ("toml", "yaml"))  # the slowest start first
-    rendered = (spread if document.census.nodes > _LARGE else map)(lambda form: render(document, form), formats)
+    rounded = not payload.rounded.isdisjoint(document.census.floats)
+    rendered = (spread if document.census.nodes > _LARGE else map)(
+        lambda form: render(document, form, rounded), formats
+    )
     for tokenizer in tokenizers:  # only now, so that it loads while the other processes render
         tokenizer.expect(len(formats) * max(len(payload.text or "") // 2, 12 * document.census.nodes))
     if payload.text is not None:

@@ -27,6 +27,7 @@ class Payload(NamedTuple):
     rows: int | None = None  # the size that a dataset was generated at
     seed: int | None = None
     census: Census | None = None  # of `value`, where a reader has taken it
+    rounded: frozenset[float] = frozenset()  # the floats that `text` gives more digits of
 
 
 def take_census(value: Any) -> Census:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from math import isfinite
 from typing import Any, Literal
 
@@ -15,6 +14,7 @@ from axibench.readers.files import STDIN, files_under, read_text, reading
 
 # When a text is taken as plain text: never, where it holds no value, or always.
 Prose = Literal["never", "fallback", "always"]
+_ZEROED = bytes.maketrans(b".123456789", b"0" * 10)
 
 
 def from_text(name: str, text: str, suffix: str = "", prose: Prose = "never") -> Payload:
@@ -33,18 +33,21 @@ def from_text(name: str, text: str, suffix: str = "", prose: Prose = "never") ->
             raise
         return as_text
     payload = checked(as_text._replace(value=value, syntax=syntax))
-    return payload._replace(notes=(*notes, *_reading_notes(payload)))
+    if "\r\n" in text.removesuffix("\r\n"):
+        notes += ("its CRLF line ends are counted only as given",)
+    if rounded := _rounded(text, payload.census.floats if payload.census else set()):
+        example = next(iter(rounded.values()))[:40]
+        notes += (f"every format rounds a number such as {example} to the 17 digits that a float holds",)
+    return payload._replace(notes=notes, rounded=frozenset(rounded))
 
 
-def _reading_notes(payload: Payload) -> Iterator[str]:
-    text, floats = payload.text or "", payload.census.floats if payload.census else set()
-    if "\r\n" in text:
-        yield "its CRLF line ends are counted only as given"
-    if any(len(repr(number)) > 15 for number in floats):
-        long = re.findall(r"(?<![\d.])(?=[\d.]{19})\d+\.\d+", text)
-        rounded = (each for each in long if len(each.replace(".", "").strip("0")) > 17)
-        if found := next((each for each in rounded if not floats.isdisjoint((float(each), -float(each)))), None):
-            yield f"every format rounds a number such as {found[:40]} to the 17 digits that a float holds"
+def _rounded(text: str, floats: set[float]) -> dict[float, str]:
+    """The floats that were written with more digits than a float holds, and how."""
+    if not floats or b"0" * 19 not in text.encode("ascii", "replace").translate(_ZEROED):  # quicker than the search
+        return {}
+    numbers = re.findall(r"(?<![\d.])(?=[\d.]{19})(\d+\.\d+)([eE][-+]?\d+)?", text)
+    long = (digits + power for digits, power in numbers if len(digits.replace(".", "").strip("0")) > 17)
+    return {number: each for each in long for number in (float(each), -float(each)) if number in floats}
 
 
 def from_value(data: Any) -> Payload:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from axibench import cuts, formats
-from axibench.analyses.matrix import Cell, Spread, measure
+from axibench.analyses.matrix import DIGITS, Cell, Spread, Verdict, measure
 from axibench.analyses.profile.breakdown import present, without
 from axibench.formats import AS_GIVEN
 from axibench.formats.anatomy import Anatomy, marks
@@ -52,8 +52,9 @@ def for_value(
     rivals = [formats.resolve(name) for name in names if form is None or name != form.name]
     rivals += [form] if form else []
     (cells,) = measure([payload], rivals, [tokenizer], spread)
-    lossless = [each for each in rivals if cells[each.name].verdict.fidelity == "lossless"]
-    best = min(lossless, key=lambda each: cells[each.name].tokens[tokenizer.name])
+    faithful = [each for each in rivals if _keeps_the_value(cells[each.name].verdict)]
+    best = min(faithful, key=lambda each: cells[each.name].tokens[tokenizer.name])
+    best_label = f"format {best.name}" if cells[best.name].verdict.loses else "best lossless format"
     working = form or best
 
     def stage(label: str, name: str, cell: Cell, loses: str = NOTHING) -> Stage:
@@ -70,9 +71,9 @@ def for_value(
     first = AS_GIVEN if AS_GIVEN in cells else form.name if form else formats.BASELINE
     start = stage("start", first, cells[first]) if cells[first].tokens else stage("start", best.name, cells[best.name])
     base = stage(f"format {working.name}", working.name, cells[working.name])
-    base = base._replace(change="best lossless format") if form is None and base.tokens <= start.tokens else base
+    base = base._replace(change=best_label) if form is None and base.tokens <= start.tokens else base
     stages = [start, base] if working.name != start.format else [start]
-    alone = [stage("best lossless format", best.name, cells[best.name])]
+    alone = [stage(best_label, best.name, cells[best.name])]
     value = payload.value
     for step in _steps(asked, suggested):
         by_itself = step.apply(payload.value)
@@ -107,6 +108,11 @@ def for_text(anatomy: Anatomy, total: int, tokenizer: Tokenizer) -> dict[str, Ta
         "what_if": _table([Stage("start", AS_GIVEN, total), *stages[: len(steps)]], None),
         "alone": _table(stages[len(steps) :], [total] * len(steps)),
     }
+
+
+def _keeps_the_value(verdict: Verdict) -> bool:
+    """As it was read: digits that a float cannot hold are no one format's fault."""
+    return verdict.fidelity == "lossless" or verdict.loses == DIGITS
 
 
 def _steps(asked: cuts.Cuts, suggested: Sequence[str]) -> list[_Step]:
