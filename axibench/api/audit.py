@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 from axibench.analyses import audit as analysis
 from axibench.analyses.audit.evidence import Evidence, Runner
-from axibench.api import options, scenarios, sources, workers
+from axibench.api import options, scenarios, sources
 from axibench.api.report import Report
+from axibench.execution import programs, workers
+from axibench.execution.probing import probing
 from axibench.model.config import KINDS, Config, Scenario
 from axibench.model.errors import UsageError, unknown
-from axibench.readers import commands
 from axibench.readers.config import split
-from axibench.readers.probing import probing
 from axibench.readers.surfaces.crawl import Crawl, Limits
 
 
@@ -71,7 +71,7 @@ def _of_this_tool(config: Config, tool: list[str], folder: str | None) -> Iterat
             os.path.realpath(place) if os.path.exists(place) else word
             for place, word in zip(places, words[1:], strict=True)
         ]
-        return [os.path.realpath(commands.locate(words[0], base)), *located]
+        return [os.path.realpath(programs.locate(words[0], base)), *located]
 
     def is_ours(words: Sequence[str]) -> bool:
         return bool(words) and identity(words[: len(tool)], config.folder) == identity(tool, folder)

@@ -9,14 +9,15 @@ from axibench import store
 from axibench.analyses import check as analysis
 from axibench.analyses.check import Budget
 from axibench.analyses.masks import masked
-from axibench.api import options, scenarios, sources, workers
+from axibench.api import options, scenarios, sources
 from axibench.api.report import Report
+from axibench.execution import workers
+from axibench.execution.probing import Prober, probing
 from axibench.model.config import HELP, Config, Scenario, Snapshot
 from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.payload import Payload, without_final_newline
 from axibench.model.run import Run
 from axibench.readers import payloads, snapshots
-from axibench.readers.probing import Prober, probing
 from axibench.tokenizers.base import Tokenizer
 
 _FAILURE = re.compile(r"(?i)error|fail|fatal|not found|no such|unknown|invalid|missing|required|usage")

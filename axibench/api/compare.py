@@ -5,9 +5,10 @@ from typing import Any
 
 from axibench import formats as registry
 from axibench.analyses import compare as analysis
-from axibench.api import options, sources, workers
+from axibench.api import options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.report import Report
+from axibench.execution import workers
 from axibench.formats import AS_GIVEN, FormatSpec
 from axibench.formats.base import Format
 from axibench.model.errors import UsageError

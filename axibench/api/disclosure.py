@@ -7,9 +7,10 @@ from typing import Any
 
 from axibench import store
 from axibench.analyses import disclosure as analysis
-from axibench.api import options, sources, workers
+from axibench.api import options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.report import Report
+from axibench.execution import workers
 from axibench.model.errors import UsageError
 from axibench.model.surface import Surface
 from axibench.readers import payloads, surfaces
@@ -84,7 +85,7 @@ def disclosure(
 
 
 def _serve(server: list[str], timeout: float) -> Surface:
-    from axibench.readers.probing import probing
+    from axibench.execution.probing import probing
     from axibench.readers.surfaces.mcp import from_server
 
     with probing(timeout, 1) as prober:
@@ -100,7 +101,7 @@ def _crawl(
     progress: Callable[[int, int], None] | None,
     meanwhile: Callable[[], object],
 ) -> Surface:
-    from axibench.readers.probing import probing
+    from axibench.execution.probing import probing
     from axibench.readers.surfaces.crawl import Crawl, Limits
 
     usual = Limits()

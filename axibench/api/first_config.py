@@ -7,6 +7,7 @@ import tomli_w
 
 from axibench import store
 from axibench.api import options, scenarios
+from axibench.execution.probing import probing
 from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.run import Run
 from axibench.model.shape import find_collection, is_error
@@ -15,7 +16,6 @@ from axibench.readers import config as configs
 from axibench.readers import payloads
 from axibench.readers.command_names import name_of_run, tool_words
 from axibench.readers.files import reading
-from axibench.readers.probing import probing
 from axibench.tokenizers.base import Tokenizer
 
 _HEADROOM = 1.5  # of the absolute limit, over today's size

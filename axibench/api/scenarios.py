@@ -3,12 +3,12 @@
 import os
 from collections.abc import Sequence
 
+from axibench.execution.probing import Prober
 from axibench.model.config import Config, Scenario
 from axibench.model.errors import AxibenchError
 from axibench.model.run import Run
 from axibench.readers import config as configs
 from axibench.readers.files import read_text, reading
-from axibench.readers.probing import Prober
 
 ConfigPath = str | os.PathLike[str] | None
 

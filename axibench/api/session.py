@@ -16,10 +16,11 @@ from axibench.analyses import session as analysis
 from axibench.analyses.session.policies import Policies
 from axibench.analyses.session.simulation import simulate_hints
 from axibench.analyses.session.tally import Tally, tally
-from axibench.api import options, sources, workers
+from axibench.api import options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.report import Report
 from axibench.cuts import Cuts
+from axibench.execution import workers
 from axibench.formats import AS_GIVEN, FormatSpec
 from axibench.model.errors import UsageError, unknown
 from axibench.model.result import plural

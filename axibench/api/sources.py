@@ -53,9 +53,9 @@ def named_in(command: Command) -> list[str]:
 
 
 def run(command: Command, timeout: float) -> Run:
-    from axibench.readers import commands
+    from axibench.execution import programs
 
-    return commands.run(argv_of(command), options.seconds(timeout))
+    return programs.run(argv_of(command), options.seconds(timeout))
 
 
 def read(

@@ -18,8 +18,8 @@ root()
 """
 CRAWL = """
 import sys
-from axibench.api.workers import cores
-from axibench.readers.probing import probing
+from axibench.execution.workers import cores
+from axibench.execution.probing import probing
 from axibench.readers.surfaces.crawl import Crawl, Limits
 with probing(15, cores() + 1) as prober:
     Crawl(sys.argv[1:], prober, Limits()).surface()

@@ -9,8 +9,8 @@ import pytest
 
 import axibench
 from axibench import AxibenchError
+from axibench.execution import programs
 from axibench.model.payload import MAX_BYTES
-from axibench.readers import commands
 from tests.support import by, posix_only, python
 
 TEXT = '{\n "name": "café",\n "n": [1, 2]\n}\n'
@@ -96,7 +96,7 @@ def test_a_command_that_gives_nothing_to_measure(command, message):
 @pytest.mark.parametrize(("own_session", "then"), [(False, "pass"), (True, "time.sleep(60)")])
 def test_no_child_outlives_its_command(own_session, then):
     child = f"subprocess.Popen(['sleep', '60'], start_new_session={own_session})"
-    run = commands.run(python(f"import subprocess, time; print({child}.pid, flush=True); {then}"), timeout=2)
+    run = programs.run(python(f"import subprocess, time; print({child}.pid, flush=True); {then}"), timeout=2)
     assert bool(run.stopped) == own_session
     time.sleep(0.2)
     pid = int(run.stdout)

@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple
 
+from axibench.execution.probing import Prober
 from axibench.model.errors import AxibenchError
 from axibench.model.run import Run
 from axibench.model.surface import CLI, Command, Path, Surface, changes_things, words_to_run
 from axibench.readers.command_names import tool_name
-from axibench.readers.probing import Prober
 from axibench.readers.surfaces.help_page import Listed, Page
 
 CHANGES_THINGS = "its name says that it changes things"

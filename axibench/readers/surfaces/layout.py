@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from axibench.readers.probing import WIDTH
+from axibench.execution.probing import WIDTH
 
 
 class Section(NamedTuple):

@@ -5,8 +5,8 @@ import psutil
 import pytest
 
 import axibench
-from axibench.api import workers
-from axibench.api.forks import forked_map
+from axibench.execution import workers
+from axibench.execution.forks import forked_map
 from tests.support import cli_json
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="work is forked only on Linux")

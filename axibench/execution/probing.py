@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
+from axibench.execution import programs
 from axibench.model.run import Run
-from axibench.readers import commands
 
 WIDTH = 80
 _MARKER = "AXIBENCH_PROBE"
@@ -35,20 +35,20 @@ class Prober:
 
     def run(self, argv: Sequence[str], folder: str | None = None) -> Run:
         """In that folder, or the current one."""
-        return commands.run(argv, self.timeout, cwd=folder, env=self._env)
+        return programs.run(argv, self.timeout, cwd=folder, env=self._env)
 
     def run_aside(self, tool: Sequence[str], words: Sequence[str], folder: str | None = None) -> Run:
         """In the scratch folder. Paths in `tool` still mean what they mean in `folder`."""
         home = os.path.abspath(folder or "")
         places = [os.path.join(home, word) if "." in word or os.sep in word else "" for word in tool[1:]]
         argv = [
-            commands.locate(tool[0], folder),
+            programs.locate(tool[0], folder),
             *(place if os.path.exists(place) else word for place, word in zip(places, tool[1:], strict=True)),
         ]
         env = self._env
         if "-m" in tool[1:3]:  # python -m finds its module in the working folder
             env = env | {"PYTHONPATH": os.pathsep.join(filter(None, [home, env.get("PYTHONPATH")]))}
-        run = commands.run([*argv, *words], self.timeout, cwd=self._scratch, env=env, max_bytes=_PAGE_LIMIT)
+        run = programs.run([*argv, *words], self.timeout, cwd=self._scratch, env=env, max_bytes=_PAGE_LIMIT)
         return run._replace(argv=(*tool, *words))
 
 
@@ -61,7 +61,7 @@ def probing(timeout: float, workers: int, sweep: bool = True) -> Iterator[Prober
             yield Prober(timeout, scratch, pool)
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
-            commands.end_all()
+            programs.end_all()
             raise
         finally:
             pool.shutdown()

@@ -34,7 +34,7 @@ def spread(function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterat
     """Like `map`, in any order, and on several cores where that is safe."""
     if cores() < 2 or not 2 <= len(items) < 256 or not can_fork():
         return map(function, items)
-    from axibench.api.forks import forked_map
+    from axibench.execution.forks import forked_map
 
     return forked_map(function, items, min(cores() - 1, _MOST))
 
