@@ -102,7 +102,7 @@ def _budgets(declared: Sequence[Scenario], runs: Sequence[Run | None], tokenizer
 
 def _problem(scenario: Scenario, run: Run) -> str:
     if run.stopped:
-        return run.stopped
+        return run.stopped.message
     if run.exit_code < 0:
         return f"it was killed by signal {-run.exit_code}"
     if scenario.kind == "error" and scenario.exit_code is None:

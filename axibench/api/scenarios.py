@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from axibench.execution.probing import Prober
 from axibench.model.config import Config, Scenario
 from axibench.model.errors import AxibenchError
-from axibench.model.run import Run
+from axibench.model.run import Run, Stop, Stopped
 from axibench.readers import config as configs
 from axibench.readers.files import read_text, reading
 
@@ -32,7 +32,7 @@ def run(scenario: Scenario, config: Config, prober: Prober, argv: Sequence[str] 
                 scenario.exit_code or 0,
             )
     except AxibenchError as error:
-        return Run((scenario.file,), "", "", 1, stopped=error.cause)
+        return Run((scenario.file,), "", "", 1, stopped=Stopped(Stop.MISSING, error.cause))
 
 
 def inputs(config: Config) -> list[str]:

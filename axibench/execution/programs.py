@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import IO
 
 from axibench.model.payload import MAX_BYTES
-from axibench.model.run import Run
+from axibench.model.run import Run, Stop, Stopped
 
 _DRAIN = 1.0  # seconds to wait for the pipes to close once the command has ended
 _running: set["subprocess.Popen[bytes]"] = set()
@@ -39,12 +39,12 @@ def run(
         )
     except (OSError, ValueError) as error:
         cause = "command not found" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", error)
-        return Run(tuple(argv), "", "", 127, stopped=f"could not start: {cause}")
+        return Run(tuple(argv), "", "", 127, stopped=Stopped(Stop.MISSING, f"could not start: {cause}"))
     _running.add(process)
-    stopped: list[str] = []
+    stopped: list[Stopped] = []
     streams = bytearray(), bytearray()
 
-    def stop(reason: str) -> None:
+    def stop(reason: Stopped) -> None:
         stopped.append(reason)
         _end(process, descendants=True)
 
@@ -53,11 +53,11 @@ def run(
             while len(into) <= max_bytes and (data := os.read(pipe.fileno(), 2**16)):
                 into += data
             if len(into) > max_bytes:
-                stop(f"printed more than the limit of {max_bytes >> 20} MB")
+                stop(Stopped(Stop.TOO_MUCH_OUTPUT, f"printed more than the limit of {max_bytes >> 20} MB"))
 
     pipes = zip((process.stdout, process.stderr), streams, strict=True)
     readers = [threading.Thread(target=collect, args=pair, daemon=True) for pair in pipes]
-    clock = threading.Timer(timeout, stop, [f"timed out after {timeout:g} s"])
+    clock = threading.Timer(timeout, stop, [Stopped(Stop.TIMED_OUT, f"timed out after {timeout:g} s")])
     try:
         for thread in (*readers, clock):
             thread.start()
@@ -72,7 +72,7 @@ def run(
         thread.join(_DRAIN)
     # An agent's harness shows a stray byte as U+FFFD too.
     stdout, stderr = (stream.decode("utf-8-sig", "replace") for stream in streams)
-    return Run(tuple(argv), stdout, stderr, process.returncode, seconds, stopped[0] if stopped else "")
+    return Run(tuple(argv), stdout, stderr, process.returncode, seconds, stopped[0] if stopped else None)
 
 
 def locate(program: str, cwd: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-KINDS = ("list", "detail", "empty", "error", "mutation", "hook")
+KINDS = ("list", "detail", "empty", "error", "mutation", "hook", "home")
 HELP = "(help)"  # the help tree's name among the budgets
 
 

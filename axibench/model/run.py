@@ -1,6 +1,20 @@
 """What happened when a command ran."""
 
+from enum import Enum
 from typing import NamedTuple
+
+
+class Stop(Enum):
+    MISSING = "missing"  # the program could not be started, or the file that stands for it could not be read
+    TIMED_OUT = "timed-out"
+    TOO_MUCH_OUTPUT = "too-much-output"
+
+
+class Stopped(NamedTuple):
+    """Why a command did not run to its end."""
+
+    reason: Stop
+    message: str  # for people, with the limit or the system's error
 
 
 class Run(NamedTuple):
@@ -9,7 +23,11 @@ class Run(NamedTuple):
     stderr: str
     exit_code: int
     seconds: float = 0.0
-    stopped: str = ""  # why it did not run to its end: it is missing, or broke a limit
+    stopped: Stopped | None = None
+
+    @property
+    def timed_out(self) -> bool:
+        return self.stopped is not None and self.stopped.reason is Stop.TIMED_OUT
 
     @property
     def output(self) -> str:

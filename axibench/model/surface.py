@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 Path = tuple[str, ...]
@@ -28,14 +29,26 @@ _CHANGES_THINGS = re.compile(_WORD.format(_CHANGES.replace(" ", "|")) + _RUN_TOG
 _MAY_CHANGE_THINGS = re.compile(_WORD.format(_ALSO_NOUNS.replace(" ", "|")))
 
 
+class Unread(StrEnum):
+    """Why a command's help page was not read. Saved surfaces hold these values."""
+
+    UNSAFE = "unsafe"  # asking might have run the command, and nothing could confine it
+    PAST_DEPTH = "past-depth"
+    PAST_MAX_PAGES = "past-max-pages"
+    TIMED_OUT = "timed-out"
+    TOO_MUCH_OUTPUT = "too-much-output"
+    NO_PAGE = "no-page"  # it was asked for, and the tool printed none
+
+
 class Command(NamedTuple):
     path: Path  # empty for the root
     summary: str = ""
     args: tuple[str, ...] = ()  # <required> or [optional]
     flags: tuple[str, ...] = ()
     page: str | None = None  # None if it was not read
-    note: str = ""  # why it was not
+    note: str = ""  # why it was not, for people
     exits: str = ""  # its exit codes, where they are known
+    unread: Unread | None = None  # why it was not, for code
 
     @property
     def name(self) -> str:

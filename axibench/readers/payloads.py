@@ -98,8 +98,8 @@ def from_run(run: Run, prose: Prose = "never") -> Payload:
 def printed(run: Run) -> str:
     """What the command printed, or an error that says why there is nothing to measure."""
     if run.stopped:
-        fix = "Raise --timeout if it needs longer" if "timed out" in run.stopped else "Check the command after --"
-        raise AxibenchError(run.stopped, fix)
+        fix = "Raise --timeout if it needs longer" if run.timed_out else "Check the command after --"
+        raise AxibenchError(run.stopped.message, fix)
     if not run.output.strip():
         raise AxibenchError(f"it exited {run.exit_code} and printed nothing", "Run it by hand to see why")
     return run.printed

@@ -20,7 +20,9 @@ def _unknown(kind: str) -> Callable[[Evidence], Iterator[Verdict]]:
             command, _ = seen.command_at(each.words[:-1])
             valid = command.flags if kind == "flag" else [child.path[-1] for child in seen.children[()]]
             listed = [name for name in valid if re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", each.run.output)]
-            faults = [each.run.stopped or f"exits {each.run.exit_code}, not 2"] * (each.run.exit_code != 2)
+            faults = []
+            if each.run.exit_code != 2:
+                faults.append(each.ending if each.run.stopped else f"{each.ending}, not 2")
             faults += [f"does not name the {kind}"] * (each.words[-1].lstrip("-") not in each.run.output)
             unlisted = 2 * len(listed) < len(valid)
             faults += [f"lists {len(listed) or 'none'} of the {plural(len(valid), kind)} on its help page"] * unlisted
@@ -71,9 +73,9 @@ def no_prompt(seen: Evidence) -> Iterator[Verdict]:
         ends = [line for stream in (each.run.stdout, each.run.stderr) for line in stream.strip().splitlines()[-1:]]
         ends = [] if each.value is not None and each.run.exit_code == 0 else ends  # a question in its data
         asked = next((line for line in ends if _PROMPT.search(line) and not re.match(r"\s+\S", line)), "")
-        return (
-            f'asks for input: "{asked[:100]}"' if asked else each.run.stopped if "timed out" in each.run.stopped else ""
-        )
+        if asked:
+            return f'asks for input: "{asked[:100]}"'
+        return each.ending if each.run.timed_out else ""
 
     return _for_all(_everything(seen), fault, "no prompt")
 

@@ -51,6 +51,11 @@ class Sample:
         return [each for each in (given if type(given) is list else [given]) if type(each) is str]
 
     @property
+    def ending(self) -> str:
+        """How the run ended, in words."""
+        return self.run.stopped.message if self.run.stopped else f"exits {self.run.exit_code}"
+
+    @property
     def first_line(self) -> str:
         """The line that best says what happened, quoted."""
         lines = [line.strip() for line in self.text.splitlines() if line.strip()]

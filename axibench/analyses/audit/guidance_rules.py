@@ -40,7 +40,8 @@ def _suggested(seen: Evidence, sample: Sample) -> Iterator[list[str]]:
 def content_first(seen: Evidence) -> Iterator[Verdict]:
     home, run = seen.home, seen.home.run
     if run.stopped or not home.text.strip():
-        yield Verdict(False, home.command, run.stopped or f"exits {run.exit_code} and prints nothing", round_trips=1)
+        said = home.ending if run.stopped else f"{home.ending} and prints nothing"
+        yield Verdict(False, home.command, said, round_trips=1)
     elif seen.home_is_help:
         said = f"prints help in place of content, and exits {run.exit_code}"
         yield Verdict(False, home.command, said, seen.count(home.text), round_trips=1)

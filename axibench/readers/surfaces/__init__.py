@@ -4,11 +4,19 @@ import json
 from typing import Any
 
 from axibench.model.errors import AxibenchError
-from axibench.model.surface import CLI, MCP, Command, Surface
+from axibench.model.surface import CLI, MCP, Command, Surface, Unread
 from axibench.readers.files import check_schema, reading
 from axibench.readers.payloads import from_file as read_payload
 
 SCHEMA = 1
+# Version 0.1.0 saved only a note on a page that it did not read. These are how its notes began.
+_UNREAD_BY_NOTE = {
+    "its name says": Unread.UNSAFE,
+    "past --depth": Unread.PAST_DEPTH,
+    "past --max-pages": Unread.PAST_MAX_PAGES,
+    "timed out": Unread.TIMED_OUT,
+    "printed more": Unread.TOO_MUCH_OUTPUT,
+}
 
 
 def to_json(surface: Surface) -> str:
@@ -38,12 +46,19 @@ def from_value(name: str, value: Any) -> Surface:
     return mcp.from_tools(name + " (only a part: it ends with a nextCursor)" * mcp.is_unfinished(value), tools)
 
 
+def _saved_command(saved: dict[str, Any]) -> Command:
+    command = Command(**saved | {key: tuple(saved[key]) for key in ("path", "args", "flags") if key in saved})
+    if command.page is not None:
+        return command
+    if command.unread is not None:
+        return command._replace(unread=Unread(command.unread))
+    reasons = (reason for start, reason in _UNREAD_BY_NOTE.items() if command.note.startswith(start))
+    return command._replace(unread=next(reasons, Unread.NO_PAGE))
+
+
 def _saved(document: dict[str, Any]) -> Surface:
     try:
-        listed = [
-            Command(**each | {key: tuple(each[key]) for key in ("path", "args", "flags") if key in each})
-            for each in document["commands"]
-        ]
+        listed = [_saved_command(each) for each in document["commands"]]
         surface = Surface(str(document["name"]), document["source"], tuple(listed))
         texts = [
             text

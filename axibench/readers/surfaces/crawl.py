@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from axibench.execution.probing import Prober
 from axibench.model.errors import AxibenchError
-from axibench.model.run import Run
-from axibench.model.surface import CLI, Command, Path, Surface, changes_things, words_to_run
+from axibench.model.run import Run, Stop
+from axibench.model.surface import CLI, Command, Path, Surface, Unread, changes_things, words_to_run
 from axibench.readers.command_names import tool_name
 from axibench.readers.surfaces.help_page import Listed, Page
 
@@ -22,6 +22,11 @@ _REFUSAL = re.compile(
     r"(?i)unknown (?:sub)?command|no such command|invalid choice|unrecognized (?:sub)?command|unknown help topic"
 )
 _MANUAL = re.compile(r"(?i)\A\s*[\w-]+\(\d\w*\) {3}|no manual entry|no man viewer|system has been minimized")
+_UNREAD_WHEN_STOPPED = {
+    Stop.MISSING: Unread.NO_PAGE,
+    Stop.TIMED_OUT: Unread.TIMED_OUT,
+    Stop.TOO_MUCH_OUTPUT: Unread.TOO_MUCH_OUTPUT,
+}
 
 
 class Limits(NamedTuple):
@@ -50,9 +55,10 @@ class Crawl:
             for entry in entries:
                 path, above = (*parent, entry.name), [found[parent[:depth]].page for depth in range(len(parent) + 1)]
                 found[path] = Command(path, entry.summary, entry.args)
-                if len(path) > self._limits.depth or len(found) > self._limits.pages:
-                    limit = "--depth" if len(path) > self._limits.depth else "--max-pages"
-                    found[path] = found[path]._replace(note=f"past {limit}")
+                if len(path) > self._limits.depth:
+                    found[path] = found[path]._replace(unread=Unread.PAST_DEPTH, note="past --depth")
+                elif len(found) > self._limits.pages:
+                    found[path] = found[path]._replace(unread=Unread.PAST_MAX_PAGES, note="past --max-pages")
                 else:
                     changes = _changes(entry, parent, order[parent])
                     waiting[self._prober.pool.submit(self._read, found[path], above, changes)] = path
@@ -78,7 +84,7 @@ class Crawl:
     def _root(self) -> tuple[Command, list[Listed]]:
         run = self._root_page.result()
         if run.stopped or not run.output.strip():
-            cause = run.stopped or f"it exited {run.exit_code} and printed nothing"
+            cause = run.stopped.message if run.stopped else f"it exited {run.exit_code} and printed nothing"
             raise AxibenchError(f"{self._name} --help: {cause}", "Check that it prints a help page, from any folder")
         page = Page(run.printed, (), self._name)
         listed = page.commands()
@@ -108,12 +114,12 @@ class Crawl:
         run = self._ask("help", *words) if self._has_help_command else None
         if run is None or not _is_page(run) or run.exit_code or run.printed in above:
             if changes and not self._limits.mutating:
-                return command._replace(note=CHANGES_THINGS), []
+                return command._replace(unread=Unread.UNSAFE, note=CHANGES_THINGS), []
             run = self._ask(*words, self._flag)
         if run.stopped or not _is_page(run):
             if run.exit_code and _REFUSAL.search(run.output) and words[-1] in run.output and words[-1] != "help":
                 return None
-            return command._replace(note=run.stopped or "it printed no help page"), []
+            return _without_page(command, run), []
         page, shared = Page(run.printed, command.path, self._name), run.printed in above
         own = command._replace(
             summary=command.summary or ("" if shared else page.summary()), page=run.printed, flags=page.flags()
@@ -130,6 +136,12 @@ class Crawl:
 
 def _changes(entry: Listed, parent: Path = (), siblings: Sequence[str] = ()) -> bool:
     return any(changes_things((*parent, name), siblings, entry.summary) for name in (entry.name, *entry.aliases))
+
+
+def _without_page(command: Command, run: Run) -> Command:
+    if run.stopped:
+        return command._replace(unread=_UNREAD_WHEN_STOPPED[run.stopped.reason], note=run.stopped.message)
+    return command._replace(unread=Unread.NO_PAGE, note="it printed no help page")
 
 
 def _is_loop(path: Path, names: list[str], order: dict[Path, list[str]]) -> bool:
