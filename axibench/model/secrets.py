@@ -1,0 +1,75 @@
+"""The one masking step, for every command line, excerpt and key that enters a result, a snapshot or a message.
+
+A secret is found by its place, by its shape, or because it is known from a command line or the environment.
+Mask a text before cutting it short: half a secret has lost its shape.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+
+from axibench.model.secret_places import is_credential, spans_in_text, starts_in_words
+from axibench.model.secret_shapes import Span, shaped_spans
+
+MASK = "***"
+_SHORTEST_KNOWN = 4  # a shorter value, such as the 1 of USE_AUTH=1, is in every text
+_SHORTEST_INSIDE_A_WORD = 8  # a shorter one is masked only where it stands alone: `test`, but not `latest`
+
+
+def mask_text(text: str, known: Collection[str] = ()) -> str:
+    """The text with MASK for each secret. `known` comes from `known_secrets`."""
+    return _masked(text, [*_spans(text), *_echoes(text, known)])
+
+
+def mask_words(argv: Sequence[str]) -> tuple[str, ...]:
+    """A command line with MASK for each secret, word for word."""
+    return tuple(map(_masked, argv, _spans_by_word(argv)))
+
+
+def is_secret(word: str) -> bool:
+    """Whether a word or a key is a secret, or holds one."""
+    return mask_text(word) != word
+
+
+def known_secrets(commands: Iterable[Sequence[str]], environment: Mapping[str, str]) -> frozenset[str]:
+    """The secrets that these commands were handed, and so may print in any context."""
+    values = {value for name, value in environment.items() if is_credential(name, value) and not _is_setting(value)}
+    for value in environment.values():
+        if "://" in value:  # such as DATABASE_URL
+            values.update(value[span.start : span.end] for span in spans_in_text(value))
+    for argv in commands:
+        for word, spans in zip(argv, _spans_by_word(argv), strict=True):
+            values.update(word[span.start : span.end] for span in spans)
+    return frozenset(value for value in values if len(value) >= _SHORTEST_KNOWN)
+
+
+def _is_setting(value: str) -> bool:
+    return value.lower() in ("true", "false", "none")
+
+
+def _spans(text: str) -> list[Span]:
+    return [*spans_in_text(text), *shaped_spans(text)]
+
+
+def _spans_by_word(argv: Sequence[str]) -> Iterator[list[Span]]:
+    for word, start in zip(argv, starts_in_words(argv), strict=True):
+        yield _spans(word) if start is None else [*_spans(word), Span(start, len(word))]
+
+
+def _echoes(text: str, known: Collection[str]) -> Iterator[Span]:
+    for value in known:
+        if value in text:
+            pattern = re.escape(value)
+            if len(value) < _SHORTEST_INSIDE_A_WORD:
+                pattern = rf"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])"
+            yield from (Span(*found.span()) for found in re.finditer(pattern, text))
+
+
+def _masked(text: str, spans: list[Span]) -> str:
+    """Spans that overlap or touch become one MASK."""
+    kept: list[str] = []
+    reached = 0
+    for span in sorted(spans):
+        if span.start > reached or not kept:
+            kept.append(text[reached : span.start])
+        reached = max(reached, span.end)
+    return MASK.join([*kept, text[reached:]])
