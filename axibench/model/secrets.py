@@ -4,6 +4,7 @@ A secret is found by its place, by its shape, or because it is known from a comm
 Mask a text before cutting it short: half a secret has lost its shape.
 """
 
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
@@ -13,6 +14,7 @@ from axibench.model.secret_shapes import Span, shaped_spans
 MASK = "***"
 _SHORTEST_KNOWN = 4  # a shorter value, such as the 1 of USE_AUTH=1, is in every text
 _SHORTEST_INSIDE_A_WORD = 8  # a shorter one is masked only where it stands alone: `test`, but not `latest`
+_READ_ON = 20_000  # characters past an excerpt's end that are read, so that a secret which it cuts is seen whole
 
 
 def mask_text(text: str, known: Collection[str] = ()) -> str:
@@ -23,6 +25,11 @@ def mask_text(text: str, known: Collection[str] = ()) -> str:
 def mask_words(argv: Sequence[str]) -> tuple[str, ...]:
     """A command line with MASK for each secret, word for word."""
     return tuple(map(_masked, argv, _spans_by_word(argv)))
+
+
+def excerpt(text: str, length: int, argv: Sequence[str] = ()) -> str:
+    """The start of something that the command `argv` printed, fit to be quoted."""
+    return mask_text(text[: length + _READ_ON], known_secrets([argv], os.environ))[:length]
 
 
 def is_secret(word: str) -> bool:
