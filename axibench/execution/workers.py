@@ -1,11 +1,11 @@
-"""Spreads work over the machine's cores."""
+"""Spreads work over the machine's cores, through the standard library's process pool."""
 
 import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from axibench.model.errors import AxibenchError
 
@@ -15,55 +15,97 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_MOST = 3  # each worker comes to hold its own copy of the payload
+_MOST_SHARING_A_JOB = 3  # each worker comes to hold its own copy of the payload
+_job: Callable[[int], Any]  # in a worker of `spread`: does the item at this index
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def can_fork() -> bool:
-    """Forking is safe on Linux, in a process with one thread that is not itself a pool's worker."""
+def start_method() -> str | None:
+    """How a worker can be started from this process, or None if the work is better done here."""
     threading, multiprocessing = sys.modules.get("threading"), sys.modules.get("multiprocessing")
-    alone = threading is None or threading.active_count() == 1
-    is_worker = multiprocessing is not None and multiprocessing.current_process().daemon
-    return sys.platform == "linux" and hasattr(os, "memfd_create") and alone and not is_worker
-
-
-def spread(function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
-    """Like `map`, in any order, and on several cores where that is safe."""
-    if cores() < 2 or not 2 <= len(items) < 256 or not can_fork():
-        return map(function, items)
-    from axibench.execution.forks import forked_map
-
-    return forked_map(function, items, min(cores() - 1, _MOST))
+    is_worker = multiprocessing is not None and multiprocessing.parent_process() is not None
+    if cores() < 2 or is_worker:
+        return None
+    has_one_thread = threading is None or threading.active_count() == 1
+    if sys.platform == "linux" and has_one_thread:
+        return "fork"
+    # A spawned worker imports the main script again. Ours is made for that, and a caller's may not be.
+    return "spawn" if "axibench.cli.main" in sys.modules else None
 
 
 @contextmanager
-def pool() -> Iterator["Executor | None"]:
-    """A process for each core, or None where starting one could run the caller's script again."""
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    is_our_cli = "axibench.cli.main" in sys.modules
-    if cores() < 2 or not (can_fork() or is_our_cli):
+def pool(size: int | None = None, job: Callable[[int], Any] | None = None) -> Iterator["Executor | None"]:
+    """A process for each core, or None where none can be started. No worker outlives the block, or this process."""
+    method = start_method()
+    if method is None:
         yield None
         return
-    executor = ProcessPoolExecutor(cores(), get_context("fork" if can_fork() else "spawn"), _start_worker)
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
+
+    others = set(active_children())
+    executor = ProcessPoolExecutor(size or cores(), get_context(method), _start_worker, (job,))
     try:
         yield executor
     except BrokenExecutor:
         cause = "a worker process was killed, most likely for lack of memory"
         raise AxibenchError(cause, "Measure a part or a sample of the input") from None
+    except BaseException:
+        for worker in set(active_children()) - others:
+            worker.kill()  # or the shutdown would wait for work that nobody wants
+        raise
     finally:
         executor.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
-    import signal
+def spread(function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
+    """Like `map`, in any order. The workers start at once, and end when the iterator does or is dropped."""
+    if len(items) < 2 or start_method() != "fork":
+        return map(function, items)
+    outcomes = _outcomes(lambda index: function(items[index]), len(items))
+    next(outcomes)
+    return outcomes
 
+
+def _outcomes(job: Callable[[int], Any], count: int) -> Iterator[Any]:
+    """Yields once when the work has started, and then each outcome."""
+    from concurrent.futures import as_completed
+
+    with pool(min(cores(), count, _MOST_SHARING_A_JOB), job) as executor:
+        assert executor is not None
+        finished = as_completed([executor.submit(_do, index) for index in range(count)])
+        yield None
+        for future in finished:
+            yield future.result()
+
+
+def _do(index: int) -> Any:
+    return _job(index)
+
+
+def _start_worker(job: Callable[[int], Any] | None) -> None:
+    import signal
+    import threading
+
+    global _job
+    if job is not None:
+        _job = job
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)  # end at once and quietly; the parent reports
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot end its workers, which would wait for their next task for ever."""
+    from multiprocessing import parent_process
+
+    parent = parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(1)
 
 
 @contextmanager
