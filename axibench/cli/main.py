@@ -1,29 +1,20 @@
 """From the arguments to an exit code: 0 done, 1 error, 2 usage, 3 a check or audit failed."""
 
-import io
 import os
 import signal
-import sys
 from importlib import import_module
 
-from axibench.cli import output
+from axibench.cli import output, stdout
 from axibench.cli.command import COMMANDS, Command
 from axibench.cli.parser import help_page, parse
 from axibench.model.errors import AxibenchError, UsageError
 
 
 def run(argv: list[str]) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        status = _answer(argv)
-        sys.stdout.flush()
+        return _answer(argv)
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader has what it wanted, as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    return status
 
 
 def load(name: str) -> Command:
@@ -36,7 +27,7 @@ def _answer(argv: list[str]) -> int:
     words, after_dashes = argv[:split], argv[split + 1 :] if split < len(argv) else None
     try:
         return _dispatch(words, after_dashes)
-    except BrokenPipeError:
+    except stdout.WriteFailed:
         raise
     except AxibenchError as error:
         failure = error
@@ -59,7 +50,7 @@ def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:
         from axibench.cli import home
 
         if name in ("-h", "--help") or (words in ([], ["--json"]) and after_dashes is None):
-            print(home.help_page() if name in ("-h", "--help") else home.view(as_json=bool(words)))
+            stdout.write_line(home.help_page() if name in ("-h", "--help") else home.view(as_json=bool(words)))
             return 0
         choices = f"Commands: {', '.join(COMMANDS)}"
         if name.startswith("-"):
@@ -67,7 +58,7 @@ def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:
         raise UsageError(f"unknown command '{name}'" if name else "no axibench command comes before --", choices)
     command = load(name)
     if "--help" in words or "-h" in words:
-        print(help_page(name, command))
+        stdout.write_line(help_page(name, command))
         return 0
     call = parse(name, command, words[1:], after_dashes)
     output.check_targets(call)
