@@ -22,7 +22,8 @@ class Report:
         if options:
             result = result._replace(provenance={**result.provenance, "options": options})
         self.result = result
-        self.inputs = tuple(map(os.path.abspath, inputs))
+        tokenizers = result.provenance.get("tokenizers", ())  # one that was read from a file is named by its path
+        self.inputs = tuple(os.path.abspath(os.path.expanduser(each)) for each in (*inputs, *tokenizers))
 
     @property
     def kind(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from axibench import cuts
-from axibench.api import options
+from axibench.api import inputs, options
 from axibench.model.errors import UsageError
 from axibench.model.payload import Payload
 from axibench.model.run import Run
@@ -45,11 +45,7 @@ def argv_of(command: Command) -> list[str]:
 
 def named_in(command: Command) -> list[str]:
     """A command's words, any of which may be a file that it reads, and so one that no output may replace."""
-    return (
-        []
-        if command is None
-        else [part for word in argv_of(command) for part in {word, word.partition("=")[2]} if part]
-    )
+    return [] if command is None else inputs.given_to(argv_of(command))
 
 
 def run(command: Command, timeout: float) -> Run:

@@ -11,7 +11,9 @@ from axibench.api.report import Report
 from axibench.claims import page
 from axibench.claims.catalogue import CLAIMS, POST, Claim, Measure
 from axibench.claims.runs import Runs
+from axibench.model.errors import UsageError
 from axibench.model.result import Result, View, table
+from axibench.readers.files import reading
 from axibench.tokenizers import claude
 from axibench.tokenizers.base import labels, provenance
 
@@ -29,6 +31,7 @@ class Study(Report):
     def save(self, path: str | os.PathLike[str], **options: Any) -> None:
         if not store.is_folder(path := os.path.expanduser(path)):
             return super().save(path, **options)
+        _refuse_others_files(path)
         store.make_folder(path)
         first = self._runs[tokenizers.DEFAULT]
         figures = {
@@ -42,6 +45,18 @@ class Study(Report):
             report.save(os.path.join(path, f"{name}.png"), plot=plot)
         super().save(os.path.join(path, "study.json"))
         store.write(os.path.join(path, "README.md"), page.render(self.result))
+
+
+def _refuse_others_files(folder: str) -> None:
+    """The study replaces files only in a folder whose README.md it wrote."""
+    readme = os.path.join(folder, "README.md")
+    if os.path.isfile(readme):
+        with reading(readme), open(readme, encoding="utf-8-sig", errors="replace") as file:
+            if page.is_ours(file.readline()):
+                return
+    for name in ("README.md", "study.json", *(f"{figure}.png" for figure in page.FIGURES)):
+        if os.path.lexists(taken := os.path.join(folder, name)):
+            raise UsageError(f"{taken} is already there, and the study did not write it", "Choose another folder")
 
 
 def study() -> Study:

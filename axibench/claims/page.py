@@ -5,7 +5,8 @@ from axibench.model.result import Result, View
 from axibench.reports.grid import grids
 from axibench.reports.markdown import grid_table
 
-_OPENING = f"""# The study, measured again
+_TITLE = "# The study, measured again"
+_OPENING = f"""{_TITLE}
 
 The post “{POST}” measured what TOON, sliced help and next-step hints
 save an agent. It counted with one tokenizer, o200k. This page runs each of its measurements again on axibench's own
@@ -27,11 +28,16 @@ _TOPICS = {
     "A session": ("Twenty lists of 15 rows, fifteen detail views and five errors.", "session"),
     "Disclosure": ("A surface like tmux's: 12 resources with 66 commands.", "disclosure"),
 }
+FIGURES = tuple(figure for _, figure in _TOPICS.values())
 _CLOSING = """## Not measured here
 
 The price of a round trip, tool output's share of a bill, and AXI's benchmark of gh against gh-axi need real logs:
 `axibench session` measures those. Whether a model understands one format better than another is not measured at all.
 """
+
+
+def is_ours(first_line: str) -> bool:
+    return first_line.rstrip() == _TITLE
 
 
 def render(result: Result) -> str:

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from axibench.api import inputs
 from axibench.api.report import check_suffix
+from axibench.cli import stdout
 from axibench.cli.command import Call, Outcome
 from axibench.model.errors import AxibenchError
 from axibench.reports import agent
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 def screen() -> "Screen | None":
     """The terminal, if standard output is one."""
-    if not sys.stdout.isatty():
+    if not stdout.is_terminal():
         return None
     import shutil
 
@@ -38,7 +40,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
         sys.stderr.write(f"\r{label} {'█' * filled}{'░' * (30 - filled)} {100 * done // max(total, 1)}%\x1b[K")
         sys.stderr.flush()
 
-    if not sys.stderr.isatty():
+    if sys.stderr is None or not sys.stderr.isatty():
         yield None
         return
     draw(0, 1)
@@ -51,18 +53,29 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
 
 def check_targets(call: Call) -> None:
     """Before the work, so that a slow or one-off command is not run for nothing."""
-    for path in call.display.get("output", ()):
-        from axibench import store
+    outputs = call.display.get("output", [])
+    targets = [*outputs, call.options["save"]] if "save" in call.options else outputs
+    if not targets:
+        return
+    from axibench import store
 
+    read = _files_read(call)
+    for path in targets:
         if call.name == "study" and store.is_folder(path):
             continue
-        store.check_target(os.path.expanduser(path), [*call.sources, *(call.command or ()), *_redirected_input()])
-        if call.name not in ("encode", "generate"):
+        store.check_target(os.path.expanduser(path), read)
+        if path in outputs and call.name not in ("encode", "generate"):
             check_suffix(path)
 
 
-def _redirected_input() -> list[str]:
-    return [] if sys.platform == "win32" else ["/dev/stdin"]
+def _files_read(call: Call) -> list[str]:
+    """The sources, what is given to the command after --, and what an option names, such as a tokenizer.json."""
+    values = []
+    for name, value in call.options.items():
+        if name != "save" and not isinstance(value, bool):
+            values += value if isinstance(value, list) else [value]
+    redirected = [] if sys.platform == "win32" else ["/dev/stdin"]
+    return [*inputs.named_or_inside(call.sources), *inputs.given_to([*(call.command or ()), *values]), *redirected]
 
 
 def show(outcome: Outcome, call: Call) -> None:
@@ -72,14 +85,14 @@ def show(outcome: Outcome, call: Call) -> None:
     for path in paths:
         outcome.report.save(path, table=call.display.get("table"), plot=call.display.get("plot"), full=full)
     if call.display.get("json"):
-        return print(outcome.report.to_json())
+        return stdout.write_line(outcome.report.to_json())
     result = outcome.report.result
     if paths:
         result = result._replace(findings={**result.findings, "wrote": ", ".join(paths)})
     if outcome.preface:
-        print(outcome.preface, end="\n\n")
+        stdout.write(outcome.preface + "\n\n")
     terminal = screen()
-    print((terminal.render if terminal else agent.render)(result, outcome.hints, full))
+    stdout.write_line((terminal.render if terminal else agent.render)(result, outcome.hints, full))
 
 
 def _show_text(text: str, paths: list[str]) -> None:
@@ -89,11 +102,11 @@ def _show_text(text: str, paths: list[str]) -> None:
 
         store.write(os.path.expanduser(path), text)
     if paths:
-        print(*agent.members({"wrote": ", ".join(paths)}))
-    elif sys.stdout.isatty():
-        print(printable(text, keep="\n\t"))
+        stdout.write_line("\n".join(agent.members({"wrote": ", ".join(paths)})))
+    elif stdout.is_terminal():
+        stdout.write_line(printable(text, keep="\n\t"))
     else:
-        sys.stdout.write(text)
+        stdout.write(text)
 
 
 def show_error(error: AxibenchError, as_json: bool) -> None:
@@ -101,7 +114,7 @@ def show_error(error: AxibenchError, as_json: bool) -> None:
     if as_json:
         import json
 
-        print(json.dumps(parts))
+        stdout.write_line(json.dumps(parts))
     else:
         terminal = screen()
-        print(*(terminal.members if terminal else agent.members)(parts), sep="\n")
+        stdout.write_line("\n".join((terminal.members if terminal else agent.members)(parts)))

@@ -65,7 +65,9 @@ def _closing_lines(rows: list[Finding], seen: Evidence) -> dict[str, Any]:
             needing[rule.needs].append(rule.name)
     return {
         "did_not_run": [
-            f"{each.command}: {each.ending}" if each.run.stopped else f"{each.command}: {each.ending}, {each.first_line}"
+            f"{each.command}: {each.ending}"
+            if each.run.stopped
+            else f"{each.command}: {each.ending}, {each.first_line}"
             for each in seen.samples
             if not worked(each)
         ],
