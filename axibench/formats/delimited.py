@@ -1,72 +1,80 @@
 """CSV and TSV. What stood beside the rows, such as a total, goes above them as `# key: value` comments."""
 
-import csv
-import io
 import re
+from collections.abc import Iterator
 from typing import Any
 
+from axibench.formats import delimited_reader
 from axibench.formats.base import Document, Format, Losses
+from axibench.formats.delimited_layout import DELIMITERS, is_blank
 from axibench.formats.outline import member_lines
-from axibench.formats.sheet import ABSENT, spell
-from axibench.model.payload import MAX_BYTES
-
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?([eE][-+]?[0-9]+)?")
-_BOOLEANS = {spelling: word == "true" for word in ("true", "false") for spelling in (word, word.title(), word.upper())}
-
-
-def records(text: str, delimiter: str, **dialect: Any) -> Any:
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_BYTES))
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, **dialect)
-
-
-def typed(cells: list[str]) -> list[Any]:
-    """A column as numbers or booleans if every cell is one, and nothing of any cell would be lost."""
-    if all(map(_BOOLEANS.__contains__, cells)):
-        return list(map(_BOOLEANS.__getitem__, cells))
-    if not all(map(_NUMBER.fullmatch, cells)) or max(map(len, cells)) > 4000:
-        return cells
-    if not re.search("[.eE]", "".join(cells)):
-        return list(map(int, cells))
-    numbers = [int(text) if text.lstrip("-").isdigit() else float(text) for text in cells]
-    if list(map(str, numbers)) == cells:
-        return numbers
-    # 9.50 beside 3.25 is a price. 1.10 beside 1.2 is a version, and 12e34 is a hash.
-    fractions = [match for match in map(_NUMBER.fullmatch, cells) if match and (match[1] or match[2])]
-    places = {len(match[1] or "") for match in fractions}
-    exact = all(len(match[0].lstrip("-0.")) <= 16 and abs(float(match[0])) < 1e300 for match in fractions)
-    scientific = any(re.match("[eE][-+]", match[2] or "") for match in fractions)  # as a spreadsheet writes 9.5E+00
-    return numbers if exact and (scientific or (len(places) == 1 and 0 not in places)) else cells
+from axibench.formats.recognise import tidied
+from axibench.formats.sheet import ABSENT, Sheet, spell
+from axibench.model.errors import AxibenchError
 
 
 def _format(name: str, delimiter: str) -> Format:
-    needs_quotes = re.compile(f'["\r\n{delimiter}]').search
-
-    def quoted(text: str) -> str:
-        return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
-
-    def preamble(document: Document) -> str:
-        return "".join(f"# {line}\n" for line in member_lines(document.sheet.rest))
-
     def encode(document: Document) -> str:
-        # Not csv.writer, which leaves a bare carriage return unquoted and is three times slower.
-        sheet = document.sheet
-        columns = [[title, *spell(column)] for title, column in zip(sheet.names, sheet.columns, strict=True)]
-        columns = [list(map(quoted, column)) if needs_quotes("".join(column)) else column for column in columns]
-        lines = map(delimiter.join, zip(*columns, strict=True)) if columns[1:] else (c or '""' for c in columns[0])
-        return preamble(document) + "\n".join(lines)
+        return _preamble(document.sheet) + _write(document.sheet, delimiter)
 
     def losses(document: Document, text: str) -> Losses:
-        sheet = document.sheet
-        found = list(sheet.losses)
-        decoded = zip(*records(text[len(preamble(document)) :], delimiter), strict=True)
-        for column, (_, *cells) in zip(sheet.columns, decoded, strict=True):
-            if (back := typed(cells)) != column:
-                changed = {type(old) for old, new in zip(column, back, strict=True) if old != new}
-                found += ["nulls"] * (type(None) in changed)
-                found += ["types"] * bool(changed - {type(None), type(ABSENT), dict, list})
-        return tuple(dict.fromkeys(found))
+        table = text[len(_preamble(document.sheet)) :]
+        return tuple(dict.fromkeys([*document.sheet.losses, *_read_back(document.sheet, table, delimiter)]))
 
     return Format(name, encode, losses)
 
 
+def _preamble(sheet: Sheet) -> str:
+    return "".join(f"# {line}\n" for line in member_lines(sheet.rest))
+
+
+def _write(sheet: Sheet, delimiter: str) -> str:
+    """Not csv.writer, which leaves a bare carriage return unquoted and is three times slower."""
+    # A lone column shows no delimiter of its own, so a reader would take any other for it.
+    special = DELIMITERS if len(sheet.names) == 1 else delimiter
+    needs_quotes = re.compile(f'["\r\n{special}]').search
+    columns = [[name, *spell(column)] for name, column in zip(sheet.names, sheet.columns, strict=True)]
+    for index, cells in enumerate(columns):
+        if needs_quotes("".join(cells)):
+            columns[index] = [_quoted(cell) if needs_quotes(cell) else cell for cell in cells]
+    if not all(map(str.strip, columns[0])):  # a row with nothing in it would pass for an empty line
+        columns[0] = [_quoted(row[0]) if is_blank(row) else row[0] for row in zip(*columns, strict=True)]
+    return "\n".join(map(delimiter.join, zip(*columns, strict=True)))
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
+def _read_back(sheet: Sheet, text: str, delimiter: str) -> Iterator[str]:
+    """What changes on the way through the reader that every CSV source goes through."""
+    try:
+        table = delimited_reader.read(tidied(text), delimiter)
+    except AxibenchError:
+        table = None
+    if table is None or table.names != sheet.names:
+        yield "field names" if "\0" not in text else "values"
+        if any(None in column for column in sheet.columns):
+            yield "nulls"
+        return
+    for written, read in zip(sheet.columns, table.columns, strict=True):
+        if written != read:
+            yield from _cell_losses(written, read)
+
+
+def _cell_losses(written: list[Any], read: list[Any]) -> Iterator[str]:
+    if len(written) != len(read):
+        yield "items"
+        return
+    changes = {(type(old), type(new)) for old, new in zip(written, read, strict=True) if old != new}
+    if any(old is type(None) for old, _ in changes):
+        yield "nulls"
+    changes = {(old, new) for old, new in changes if old not in _STRUCTURAL}
+    if any(old is not new for old, new in changes):
+        yield "types"
+    if any(old is new for old, new in changes):
+        yield "values"
+
+
+_STRUCTURAL = (type(None), type(ABSENT), dict, list)  # cells whose change has a name of its own
 FORMATS = [_format("csv", ","), _format("tsv", "\t")]

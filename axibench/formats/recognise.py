@@ -26,11 +26,7 @@ class Parsed(NamedTuple):
 
 def parse(text: str, suffix: str = "") -> Parsed:
     """Raises NotStructured for prose, and AxibenchError for a structured text that is broken."""
-    text = without_colour(text).replace("\r\n", "\n")
-    if "\n" not in text:
-        text = text.replace("\r", "\n")
-    if "\0" in text:
-        raise AxibenchError("this is binary data, not text: it holds a NUL byte", "Give the text that the tool prints")
+    text = tidied(text)
     syntax = SUFFIXES.get(suffix.lower().lstrip("."))
     fenced = re.fullmatch(r"(?s)\s*```\w* *(\n.*\n)```\s*", text)  # as pasted from a chat or a README
     try:
@@ -44,6 +40,23 @@ def parse(text: str, suffix: str = "") -> Parsed:
         if "digits" not in str(error):
             raise
         raise AxibenchError("it holds an integer of over 4,300 digits", "Write it as a string") from None
+
+
+def tidied(text: str) -> str:
+    """What a reader is given: no byte-order mark, no colour, and LF line ends."""
+    text = without_colour(text.removeprefix("\ufeff"))
+    if "\0" in text:
+        raise AxibenchError("this is binary data, not text: it holds a NUL byte", "Give the text that the tool prints")
+    if "\r" not in text:
+        return text
+    if "\n" not in text:
+        return text.replace("\r", "\n")
+    # Where the first line ends in a bare LF, a CRLF between quotation marks is part of a CSV cell.
+    if text.partition("\n")[0].endswith("\r"):
+        return text.replace("\r\n", "\n")
+    pieces = text.split('"')
+    pieces[::2] = [outside.replace("\r\n", "\n") for outside in pieces[::2]]
+    return '"'.join(pieces)
 
 
 def _read(text: str, syntax: str, guessing: bool = False) -> Parsed:
@@ -67,8 +80,8 @@ def _read(text: str, syntax: str, guessing: bool = False) -> Parsed:
         return Parsed(yaml_reader.read(text, guessing), syntax)
     from axibench.formats import delimited_reader
 
-    rows, delimiter, notes = delimited_reader.read(text, "\t" if syntax == "tsv" else ",", guessing)
-    return Parsed(rows, "tsv" if delimiter == "\t" else "csv", notes)
+    table = delimited_reader.read(text, "\t" if syntax == "tsv" else ",", guessing)
+    return Parsed(table.rows(), "tsv" if table.delimiter == "\t" else "csv", table.notes)
 
 
 def _guess(text: str) -> Parsed:
