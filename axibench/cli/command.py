@@ -73,8 +73,21 @@ class Call(NamedTuple):
         for option in filter(self.options.__contains__, kept):
             value = self.options[option]
             line += [f"--{option.replace('_', '-')}", ",".join(value) if type(value) is list else value]
-        line += [*words, *(["--", *self.command] if self.command else [])]
-        return f"Run `{'<command> | ' * ('-' in sources)}{shlex.join(line)}` {purpose}"
+        text = shlex.join([*line, *words])
+        if self.command:
+            text += f" -- {_repeated(self.command)}"
+        if "-" in sources:
+            text = f"<command> | {text}"
+        return f"Run `{text}` {purpose}"
+
+
+def _repeated(command: list[str]) -> str:
+    """With its secrets masked a command would not work, so one that has any is left for the user to fill in."""
+    import shlex
+
+    from axibench.model.secrets import holds_secret
+
+    return "<command>" if holds_secret(command) else shlex.join(command)
 
 
 class Outcome(NamedTuple):

@@ -38,8 +38,16 @@ def _answer(argv: list[str]) -> int:
             raise
         cause = f"internal error: {type(error).__name__}: {error}"
         failure = AxibenchError(cause[:300], "Please report it; AXIBENCH_DEBUG=1 shows where it happened")
-    output.show_error(failure, "--json" in words)
+    output.show_error(_without_secrets(failure, argv), "--json" in words)
     return failure.exit_code
+
+
+def _without_secrets(error: AxibenchError, argv: list[str]) -> AxibenchError:
+    """A message may quote any argument, and any part of an input."""
+    from axibench.model.secrets import known_secrets, mask_text
+
+    known = known_secrets([argv], os.environ)
+    return type(error)(mask_text(error.cause, known), mask_text(error.fix, known))
 
 
 def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:

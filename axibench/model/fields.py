@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from axibench.model.text import SECRET
+from axibench.model.secrets import is_secret
 
 ROOT = "(root)"
 ITEM, ANY_KEY = "[]", "*"
@@ -16,7 +16,7 @@ STEP = r'\[\]|\.?(?:"(?:[^"\\]|\\.)*"|[^.\["]+)'  # one step of a path
 _ID_LIKE = re.compile(
     r"-?\d+|\d{4}-\d\d-\d\d.*|v?\d+\.\d\S*|(?:sha\d+:)?(?=[a-f-]*\d)[0-9a-f-]{7,}|[a-z]+[-_](?=[a-f]*\d)[0-9a-f]{8,}"
     r"|[A-Z]{2,}-\d[\d-]*|node_modules/.+|\.{0,2}/.+|https?://.+"
-    rf"|[^@\s]+@[\w-]+\.[\w.-]+|(?:[A-Za-z]+[-_]){{0,3}}{SECRET}",
+    r"|[^@\s]+@[\w-]+\.[\w.-]+|(?:[A-Za-z]+[-_]){0,3}(?=(?:[A-Za-z]*[0-9]){2})[A-Za-z0-9]{16,}",
 )
 _LONGEST_KEY = 1000  # characters that are tried as the first step of a dotted name
 _MAP_FROM = 5  # keys whose values are look-alike objects
@@ -64,7 +64,7 @@ class Field:
         columns: dict[str, list[Any]] = {key: [] for key in chain.from_iterable(objects)}
         for key, value in chain.from_iterable(map(dict.items, objects)):
             columns[key].append(value)
-        folded = columns if _is_map(objects, columns) else dict.fromkeys(filter(_ID_LIKE.fullmatch, columns))
+        folded = columns if _is_map(objects, columns) else dict.fromkeys(filter(_is_data, columns))
         for key in columns:
             if key not in folded:
                 name = key if re.fullmatch(r"[\w@$:/-]+", key) else json.dumps(key, ensure_ascii=False)
@@ -86,6 +86,11 @@ class Field:
 
 def field_tree(value: Any) -> Field:
     return Field(ROOT, None, [value]).grow()
+
+
+def _is_data(key: str) -> bool:
+    """Whether a key is itself a value, such as an id or a secret, which no path may spell out."""
+    return bool(_ID_LIKE.fullmatch(key)) or is_secret(key)
 
 
 def _is_map(objects: list[dict[str, Any]], columns: dict[str, list[Any]]) -> bool:

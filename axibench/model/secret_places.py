@@ -42,7 +42,7 @@ _STAND_IN = (
 _IN_CONTEXT = (
     r"://[^\s/:]*+:(?![0-9]+(?:[/?#]|\s|$))([^\s/]+|[^\s@:]+)@",  # a URL's password, not its port
     r"\bhttps?://([^\s/:@]{12,}+)@",  # a token that stands for the user
-    r"(?<![\w-])(?:-[uU] ?|--(?:proxy-)?user[ =])[\"']?[^\s:\"'=]*+:(?![0-9]{1,5}\b|//)([^\s\"']+)",
+    r"(?<![\w-])(?:-[uU] ?|--(?:proxy-)?user[ =])[\"']?[^\s:\"'=]{0,100}+:(?![0-9]{1,5}\b|//)([^\s\"']+)",
     r"\b(?i:bearer) ++(?![a-z]{1,14}\b(?![-.~+/]\w))([\w.~+/=-]{6,})",  # but not "Bearer token"
     r"\bBasic ++(?![A-Za-z][a-z]*\b|[A-Z]+\b)([A-Za-z0-9+/]{8,}=*)",  # but not "Basic Commands"
 )

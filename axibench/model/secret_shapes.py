@@ -14,7 +14,7 @@ class Span(NamedTuple):
 # A private key ends with its last line or, if it was cut short, with the text.
 _PEM = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{0,50}-----|\Z)"
 _ISSUED = (
-    r"eyJ[\w-]{8,}+(?:\.[\w-]*+){1,4}",  # a JWT, whose header starts with {" in base64
+    r"(?<!_)eyJ[\w-]{8,}+(?:\.[\w-]*+){1,4}",  # a JWT, whose header starts with {" in base64
     r"(?:gh[pousr]|github_pat|[sr]k_(?:live|test)|whsec|do[opr]_v1|shp(?:at|ss|ca)|lin_api|sntry[su])_[\w-]{8,}",
     r"(?:glpat|gldt|glrt|xox[a-z]|xapp|sk-(?:ant|proj|live|test|or))-[\w-]{8,}",
     r"(?:npm|hf|gsk)_[A-Za-z0-9]{30,}",
@@ -53,8 +53,10 @@ def _is_random(run: str) -> bool:
         return False
     pieces = re.findall(_PIECE, run)
     numbers = sum(piece.isdigit() for piece in pieces)
-    # A name seldom holds three numbers, and one with several pieces is mostly words.
-    return numbers >= 3 or (len(pieces) >= 4 and _share_of_words(pieces) < 0.5)
+    if len(pieces) < 4:
+        return False
+    # A name seldom holds three numbers. Its pieces are mostly words, and longer than those that chance makes.
+    return numbers >= 3 or _share_of_words(pieces) < 0.5 or len(run) < 2.6 * len(pieces)
 
 
 def _is_base64(run: str) -> bool:

@@ -14,12 +14,19 @@ from axibench.model.secret_shapes import Span, shaped_spans
 MASK = "***"
 _SHORTEST_KNOWN = 4  # a shorter value, such as the 1 of USE_AUTH=1, is in every text
 _SHORTEST_INSIDE_A_WORD = 8  # a shorter one is masked only where it stands alone: `test`, but not `latest`
+_SHORTEST_SHAPED = 12  # a vendor's prefix and eight characters
+_LONGEST_LINE = 200  # of a command's own, in one of our messages
 _READ_ON = 20_000  # characters past an excerpt's end that are read, so that a secret which it cuts is seen whole
 
 
 def mask_text(text: str, known: Collection[str] = ()) -> str:
     """The text with MASK for each secret. `known` comes from `known_secrets`."""
     return _masked(text, [*_spans(text), *_echoes(text, known)])
+
+
+def mask_known(text: str, known: Collection[str]) -> str:
+    """For a text that is kept to be counted again, where an example of a token has to stay."""
+    return _masked(text, list(_echoes(text, known)))
 
 
 def mask_words(argv: Sequence[str]) -> tuple[str, ...]:
@@ -32,9 +39,23 @@ def excerpt(text: str, length: int, argv: Sequence[str] = ()) -> str:
     return mask_text(text[: length + _READ_ON], known_secrets([argv], os.environ))[:length]
 
 
+def last_line(text: str, argv: Sequence[str]) -> str:
+    """What a command that failed said last, fit to be quoted."""
+    lines = excerpt(text.strip()[-_READ_ON:], _READ_ON, argv).splitlines()
+    return lines[-1][:_LONGEST_LINE] if lines else ""
+
+
 def is_secret(word: str) -> bool:
     """Whether a word or a key is a secret, or holds one."""
+    if len(word) < _SHORTEST_SHAPED and word.isidentifier():  # most keys, answered without compiling a pattern
+        return False
     return mask_text(word) != word
+
+
+def holds_secret(argv: Sequence[str]) -> bool:
+    """Whether a command line has a secret in it, such as one that the shell put in from the environment."""
+    known = known_secrets([], os.environ)
+    return any(mask_known(masked, known) != word for word, masked in zip(argv, mask_words(argv), strict=True))
 
 
 def known_secrets(commands: Iterable[Sequence[str]], environment: Mapping[str, str]) -> frozenset[str]:

@@ -1,12 +1,16 @@
 """A command's name: the program and its subcommands, and never an argument, since that may be a secret.
 
 A word counts as a subcommand only where the program is known to need one, or the word is a common verb or noun.
+The lists below only add detail: a word that they lack is left out.
 """
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from axibench.model.text import SECRET
+from axibench.model.secret_places import is_credential
+from axibench.model.secrets import is_secret
 
 _VERBS = frozenset(
     "add apply audit auth block build cancel check checkout checks clean clone close comment commit compare config "
@@ -19,12 +23,17 @@ _VERBS = frozenset(
 _NOUNS = frozenset(
     "api app branch cache cluster code commits compose container containers db env gist image images issue issues job "
     "jobs label labels mod network node package pip pod pods pr project prs release remote repo repos run runs secret "
-    "service stash tag task tasks ticket tool user users volume workflow worktree".split()
+    "service stash tag task tasks ticket tool user users volume workflow worktree account alias artifact backup board "
+    "bucket channel connection context dashboard database deployment device domain event extension file function "
+    "group instance item key member message milestone model mr note order org page pipeline plugin queue record role "
+    "rule server session site snapshot stack table team template token variable webhook workspace".split()
 )
 # Programs that always take a subcommand, and how many levels of them at most.
 _LEVELS = dict.fromkeys(
     "apt apt-get brew cargo conda dotnet git go helm kubectl npm oc pip pip3 poetry systemctl terraform".split(), 1
 ) | dict.fromkeys("aws az docker gcloud gh glab podman uv".split(), 2)
+_COMPOUND_VERBS = ("aws", "az", "gcloud")  # as in describe-instances
+_NAME_THEN_VERB = ("service", "rc-service", "invoke-rc.d")  # even `network` is the user's name for something
 _RUNNERS = re.compile(r"python[\d.]*|py|node|ruby|perl|bash|sh|deno|bun|npx|uvx")
 _TAKE_VALUES = ("-C", "-c", "-R", "-n", "-p", "--repo", "--namespace", "--context", "--profile", "--prefix")
 _NO_SUBCOMMANDS = frozenset(
@@ -36,7 +45,7 @@ _NO_SUBCOMMANDS = frozenset(
 
 def program_of(word: str) -> str:
     name = re.split(r"[/\\]", word)[-1]
-    is_name = re.fullmatch(r"[\w.+-]{1,40}|[\[:]", name) and not re.search(SECRET, name)
+    is_name = re.fullmatch(r"[\w.+-]{1,40}|[\[:]", name) and not is_secret(name)
     return name.removesuffix(".exe") if is_name else "(computed)"
 
 
@@ -60,23 +69,57 @@ def command_name(words: Sequence[str]) -> str:
     program = program_of(words[0])
     if program in _NO_SUBCOMMANDS:
         return program
-    names: list[str] = []
-    for before, word, after in zip(words, words[1:], [*words[2:], ""], strict=False):
-        known = word in _VERBS or word in _NOUNS
-        after_flag = before.startswith("-") and "=" not in before
+    return " ".join([program, *_subcommands(program, words[1:])])
+
+
+def _subcommands(program: str, words: Sequence[str]) -> list[str]:
+    start = _past_global_flags(words)
+    first, second, *_ = (*words[start.at :], "", "")
+    is_subcommand = _is_common(first) or (program in _LEVELS and start.certain and _could_be_subcommand(first))
+    if program in _NAME_THEN_VERB or not is_subcommand:
+        # `mycli acme login` cannot be told from `mycli widgets list`, so only the verb is safe to keep.
+        return [second] if second in _VERBS and first != "--" else []
+    if _LEVELS.get(program) != 1 and _is_under(first, second, program):
+        return [first, second]
+    return [first]
+
+
+class _Start(NamedTuple):
+    at: int
+    certain: bool  # false if a word that was skipped as a flag's value may have been the subcommand
+
+
+def _past_global_flags(words: Sequence[str]) -> _Start:
+    certain = True
+    for at, (before, word) in enumerate(pairwise(["", *words])):
         if word == "--":
-            break
-        if not names and (word.startswith(("-", "+")) or (after_flag and (not known or before in _TAKE_VALUES))):
-            continue  # a global flag, or its value
-        if len(names) == _LEVELS.get(program, 2) or not re.fullmatch(r"[a-z][a-z0-9:-]{0,29}", word):
-            break
-        if not names:
-            certain = known or program in _LEVELS or (after in _VERBS and not re.search(r"\d", word))
-        else:
-            group = names[0] in _NOUNS or names[0] not in _VERBS or (names[0] in ("search", "auth") and known)
-            verb = re.split("[-:]", word)[0] in _VERBS and (known or program in _LEVELS)
-            certain = group and (verb or (names[0] == "search" and known)) and (names[0] != "run" or known)
-        if not certain:
-            break
-        names.append(word)
-    return " ".join([program, *names])
+            return _Start(at, certain)
+        if word.startswith(("-", "+")):
+            continue
+        if not before.startswith("-") or "=" in before:
+            return _Start(at, certain)
+        if before in _TAKE_VALUES or is_credential(before, word):
+            continue
+        if _is_common(word):
+            return _Start(at, certain)
+        certain = certain and not _could_be_subcommand(word)
+    return _Start(len(words), certain)
+
+
+def _is_common(word: str) -> bool:
+    return word in _VERBS or word in _NOUNS or word.removesuffix("s") in _NOUNS
+
+
+def _could_be_subcommand(word: str) -> bool:
+    return bool(re.fullmatch(r"[a-z][a-z0-9:-]{0,29}", word)) and not is_secret(word)
+
+
+def _is_under(group: str, word: str, program: str) -> bool:
+    """Whether `word` is a subcommand of `group`, and not its argument."""
+    if group == "search":  # gh search issues
+        return _is_common(word)
+    if group in _VERBS and group not in _NOUNS and group != "auth":
+        return False
+    if program in _COMPOUND_VERBS:
+        return _could_be_subcommand(word) and word.partition("-")[0] in _VERBS
+    return word in _VERBS

@@ -9,6 +9,7 @@ from axibench.formats.recognise import parse
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.payload import MAX_BYTES, Payload, take_census, too_large, without_final_newline
 from axibench.model.run import Run
+from axibench.model.secrets import last_line
 from axibench.readers.command_names import name_of_run
 from axibench.readers.files import STDIN, files_under, read_text, reading
 
@@ -91,7 +92,7 @@ def from_run(run: Run, prose: Prose = "never") -> Payload:
             return payload._replace(notes=(*payload.notes, *exit_notes(run)))
         if prose != "never":
             return Payload(name, None, without_final_newline(text), "text", exit_notes(run))
-        said = (run.stderr.strip() or text.strip()).splitlines()[-1][:200]
+        said = last_line(run.stderr.strip() or text, run.argv)
         raise AxibenchError(f"it exited {run.exit_code} and printed no payload: {said}", "Run it by hand to see why")
 
 

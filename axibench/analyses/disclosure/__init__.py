@@ -8,6 +8,7 @@ from axibench.analyses.disclosure import strategies as model
 from axibench.analyses.disclosure.sizes import Sizes, measure
 from axibench.model.fields import ROOT
 from axibench.model.result import Result, Row, Table, View, change, plural, share, table
+from axibench.model.secrets import excerpt
 from axibench.model.surface import MCP, Surface
 from axibench.tokenizers.base import Tokenizer, provenance
 
@@ -115,7 +116,7 @@ def _boilerplate(surface: Surface, tokenizer: Tokenizer, total: int) -> Table:
     counts = tokenizer.count_all(["".join(lines) for lines in blocks.values()])
     rows = [
         (
-            " ".join(max(lines, key=len).split())[:60],
+            excerpt(" ".join(max(lines, key=len).split()), 60),
             len(lines),
             len(pages),
             tokens,

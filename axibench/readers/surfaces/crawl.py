@@ -12,6 +12,7 @@ from typing import NamedTuple
 from axibench.execution.probing import Prober
 from axibench.model.errors import AxibenchError
 from axibench.model.run import Run, Stop
+from axibench.model.secrets import last_line
 from axibench.model.surface import CLI, Command, Path, Surface, Unread, changes_things, words_to_run
 from axibench.readers.command_names import tool_name
 from axibench.readers.surfaces.help_page import Listed, Page
@@ -89,7 +90,7 @@ class Crawl:
         page = Page(run.printed, (), self._name)
         listed = page.commands()
         if run.exit_code and not (listed or page.usage or page.flags()):
-            said = run.printed.strip().splitlines()[-1][:200]
+            said = last_line(run.printed, run.argv)
             raise AxibenchError(
                 f"{self._name} --help exited {run.exit_code}: {said}",
                 "Check that it prints a help page, from any folder",

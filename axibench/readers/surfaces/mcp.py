@@ -8,6 +8,7 @@ from typing import Any
 from axibench.formats.json import compact
 from axibench.model.errors import AxibenchError
 from axibench.model.payload import MAX_BYTES
+from axibench.model.secrets import excerpt, last_line
 from axibench.model.surface import MCP, Command, Surface
 from axibench.readers.command_names import tool_name
 
@@ -84,8 +85,11 @@ def from_server(argv: Sequence[str], timeout: float, marker: Mapping[str, str]) 
             while isinstance(cause, BaseExceptionGroup):
                 cause = cause.exceptions[0]
             log.seek(0)
-            said = "".join(f"; it said: {line[:200]}" for line in log.read(2**20).strip().splitlines()[-1:])
-            reason = f"timed out after {timeout:g} s" if isinstance(cause, TimeoutError) else str(cause)[:200]
+            line = last_line(log.read(2**20), argv)
+            said = f"; it said: {line}" if line else ""
+            reason = (
+                f"timed out after {timeout:g} s" if isinstance(cause, TimeoutError) else excerpt(str(cause), 200, argv)
+            )
             raise AxibenchError(
                 f"{tool_name(argv)} did not list its tools: {reason}{said}", "Check that it is a stdio MCP server"
             ) from None
