@@ -13,10 +13,12 @@ _LONGEST = 4000  # characters; Python refuses to read an integer of over 4,300 d
 def typed(cells: list[str]) -> list[Any]:
     if all(map(_BOOLEANS.__contains__, cells)):
         return list(map(_BOOLEANS.__getitem__, cells))
+    if integers := _spelled_alike(int, cells):
+        return integers
     if not all(map(_NUMBER.fullmatch, cells)) or max(map(len, cells)) > _LONGEST:
         return cells
-    if not re.search("[.eE]", "".join(cells)):
-        return list(map(int, cells))
+    if floats := _spelled_alike(float, cells):
+        return floats
     numbers = [int(text) if _is_integer(text) else number_from(text) for text in cells]
     return numbers if list(map(str, numbers)) == cells or _share_a_notation(cells) else cells
 
@@ -28,6 +30,15 @@ def typed_with_decimal_commas(cells: list[str]) -> list[Any]:
         return typed(cells)
     numbers = typed([cell.replace(",", ".") for cell in cells])
     return cells if type(numbers[0]) is str else numbers
+
+
+def _spelled_alike(kind: type, cells: list[str]) -> list[Any] | None:
+    """The numbers, if Python writes each just as its cell does. Most columns pass, with no step taken per cell."""
+    try:
+        numbers = list(map(kind, cells))
+    except ValueError:
+        return None
+    return numbers if list(map(str, numbers)) == cells else None
 
 
 def _is_integer(number: str) -> bool:
