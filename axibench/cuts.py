@@ -36,13 +36,11 @@ class Cuts(NamedTuple):
 
 
 def select(value: Any, expression: str) -> Any:
-    import json
-
-    import jmespath
+    from axibench.model.query import search  # JMESPath is slow to import
 
     try:
-        found = json.loads(json.dumps(jmespath.search(expression, value)))  # it can put one object in two places
-    except (ValueError, TypeError, RecursionError) as error:
+        found = search(expression, value)
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
         cause = " ".join(str(error).split())[:200]
         fix = """Write a path such as items[].metadata, with an odd key in double quotes: 'items[]."disc-max"'"""
         raise UsageError(f"--select is not usable JMESPath: {cause}", fix) from None

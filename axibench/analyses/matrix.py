@@ -9,7 +9,8 @@ from axibench.model.errors import Unsupported
 from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
 
-DIGITS = "digits"  # what every format loses of a number that was rounded as it was read
+COMMENTS = "comments"  # what every format loses of a text that has them
+TAGS = "tags"
 _BATCH = 2**20  # characters held before they are counted
 _LARGE = 10_000  # nodes, from which it pays to render in other processes
 
@@ -37,13 +38,16 @@ Rendering = tuple[str, str | None, Verdict]  # the format's name, its text, and 
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 
-def render(document: Document, form: Format, rounded: bool = False) -> Rendering:
+def render(document: Document, form: Format, has_comments: bool = False) -> Rendering:
     try:
         text = form.encode(document)
     except Unsupported as error:
         return form.name, None, Verdict("unsupported", error.cause)
     losses = form.losses(document, text) if form.losses else ()
-    losses += (DIGITS,) * rounded
+    if document.census.has_tags and not form.keeps_tags:
+        losses += (TAGS,)
+    if has_comments:
+        losses += (COMMENTS,)
     fidelity = "lossy" if losses else "unchecked" if form.losses is None else "lossless"
     return form.name, text, Verdict(fidelity, ", ".join(losses), form.names_fields, form.states_count(document))
 
@@ -81,9 +85,8 @@ def _renderings(
 ) -> Iterable[Rendering]:
     document = Document(payload.value, payload.census)
     formats = sorted(formats, key=lambda form: form.name not in ("toml", "yaml"))  # the slowest start first
-    rounded = not payload.rounded.isdisjoint(document.census.floats)
     rendered = (spread if document.census.nodes > _LARGE else map)(
-        lambda form: render(document, form, rounded), formats
+        lambda form: render(document, form, payload.has_comments), formats
     )
     for tokenizer in tokenizers:  # only now, so that it loads while the other processes render
         tokenizer.expect(len(formats) * max(len(payload.text or "") // 2, 12 * document.census.nodes))

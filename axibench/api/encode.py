@@ -1,13 +1,14 @@
 """axibench.encode"""
 
+import warnings
 from typing import Any
 
 from axibench import formats as registry
 from axibench.api import options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.formats import AS_GIVEN, FormatSpec
-from axibench.formats.base import Document
-from axibench.model.errors import AxibenchError, Unsupported, UsageError
+from axibench.formats.base import Document, Format
+from axibench.model.errors import AxibenchError, LossWarning, Unsupported, UsageError
 from axibench.model.payload import Payload
 
 
@@ -40,7 +41,20 @@ def encode(
         raise sources.missing_source("encode --dataset list --format toon")
     if payloads[1:]:
         raise UsageError("encode takes one source", "Run it once for each")
-    return written(sources.narrowed(payloads[0], select, cuts), format)
+    payload = sources.narrowed(payloads[0], select, cuts)
+    encoded = written(payload, format)
+    if format != AS_GIVEN:
+        _warn_of_losses(payload, registry.resolve(format))
+    return encoded
+
+
+def _warn_of_losses(payload: Payload, form: Format) -> None:
+    if payload.has_comments:
+        message = f"the comments of {payload.name}, read as {payload.syntax}, are left out: only as-given keeps them"
+        warnings.warn(message, LossWarning, stacklevel=3)
+    if payload.census and payload.census.has_tags and not form.keeps_tags:
+        message = f"{form.name} has no tags, so each tag of {payload.name} is written as a key: yaml keeps them"
+        warnings.warn(message, LossWarning, stacklevel=3)
 
 
 def written(payload: Payload, format: FormatSpec) -> str:

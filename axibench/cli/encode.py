@@ -1,15 +1,22 @@
 """axibench encode"""
 
+import sys
+import warnings
 from typing import Any
 
 from axibench.api.encode import encode
 from axibench.cli import options
 from axibench.cli.command import Call, Command, Option, Outcome
+from axibench.model.errors import LossWarning
 
 
 def run(call: Call) -> Outcome:
     given: dict[str, Any] = call.output_format() | call.options
-    return Outcome(text=encode(*call.piped_sources(), command=call.command, **given))
+    with warnings.catch_warnings(record=True, action="always", category=LossWarning) as caught:
+        text = encode(*call.piped_sources(), command=call.command, **given)
+    for warning in caught:  # standard output holds the text and nothing else
+        print(f"note: {warning.message}", file=sys.stderr)
+    return Outcome(text=text)
 
 
 COMMAND = Command(

@@ -7,6 +7,7 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench.model.errors import Unsupported
+from axibench.model.numbers import ExactDecimal
 from axibench.model.payload import Census, take_census
 from axibench.model.shape import Collection, Keys, find_collection, is_rows
 
@@ -69,6 +70,7 @@ class Format(NamedTuple):
     losses: LossCheck | None  # None: unchecked
     names_fields: bool | None = True
     states_count: Callable[[Document], bool | None] = lambda document: False
+    keeps_tags: bool = False  # the others show a YAML tag as a key
 
 
 def by_decoding(decode: Callable[[str], Any], seam: Callable[[str, Keys], Seam] | None = None) -> LossCheck:
@@ -80,6 +82,16 @@ def by_decoding(decode: Callable[[str], Any], seam: Callable[[str, Keys], Seam] 
             return ()
         decoded = decode(text)
         return () if decoded == document.value else differences(document.value, decoded)
+
+    return losses
+
+
+def by_digits(on_floats: LossCheck, on_exact_decimals: LossCheck) -> LossCheck:
+    """The slower check, whose decoder keeps every digit, is for the documents that need it."""
+
+    def losses(document: Document, text: str) -> Losses:
+        check = on_exact_decimals if document.census.has_exact_decimals else on_floats
+        return check(document, text)
 
     return losses
 
@@ -138,4 +150,4 @@ def _differences(original: Any, decoded: Any) -> Iterator[str]:
     elif any(isinstance(original, kind) != isinstance(decoded, kind) for kind in (str, bool)):
         yield "types"
     elif original != decoded and (original == original or decoded == decoded):  # NaN differs from itself
-        yield "values"
+        yield "digits" if type(original) is ExactDecimal else "values"

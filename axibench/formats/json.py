@@ -1,21 +1,44 @@
 """JSON: compact, indented, and one row a line."""
 
 import json
+import marshal
 import re
+from collections.abc import Callable
 from typing import Any, NoReturn
 
-from axibench.formats.base import Document, Format, Losses, by_decoding
+from axibench.formats.base import Document, Format, Losses, by_decoding, by_digits
+from axibench.formats.stand_ins import MARK, with_stand_ins
 from axibench.model.errors import AxibenchError, Unsupported
+from axibench.model.numbers import may_hold_exact, number_from
 
-compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
+_compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
+_indented = json.JSONEncoder(indent=2, ensure_ascii=False).encode
+# How a further document starts, or what a broken one leaves behind. `[notice]` and `[1/3]` are neither.
+_MORE_JSON = r'\{\s*(?:"|$)|\[\s*(?:[\[{"]|$|[-\d.]+\s*,)|[\]},:"]|//|/\*'
 _ORJSON_FROM = 5_000  # nodes written by this process; for fewer, importing orjson takes longer than it saves
 _written = 0
+
+
+def compact(value: Any) -> str:
+    """Any part of a payload as compact JSON."""
+    try:
+        marshal.dumps(value)  # the quickest way to learn that it holds only built-in types, and so no exact decimal
+    except ValueError:
+        return _with_digits(_compact, value)
+    return _compact(value)
+
+
+def _with_digits(encode: Callable[[Any], str], value: Any) -> str:
+    return re.sub(f'"{MARK}([^"]*)"', r"\1", encode(with_stand_ins(value)))
 
 
 def _dump(document: Document, indent: bool) -> str:
     global _written
     document.require_finite()
     census = document.census
+    encode = _indented if indent else _compact
+    if census.has_exact_decimals:
+        return _with_digits(encode, document.value)
     _written += census.nodes
     if _written >= _ORJSON_FROM and all(1e-4 <= abs(number) < 1e16 for number in census.floats if number):
         import orjson  # outside that range, it spells exponents differently
@@ -23,8 +46,8 @@ def _dump(document: Document, indent: bool) -> str:
         try:
             return orjson.dumps(document.value, option=orjson.OPT_INDENT_2 if indent else 0).decode()
         except TypeError:
-            pass  # an integer of over 64 bits
-    return json.dumps(document.value, indent=2, ensure_ascii=False) if indent else compact(document.value)
+            pass  # an integer of over 64 bits, or a tag
+    return encode(document.value)
 
 
 def _documents(document: Document) -> list[Any]:
@@ -36,11 +59,17 @@ def _dump_lines(document: Document) -> str:
     document.require_finite()
     if document.value == []:
         raise Unsupported("an empty list would print nothing")
-    return "\n".join(map(compact, _documents(document)))
+    encode = compact if document.census.has_exact_decimals else _compact
+    return "\n".join(map(encode, _documents(document)))
+
+
+def _decode_exactly(text: str) -> Any:
+    return json.loads(text, parse_float=number_from)
 
 
 def _line_losses(document: Document, text: str) -> Losses:
-    decoded = json.loads("[" + text.replace("\n", ",") + "]")
+    decode = _decode_exactly if document.census.has_exact_decimals else json.loads
+    decoded = decode("[" + text.replace("\n", ",") + "]")
     if decoded == (document.value if type(document.value) is list else [document.value]):
         return ()
     return ("wrapper key", "nesting") if document.collection and document.collection.rest else ("wrapper key",)
@@ -71,24 +100,36 @@ def read(text: str) -> list[Any]:
             raise duplicate_key(twice)
         return members
 
-    decode = json.JSONDecoder(object_pairs_hook=as_object, parse_constant=refuse_constant).raw_decode
+    parse_float = number_from if may_hold_exact(text) else float
+    decode = json.JSONDecoder(object_pairs_hook=as_object, parse_float=parse_float, parse_constant=refuse_constant).raw_decode
     content = re.compile(r"[^ \t\r\n\x1e\ufeff]").search
     documents, end = [], 0
     while start := content(text, end):
         try:
             value, end = decode(text, start.start())
         except json.JSONDecodeError as error:
+            if documents and not re.compile(_MORE_JSON).match(text, start.start()):
+                raise _text_follows(text, start.start()) from None
             fail(error.msg, error.pos)
         documents.append(value)
     return documents
+
+
+def _text_follows(text: str, offset: int) -> AxibenchError:
+    line = text.count("\n", 0, offset) + 1
+    return AxibenchError(
+        f"broken JSON: other text follows the JSON, on line {line}",
+        "Remove that text. A tool may have a flag that silences it",
+    )
 
 
 def duplicate_key(key: str, where: str = "") -> AxibenchError:
     return AxibenchError(f"duplicate key {compact(key[:80])}{where}", "One of its values would be lost: rename one")
 
 
+_losses = by_digits(by_decoding(json.loads), by_decoding(_decode_exactly))
 FORMATS = [
-    Format("json", lambda document: _dump(document, indent=False), by_decoding(json.loads)),
-    Format("json-pretty", lambda document: _dump(document, indent=True), by_decoding(json.loads)),
+    Format("json", lambda document: _dump(document, indent=False), _losses),
+    Format("json-pretty", lambda document: _dump(document, indent=True), _losses),
     Format("jsonl", _dump_lines, _line_losses),
 ]

@@ -13,15 +13,16 @@ SUFFIXES |= {"ndjson": "jsonl", "yml": "yaml"}
 _HEAD = 4000  # characters that decide what to try
 _TOON_HEADER = r'(?m)^ *(?:- )?(?:[\w.-]+|"[^"\n]*")?\[\d+:?[|\t]?\](?:\{.*\})?:(?: |$)'
 # What YAML gives a meaning to, and TOON would leave as part of a string.
-_ONLY_YAML = (
-    r"(?m): (?:'.*'|~|[|>][-+]?|[&*]\w+|[&!]\S+ .*|True|False|TRUE|FALSE|Null|NULL|-?\.inf|\.nan|0[xo]\w+)$| # |^ *<<:"
-)
+_ONLY_YAML = r"(?m): (?:'.*'|~|[|>][-+]?|\*\w+|&\S+ [\[{!].*|!\S+ .*|True|False|TRUE|FALSE|Null|NULL|-?\.inf|\.nan|0[xo]\w+)$|^ *<<:"
+# A `#` that is set off by more than a space, or that follows anything but words.
+_PLAINLY_A_COMMENT = r"""(?::|: (?:[-+.\d]+|true|false|null|~|[|>][-+]?|[*&]\w+)|["'\]} \t]) # """
 
 
 class Parsed(NamedTuple):
     value: Any
     syntax: str
     notes: tuple[str, ...] = ()
+    has_comments: bool = False
 
 
 def parse(text: str, suffix: str = "") -> Parsed:
@@ -69,15 +70,15 @@ def _read(text: str, syntax: str, guessing: bool = False) -> Parsed:
     if syntax == "toon":
         from axibench.formats import toon
 
-        return Parsed(toon.read(text), syntax)
+        return Parsed(toon.read(text), syntax, has_comments=toon.has_comments(text))
     if syntax == "toml":
         from axibench.formats import toml
 
-        return Parsed(toml.read(text), syntax)
+        return Parsed(toml.read(text), syntax, has_comments=toml.has_comments(text))
     if syntax == "yaml":
         from axibench.formats import yaml_reader
 
-        return Parsed(yaml_reader.read(text, guessing), syntax)
+        return Parsed(yaml_reader.read(text, guessing), syntax, has_comments=yaml_reader.has_comments(text))
     from axibench.formats import delimited_reader
 
     table = delimited_reader.read(text, "\t" if syntax == "tsv" else ",", guessing)
@@ -96,12 +97,20 @@ def _guess(text: str) -> Parsed:
             failure = failure or (error if error.fix else None)
         else:
             if type(parsed.value) in (dict, list) or syntax == "json":
-                return parsed
+                return parsed._replace(notes=(*parsed.notes, *_doubts(text, syntax)))
     reason = f" ({failure.cause})" if failure else ""
     raise NotStructured(
         f"this is text, not JSON, YAML, TOML, CSV or TOON{reason}",
         "Count it with `axibench count`, or see where its tokens go with `axibench profile`",
     )
+
+
+def _doubts(text: str, syntax: str) -> tuple[str, ...]:
+    """Where a text could be TOON or YAML, the reading that keeps all of it was taken."""
+    if syntax != "toon" or " # " not in text or re.search(_TOON_HEADER, text):
+        return ()
+    line = text.count("\n", 0, text.index(" # ")) + 1
+    return (f"read as TOON, where the # on line {line} is text; in a file named .yaml it could start a comment",)
 
 
 def _candidates(text: str, head: str) -> list[str]:
@@ -142,7 +151,7 @@ def _starts_as_toml(head: str) -> bool:
 
 def _is_plain_toon(text: str) -> bool:
     """TOON without arrays is nearly YAML, but YAML would drop the `#12` of `title: Fix #12`."""
-    if re.search(r"(?m)^ *(?:-|#)", text) or re.search(_ONLY_YAML, text):
+    if re.search(r"(?m)^ *(?:-|#)", text) or re.search(_ONLY_YAML, text) or re.search(_PLAINLY_A_COMMENT, text):
         return False
     import toons
 

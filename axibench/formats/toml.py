@@ -5,12 +5,17 @@ from typing import Any
 
 import tomli_w
 
-from axibench.formats.base import BARE_KEY, Document, Format, Seam, by_decoding
+from axibench.formats.base import BARE_KEY, Document, Format, Seam, by_decoding, by_digits
 from axibench.model.errors import AxibenchError, Unsupported
+from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_DEPTH, too_deep
 from axibench.model.shape import Keys
 from axibench.native import compiled_core
 
+# Every kind of string, so that a search passes over them, or else the start of a comment.
+_STRING_OR_COMMENT = (
+    r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}|' r"'''[\s\S]*?'{3,5}|" r'"(?:[^"\\]++|\\.)*+"|' r"'[^']*'|#"
+)
 _INLINE_WIDTH = 100  # tomli-w writes rows inline only if every one fits
 
 
@@ -65,9 +70,14 @@ def read(text: str) -> Any:
     if re.search(rf"(?m)^[ \t\[]*(?:[\w-]+ *\. *){{{MAX_DEPTH}}}", text):  # tomllib would take quadratic memory
         raise too_deep()
     try:
-        return _dates_as_text(tomllib.loads(text))
+        return _dates_as_text(tomllib.loads(text, parse_float=number_from))
     except tomllib.TOMLDecodeError as error:
         raise AxibenchError(f"broken TOML: {error}", "Mend it, or measure it as text with `axibench count`") from None
+
+
+def has_comments(text: str) -> bool:
+    """Of a text that is valid TOML."""
+    return "#" in text and any(found[0] == "#" for found in re.finditer(_STRING_OR_COMMENT, text))
 
 
 def _dates_as_text(value: Any) -> Any:
@@ -78,4 +88,4 @@ def _dates_as_text(value: Any) -> Any:
     return value.isoformat().replace("+00:00", "Z") if hasattr(value, "isoformat") else value
 
 
-FORMATS = [Format("toml", _dump, by_decoding(_decode, _seam))]
+FORMATS = [Format("toml", _dump, by_digits(by_decoding(_decode, _seam), by_decoding(read, _seam)))]

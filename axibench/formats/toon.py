@@ -5,23 +5,49 @@ from typing import Any
 
 import toons
 
-from axibench.formats.base import Document, Format, by_decoding, only_looks_numeric
+from axibench.formats.base import Document, Format, by_decoding, by_digits, only_looks_numeric
+from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
 from axibench.model.errors import AxibenchError
+from axibench.model.numbers import ExactDecimal, decimal_of
 from axibench.model.payload import too_deep
 
 HINT_BLOCK = r"(?m)^help\[(\d+)\]:(.*(?:\n(?:[ \t]+|- ).*)*)"
 
 
 def _format(name: str, delimiter: str) -> Format:
-    def encode(document: Document) -> str:
-        document.require_finite()
-        if all(1e-6 <= abs(number) < 2**53 for number in document.census.floats if number):
-            return toons.dumps(document.value, delimiter=delimiter)
+    def dump(value: Any, floats: set[float]) -> str:
+        if all(1e-6 <= abs(number) < 2**53 for number in floats if number):
+            return toons.dumps(value, delimiter=delimiter)
         import toon  # toons, 28 times faster, spells floats outside that range differently
 
-        return str(toon.encode(document.value, {"delimiter": delimiter}))
+        return str(toon.encode(value, {"delimiter": delimiter}))
 
-    return Format(name, encode, by_decoding(toons.loads), states_count=lambda document: list in document.census.types)
+    def encode(document: Document) -> str:
+        document.require_finite()
+        census = document.census
+        if census.has_exact_decimals:
+            return dump(with_stand_ins(document.value, _canonical), census.floats).replace(MARK, "")
+        return dump(document.value, census.floats)
+
+    losses = by_digits(by_decoding(toons.loads), by_decoding(_decode_exactly))
+    return Format(name, encode, losses, states_count=lambda document: list in document.census.types)
+
+
+def _canonical(number: ExactDecimal) -> str:
+    """From 1e-6 up to 1e21, TOON has no exponent and no trailing zeros."""
+    if not 1e-6 <= abs(number) < 1e21:
+        return number.text
+    digits = format(decimal_of(number), "f")
+    return digits.rstrip("0").removesuffix(".") if "." in digits else digits
+
+
+def _decode_exactly(text: str) -> Any:
+    return load_exactly(toons.loads, text)
+
+
+def has_comments(text: str) -> bool:
+    """A comment is a whole line. A `#` after a value is part of that value."""
+    return "#" in text and bool(re.search(r"(?m)^ *#", re.sub(HINT_BLOCK, "", text)))
 
 
 def hints_of(block: re.Match[str]) -> list[str]:
@@ -43,11 +69,11 @@ def read(text: str) -> Any:
     blocks = list(re.finditer(HINT_BLOCK, text))
     text = re.sub(r"(?m)^([\w .-]+): ([0-9]+[.e][0-9]+)$", _quoted_if_text, text)
     try:
-        value = toons.loads(re.sub(HINT_BLOCK, lambda block: "\n" * block[0].count("\n"), text))
+        value = _decode_exactly(re.sub(HINT_BLOCK, lambda block: "\n" * block[0].count("\n"), text))
     except ValueError as error:
         if "nesting depth" in str(error):
             raise too_deep() from None
-        cause = str(error).replace("TOON parse error", "broken TOON")[:200]
+        cause = str(error).replace(MARK, "").replace("TOON parse error", "broken TOON")[:200]
         raise AxibenchError(cause, "If it was cut off, measure it as text with `axibench count`") from None
     if not blocks:
         return value

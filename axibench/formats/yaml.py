@@ -5,7 +5,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from axibench.formats.base import Document, Format, Seam, by_decoding
+from axibench.formats.base import Document, Format, Losses, Seam, by_decoding, by_digits
+from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
+from axibench.model.numbers import ExactDecimal
+from axibench.model.shape import Keys
 from axibench.native import compiled_core
 
 # Strings that PyYAML leaves bare and a YAML 1.2 reader takes for numbers, such as the short hash 1234e56.
@@ -19,11 +22,19 @@ def _emit(value: Any, width: int) -> str:
     dumper.open()
     dumper.represent(value)
     dumper.close()
-    return stream.getvalue().removesuffix("\n").removesuffix("\n...")
+    return _without_ending(stream.getvalue())
+
+
+def _without_ending(text: str) -> str:
+    return text.removesuffix("\n").removesuffix("\n...")
 
 
 def _emit_in_slices(document: Document, change: Callable[[Any], Any], width: int) -> str:
     """The emitter builds a tree of its own, so a long list goes through it a slice at a time."""
+    if document.census.has_tags:
+        from axibench.formats import yaml_tags
+
+        return _without_ending(yaml_tags.dump(change(document.value), width))
     found = document.top_rows
     if found is None or len(found.rows) <= _SLICE:
         return _emit(change(document.value), width)
@@ -41,6 +52,23 @@ def _emit_in_slices(document: Document, change: Callable[[Any], Any], width: int
 
 
 def _dump(document: Document, width: int) -> str:
+    if not document.census.has_exact_decimals:
+        return _dump_in_disguise(document, width)
+    marked = Document(with_stand_ins(document.value, _as_float), document.census)
+    return _dump_in_disguise(marked, width).replace(MARK, "")
+
+
+def _as_float(number: ExactDecimal) -> str:
+    """YAML 1.1, which PyYAML reads, takes an exponent for text unless it has a sign and follows a point."""
+    mantissa, _, exponent = number.text.lower().partition("e")
+    if not exponent:
+        return mantissa
+    point = "" if "." in mantissa else ".0"
+    sign = "" if exponent.startswith(("+", "-")) else "+"
+    return f"{mantissa}{point}e{sign}{exponent}"
+
+
+def _dump_in_disguise(document: Document, width: int) -> str:
     """The emitter escapes emoji and cannot be told to quote, so those strings pass through it in disguise."""
     numbers = set(filter(_NUMBER_IN_1_2.fullmatch, document.census.strings))
     wide = [] if document.letters.isascii() else sorted(set(re.findall("[\U00010000-\U0010fffe]", document.letters)))
@@ -62,17 +90,32 @@ def _dump(document: Document, width: int) -> str:
 
 def _with_strings(value: Any, change: Callable[[str], str]) -> Any:
     if type(value) is dict:
-        return {change(key): _with_strings(item, change) for key, item in value.items()}
+        return {type(key)(change(key)): _with_strings(item, change) for key, item in value.items()}
     if type(value) is list:
         return [_with_strings(item, change) for item in value]
     return change(value) if type(value) is str else value
 
 
-_losses = by_decoding(
-    lambda text: compiled_core("ryaml").loads(text),
-    lambda text, at: Seam("\n- ", f"{at[0]}:" if at else ""),
-)
+def _decode(text: str) -> Any:
+    return compiled_core("ryaml").loads(text)
+
+
+def _seam(text: str, at: Keys) -> Seam:
+    return Seam("\n- ", f"{at[0]}:" if at else "")
+
+
+_untagged_losses = by_digits(by_decoding(_decode, _seam), by_decoding(lambda text: load_exactly(_decode, text), _seam))
+
+
+def _losses(document: Document, text: str) -> Losses:
+    if not document.census.has_tags:
+        return _untagged_losses(document, text)
+    from axibench.formats import yaml_reader
+
+    return by_decoding(yaml_reader.read)(document, text)
+
+
 FORMATS = [
-    Format("yaml", lambda document: _dump(document, 2**31 - 1), _losses),
-    Format("yaml-folded", lambda document: _dump(document, 80), _losses),
+    Format("yaml", lambda document: _dump(document, 2**31 - 1), _losses, keeps_tags=True),
+    Format("yaml-folded", lambda document: _dump(document, 80), _losses, keeps_tags=True),
 ]

@@ -5,15 +5,17 @@ Scalars follow YAML 1.2's core schema: `no`, `12:30` and dates are text. So is a
 
 import re
 from dataclasses import dataclass
-from math import isinf
 from typing import Any
 
 import yaml
 
 from axibench.formats.base import only_looks_numeric
 from axibench.formats.json import duplicate_key
+from axibench.formats.yaml_tags import CORE_PREFIX, short_name
 from axibench.model.errors import AxibenchError, NotStructured
+from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_BYTES, MAX_DEPTH, too_deep, too_large
+from axibench.model.tags import Tag, TaggedKey
 
 _WORDS: dict[str, Any] = {"": None, "~": None, ".NaN": float("nan")} | {
     spelling: meaning
@@ -25,7 +27,10 @@ _WORDS: dict[str, Any] = {"": None, "~": None, ".NaN": float("nan")} | {
 _NUMBER = re.compile(
     r"([-+]?(?:0|[1-9][0-9]*)|0x[0-9a-fA-F]+|0o[0-7]+)|[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 )
-_TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
+BLOCK_COMMENT = re.compile(r"[|>][-+0-9]*[ \t]*(#.*)")
+_TYPED_TAGS = {CORE_PREFIX + name for name in ("int", "float", "bool", "null")}
+# These say no more than the value itself does.
+_PLAIN_TAGS = {None, "!", *_TYPED_TAGS, *(CORE_PREFIX + name for name in ("str", "seq", "map", "merge"))}
 
 
 @dataclass(slots=True)
@@ -34,6 +39,7 @@ class _Open:
 
     value: Any
     anchor: str | None
+    tag: str | None
     size_before: int
     nodes_before: int
     key: str | None = None
@@ -61,6 +67,21 @@ def events(text: str) -> Any:
     return yaml.parse(text, yaml.CBaseLoader)
 
 
+def has_comments(text: str) -> bool:
+    """Of a text that is valid YAML: whether a `#` stands between tokens, or after the `|` that opens a block."""
+    if "#" not in text:
+        return False
+    end = 0
+    for token in yaml.scan(text, yaml.CBaseLoader):
+        start = token.start_mark.index
+        if text.find("#", end, start) >= 0:
+            return True
+        if getattr(token, "style", None) in ("|", ">") and BLOCK_COMMENT.match(text, start):
+            return True
+        end = max(end, token.end_mark.index)
+    return False
+
+
 def _broken(detail: str, guessing: bool) -> AxibenchError:
     kind = NotStructured if guessing else AxibenchError
     return kind(f"broken YAML{detail}", "Mend it, or measure it as text with `axibench count`")
@@ -68,27 +89,27 @@ def _broken(detail: str, guessing: bool) -> AxibenchError:
 
 def _build(text: str, guessing: bool) -> list[Any]:
     """`size` is of the block YAML that the nodes so far would take, each on a line and indented to its depth."""
-    stack = [_Open([], None, 0, 0)]
+    stack = [_Open([], None, None, 0, 0)]
     anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its size at the left margin, and its nodes
     size = nodes = expansion = 0
     for event in events(text):
         kind, top = type(event), stack[-1]
         is_key = top.key is None and type(top.value) is dict
         if kind is yaml.ScalarEvent:
-            value, anchor = event.value if is_key else _scalar(event, top.key or ""), event.anchor
-            own, held = len(event.value) + 1, 1
+            value = _key(event) if is_key else _tagged(_scalar(event, top.key or ""), event.tag)
+            anchor, own, held = event.anchor, len(event.value) + len(event.tag or "") + 1, 1
             if guessing and not event.style and _is_prose(event, is_key, top):
                 raise NotStructured("prose")
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             if len(stack) > MAX_DEPTH:
                 raise too_deep()
-            stack.append(_Open({} if kind is yaml.MappingStartEvent else [], event.anchor, size, nodes))
+            stack.append(_Open({} if kind is yaml.MappingStartEvent else [], event.anchor, event.tag, size, nodes))
             continue
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             closed = stack.pop()
-            value, anchor, top = _merged(closed), closed.anchor, stack[-1]
+            value, anchor, top = _tagged(_merged(closed), closed.tag), closed.anchor, stack[-1]
             inside = nodes - closed.nodes_before
-            own, held = size - closed.size_before - 2 * len(stack) * inside + 2, inside + 1
+            own, held = size - closed.size_before - 2 * len(stack) * inside + len(closed.tag or "") + 2, inside + 1
             size, nodes = closed.size_before, closed.nodes_before
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors:
@@ -111,7 +132,7 @@ def _place(top: _Open, value: Any, event: Any, guessing: bool) -> None:
     if type(top.value) is list:
         top.value.append(value)
     elif top.key is None:
-        top.key, top.key_line = str(value), event.start_mark.line
+        top.key, top.key_line = value if isinstance(value, str) else str(value), event.start_mark.line
         if type(value) in (dict, list):
             raise _broken(f" at line {top.key_line + 1}: a key must be a scalar", guessing)
         if top.key in top.value:
@@ -119,7 +140,7 @@ def _place(top: _Open, value: Any, event: Any, guessing: bool) -> None:
             raise NotStructured(error.cause, "If this is a log, use `axibench count`") if guessing else error
     else:
         parents = value if type(value) is list else [value]
-        if top.key == "<<" and parents and all(type(parent) is dict for parent in parents):
+        if top.key == "<<" and parents and all(type(parent) is dict and Tag not in map(type, parent) for parent in parents):
             top.merges += tuple(parents)
         else:
             top.value[top.key] = value
@@ -130,6 +151,14 @@ def _merged(closed: _Open) -> Any:
     if not closed.merges:
         return closed.value
     return {key: item for parent in (*reversed(closed.merges), closed.value) for key, item in parent.items()}
+
+
+def _tagged(value: Any, tag: str | None) -> Any:
+    return value if tag is None or tag in _PLAIN_TAGS else {Tag(short_name(tag)): value}
+
+
+def _key(event: Any) -> Any:
+    return event.value if event.tag in _PLAIN_TAGS else TaggedKey(f"{short_name(event.tag)} {event.value}")
 
 
 def _scalar(event: Any, key: str) -> Any:
@@ -143,7 +172,7 @@ def _scalar(event: Any, key: str) -> Any:
         return text
     if number[1]:
         return int(text, 0)
-    return text if (event.implicit[0] and only_looks_numeric(key, text)) or isinf(float(text)) else float(text)
+    return text if event.implicit[0] and only_looks_numeric(key, text) else number_from(text)
 
 
 def _is_prose(event: Any, is_key: bool, top: _Open) -> bool:

@@ -35,5 +35,9 @@ class Unsupported(AxibenchError):
     """A format cannot hold this payload."""
 
 
+class LossWarning(UserWarning):
+    """The text was written, but without something that its source had."""
+
+
 def unknown(what: str, name: str, choices: Iterable[str]) -> UsageError:
     return UsageError(f"unknown {what} '{name}'", f"Choose from: {', '.join(choices)}")

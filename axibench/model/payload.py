@@ -4,6 +4,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from axibench.model.errors import AxibenchError
+from axibench.model.numbers import ExactDecimal
+from axibench.model.tags import TAG_TYPES
 
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 100
@@ -13,9 +15,17 @@ class Census(NamedTuple):
     """What a value holds, so that no format has to walk it again."""
 
     strings: set[str]  # keys too
-    floats: set[float]
-    types: set[type]
+    floats: set[float]  # without the exact decimals
+    types: set[type]  # of the values, and of the keys that carry a tag
     nodes: int
+
+    @property
+    def has_exact_decimals(self) -> bool:
+        return ExactDecimal in self.types
+
+    @property
+    def has_tags(self) -> bool:
+        return not TAG_TYPES.isdisjoint(self.types)
 
 
 class Payload(NamedTuple):
@@ -27,7 +37,7 @@ class Payload(NamedTuple):
     rows: int | None = None  # the size that a dataset was generated at
     seed: int | None = None
     census: Census | None = None  # of `value`, where a reader has taken it
-    rounded: frozenset[float] = frozenset()  # the floats that `text` gives more digits of
+    has_comments: bool = False  # in the text that it was read from; the value has no place for them
 
 
 def take_census(value: Any) -> Census:
@@ -48,6 +58,7 @@ def take_census(value: Any) -> Census:
         if (dicts or lists) and depth == MAX_DEPTH:
             raise too_deep()
         strings.update(of.get(str, ()), *dicts)
+        types |= TAG_TYPES.intersection(map(type, chain.from_iterable(dicts)))
         floats.update(of.get(float, ()))
         level = [*chain.from_iterable(map(dict.values, dicts)), *chain.from_iterable(lists)]
         if not level:

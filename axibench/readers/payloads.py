@@ -1,8 +1,6 @@
 """A SOURCE (a file, a folder, standard input, a command, text or a value) -> Payload."""
 
 import os
-import re
-from math import isfinite
 from typing import Any, Literal
 
 from axibench.formats.recognise import parse
@@ -15,7 +13,7 @@ from axibench.readers.files import STDIN, files_under, read_text, reading
 
 # When a text is taken as plain text: never, where it holds no value, or always.
 Prose = Literal["never", "fallback", "always"]
-_ZEROED = bytes.maketrans(b".123456789", b"0" * 10)
+
 
 
 def from_text(name: str, text: str, suffix: str = "", prose: Prose = "never") -> Payload:
@@ -28,27 +26,15 @@ def from_text(name: str, text: str, suffix: str = "", prose: Prose = "never") ->
     if prose == "always":
         return as_text
     try:
-        value, syntax, notes = parse(text, suffix)
+        parsed = parse(text, suffix)
     except NotStructured:
         if prose == "never":
             raise
         return as_text
-    payload = checked(as_text._replace(value=value, syntax=syntax))
+    notes = parsed.notes
     if "\r\n" in text.removesuffix("\r\n"):
         notes += ("its CRLF line ends are counted only as given",)
-    if rounded := _rounded(text, payload.census.floats if payload.census else set()):
-        example = next(iter(rounded.values()))[:40]
-        notes += (f"every format rounds a number such as {example} to the 17 digits that a float holds",)
-    return payload._replace(notes=notes, rounded=frozenset(rounded))
-
-
-def _rounded(text: str, floats: set[float]) -> dict[float, str]:
-    """The floats that were written with more digits than a float holds, and how."""
-    if not floats or b"0" * 19 not in text.encode("ascii", "replace").translate(_ZEROED):  # quicker than the search
-        return {}
-    numbers = re.findall(r"(?<![\d.])(?=[\d.]{19})(\d+\.\d+)([eE][-+]?\d+)?", text)
-    long = (digits + power for digits, power in numbers if len(digits.replace(".", "").strip("0")) > 17)
-    return {number: each for each in long for number in (float(each), -float(each)) if number in floats}
+    return checked(as_text._replace(value=parsed.value, syntax=parsed.syntax, notes=notes, has_comments=parsed.has_comments))
 
 
 def from_value(data: Any) -> Payload:
@@ -117,6 +103,4 @@ def checked(payload: Payload) -> Payload:
     except UnicodeEncodeError as error:
         code = f"\\u{ord(error.object[error.start]):04x}"
         raise AxibenchError(f"it holds the lone surrogate {code}, half of a character", "Mend that string") from None
-    if payload.syntax in ("json", "jsonl", "toon") and not all(map(isfinite, census.floats)):
-        raise AxibenchError("it holds a number too large for a float", "Write it as a string")
     return payload._replace(census=census)

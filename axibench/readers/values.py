@@ -3,7 +3,9 @@
 import json
 from typing import Any
 
+from axibench.formats.stand_ins import MARK, without_stand_ins
 from axibench.model.errors import AxibenchError
+from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_BYTES, too_deep, too_large
 
 
@@ -15,7 +17,8 @@ def plain(data: Any) -> Any:
         text = json.dumps(data, default=_convert, ensure_ascii=False, separators=(",", ":"))
         if len(text) > MAX_BYTES:
             raise too_large()
-        return json.loads(text, object_pairs_hook=_distinct)
+        value = json.loads(text, object_pairs_hook=_distinct)
+        return without_stand_ins(value) if MARK in text else value
     except RecursionError:
         raise too_deep() from None
     except (TypeError, ValueError) as error:
@@ -37,6 +40,14 @@ def _frame_rows(frame: Any) -> Any:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
+def _number(text: str) -> float | str:
+    """A Decimal's text as what `json` can write without rounding it."""
+    number = number_from(text)
+    if type(number) is float:
+        return number
+    return int(text) if text.lstrip("-").isdigit() else MARK + text
+
+
 def _convert(item: Any) -> Any:
     from collections.abc import Mapping
     from dataclasses import asdict, is_dataclass
@@ -49,7 +60,7 @@ def _convert(item: Any) -> Any:
     if hasattr(item, "tolist"):
         return item.tolist()
     if isinstance(item, Decimal):
-        return float(item) if Decimal(repr(float(item))) == item else str(item)
+        return str(item) if item.is_nan() else _number(str(item))
     if isinstance(item, Mapping):
         return dict(item)
     if isinstance(item, PathLike | UUID):

@@ -39,7 +39,9 @@ class Sample:
         self.value: Any = None
         self.syntax, self.broken = "text", ""
         try:
-            self.value, self.syntax, _ = parse(self.text) if self.text.strip() else (None, "text", ())
+            if self.text.strip():
+                parsed = parse(self.text)
+                self.value, self.syntax = parsed.value, parsed.syntax
         except AxibenchError as error:
             self.broken = error.cause
 

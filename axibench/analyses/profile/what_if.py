@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from axibench import cuts, formats
-from axibench.analyses.matrix import DIGITS, Cell, Spread, Verdict, measure
+from axibench.analyses.matrix import COMMENTS, Cell, Spread, Verdict, measure
 from axibench.analyses.profile.breakdown import present, without
 from axibench.formats import AS_GIVEN
 from axibench.formats.anatomy import Anatomy, marks
 from axibench.formats.base import Format
-from axibench.model.payload import Payload
+from axibench.model.payload import Payload, take_census
 from axibench.model.result import Table, change, table
 from axibench.tokenizers.base import Tokenizer
 
@@ -90,7 +90,7 @@ def for_value(
         if after and (step.asked or (after.tokens < stages[-1].tokens and after.loses == step.loses)):
             stages.append(after)
             value = changed
-    if form is None and value is not payload.value:
+    if form is None and value is not payload.value and not take_census(value).has_tags:
         others = (formats.resolve(name) for name in ("toon", "json") if name != working.name)
         again = [recount(value, _Step(f"format {each.name}", str, NOTHING), each) for each in others]
         cheapest = min(filter(None, [stages[-1], *again]), key=lambda each: each.tokens)
@@ -111,8 +111,8 @@ def for_text(anatomy: Anatomy, total: int, tokenizer: Tokenizer) -> dict[str, Ta
 
 
 def _keeps_the_value(verdict: Verdict) -> bool:
-    """As it was read: digits that a float cannot hold are no one format's fault."""
-    return verdict.fidelity == "lossless" or verdict.loses == DIGITS
+    """As it was read: comments are no part of it, and no format keeps them."""
+    return verdict.fidelity == "lossless" or verdict.loses == COMMENTS
 
 
 def _steps(asked: cuts.Cuts, suggested: Sequence[str]) -> list[_Step]:

@@ -25,15 +25,18 @@ class Policies:
 
     def changes(self, call: Call, tokenizer: Tokenizer) -> tuple[int, tuple[int, ...]] | None:
         """The tokens that parse, and what each policy would add to them. None if the result is not the tool's own
-        whole, structured output: what the agent's `| jq` or the harness shaped is no credit to the tool."""
+        whole, structured output: what the agent's `| jq` or the harness shaped is no credit to the tool. None too
+        if it has comments or tags, which a change of format would lose."""
         if call.cut or call.invocation.piped or call.invocation.several or not call.body.strip():
             return None
         try:
-            value, syntax, notes = parse(call.body)
-            if notes or not _is_data(value, syntax):
+            value, syntax, notes, has_comments = parse(call.body)
+            if notes or has_comments or not _is_data(value, syntax):
                 return None
             document = Document(value)
             document.letters.encode()
+            if document.census.has_tags:
+                return None
         except (AxibenchError, UnicodeError):
             return None
         seen = without_final_newline(call.body)
