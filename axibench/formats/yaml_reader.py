@@ -30,7 +30,7 @@ _NUMBER = re.compile(
 BLOCK_COMMENT = re.compile(r"[|>][-+0-9]*[ \t]*(#.*)")
 _TYPED_TAGS = {CORE_PREFIX + name for name in ("int", "float", "bool", "null")}
 # These say no more than the value itself does.
-_PLAIN_TAGS = {None, "!", *_TYPED_TAGS, *(CORE_PREFIX + name for name in ("str", "seq", "map", "merge"))}
+_PLAIN_TAGS = {"!", *_TYPED_TAGS, *(CORE_PREFIX + name for name in ("str", "seq", "map", "merge"))}
 
 
 @dataclass(slots=True)
@@ -39,7 +39,7 @@ class _Open:
 
     value: Any
     anchor: str | None
-    tag: str | None
+    tag: Tag | None
     size_before: int
     nodes_before: int
     key: str | None = None
@@ -96,14 +96,14 @@ def _build(text: str, guessing: bool) -> list[Any]:
         kind, top = type(event), stack[-1]
         is_key = top.key is None and type(top.value) is dict
         if kind is yaml.ScalarEvent:
-            value = _key(event) if is_key else _tagged(_scalar(event, top.key or ""), event.tag)
+            value = key_of(event) if is_key else _tagged(_scalar(event, top.key or ""), tag_of(event))
             anchor, own, held = event.anchor, len(event.value) + len(event.tag or "") + 1, 1
             if guessing and not event.style and _is_prose(event, is_key, top):
                 raise NotStructured("prose")
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             if len(stack) > MAX_DEPTH:
                 raise too_deep()
-            stack.append(_Open({} if kind is yaml.MappingStartEvent else [], event.anchor, event.tag, size, nodes))
+            stack.append(_Open({} if kind is yaml.MappingStartEvent else [], event.anchor, tag_of(event), size, nodes))
             continue
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             closed = stack.pop()
@@ -153,12 +153,19 @@ def _merged(closed: _Open) -> Any:
     return {key: item for parent in (*reversed(closed.merges), closed.value) for key, item in parent.items()}
 
 
-def _tagged(value: Any, tag: str | None) -> Any:
-    return value if tag is None or tag in _PLAIN_TAGS else {Tag(short_name(tag)): value}
+def tag_of(event: Any) -> Tag | None:
+    """The node's tag, unless it has none that matters."""
+    tag = getattr(event, "tag", None)  # an alias has none
+    return None if tag is None or tag in _PLAIN_TAGS else Tag(short_name(tag))
 
 
-def _key(event: Any) -> Any:
-    return event.value if event.tag in _PLAIN_TAGS else TaggedKey(f"{short_name(event.tag)} {event.value}")
+def key_of(event: Any) -> Any:
+    tag = event.tag and tag_of(event)
+    return TaggedKey(f"{tag} {event.value}") if tag else event.value
+
+
+def _tagged(value: Any, tag: Tag | None) -> Any:
+    return {tag: value} if tag else value
 
 
 def _scalar(event: Any, key: str) -> Any:

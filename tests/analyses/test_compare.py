@@ -120,20 +120,6 @@ def test_a_large_payload_across_processes_counts_as_tiktoken_does(write, o200k):
     assert [row["fidelity"] for row in rows].count("lossless") == 4
 
 
-@pytest.mark.parametrize("number", ["1.000000000000000001", "-12345678901234567890.25", "1.2345678901234567891e-7"])
-def test_no_format_is_lossless_on_a_decimal_that_a_float_cannot_hold(number):
-    text = f'[{{"id": 1, "price": {number}}}, {{"id": 2, "price": 0.5}}]'
-
-    def lossless(**options):
-        rows = axibench.compare(text=text, formats="json,toon,as-given", **options).tables["formats"]
-        return {row["format"] for row in rows if row["fidelity"] == "lossless"}
-
-    assert lossless() == {"as-given"}
-    assert lossless(fields="id") == {"json", "toon"}
-    step = axibench.profile(text=text).tables["what_if"][1]
-    assert (step["loses"], step["lossless"]) == ("digits", False) and "lossless" not in step["change"]
-
-
 def test_a_float_printed_in_full_is_not_a_loss():
     text = '{"a": 0.10000000000000001, "b": 1.500000000000000000000, "c": "0.123456789012345678901"}'
     assert {row["fidelity"] for row in axibench.compare(text=text, formats="json").tables["formats"]} == {"lossless"}

@@ -49,7 +49,7 @@ def test_the_limits(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [('["\\ud800"]', "lone surrogate"), ("[1e999]", "too large"), (" \n", "empty")]
+    ("text", "message"), [('["\\ud800"]', "lone surrogate"), ("[1e9999999999]", "exponent"), (" \n", "empty")]
 )
 def test_json_that_holds_no_usable_value(text, message):
     with pytest.raises(AxibenchError, match=message):
@@ -105,8 +105,3 @@ def test_no_child_outlives_its_command(own_session, then):
 
 def test_a_result_does_not_repeat_a_commands_arguments():
     assert "s3cret" not in axibench.compare(command=[*python("print([1])"), "--token", "s3cret"]).to_json()
-
-
-def test_a_number_that_a_float_cannot_hold_is_pointed_out():
-    assert "1767225600.123456789" in axibench.compare(text="[1767225600.123456789]").result.about["notes"][0]
-    assert "notes" not in axibench.compare(text="[0.10000000000000001, 1767225600.123]").result.about

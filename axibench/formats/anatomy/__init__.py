@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from axibench.formats.anatomy.marks import COLOUR, NEWLINE, Stretches, gap, plain
+from axibench.formats.anatomy.marks import COLOUR, COMMENT, NEWLINE, Stretches, gap, plain
 from axibench.formats.base import Document
 from axibench.model.errors import Unsupported
 from axibench.model.fields import Field
@@ -25,6 +25,8 @@ def dissect(text: str, syntax: str, root: Field, document: Document | None, writ
     hidden = not written and ("\x1b" in text or "\r" in text)
     clean = re.sub(unseen, "", text) if hidden else text
     stretches: Iterable[tuple[Field, str]] = _scan(clean, syntax, root, document, written)
+    if not written and "#" in clean:
+        stretches = _with_comments_apart(stretches, root)
     if hidden:
         stretches = _with_hidden(stretches, re.split(f"({unseen})", text), root)
     owners: list[Field] = []
@@ -74,6 +76,16 @@ def _has_rows(document: Document) -> bool:
         return bool(document.sheet)
     except Unsupported:  # a header with nothing under it
         return False
+
+
+def _with_comments_apart(stretches: Iterable[tuple[Field, str]], root: Field) -> Stretches:
+    """A comment is the document's, and no cost of the field that happens to follow it."""
+    for owner, letters in stretches:
+        if COMMENT not in letters:
+            yield owner, letters
+            continue
+        for part in re.split(f"({COMMENT}+)", letters):
+            yield root if part.startswith(COMMENT) else owner, part
 
 
 def _with_hidden(stretches: Iterable[tuple[Field, str]], parts: list[str], root: Field) -> Stretches:

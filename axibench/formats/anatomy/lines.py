@@ -5,7 +5,7 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from axibench.formats.anatomy import marks
-from axibench.formats.anatomy.marks import HEADER, HINT, KEY, STRING, Stretches, gap, plain, scalar, unquoted
+from axibench.formats.anatomy.marks import COMMENT, HEADER, HINT, KEY, STRING, Stretches, gap, plain, scalar, unquoted
 from axibench.model.fields import Field
 
 _MEMBER = re.compile(rf'({STRING}|[^"\[\n]*?)(\[\d+(:?)([|\t]?)\](\{{.*?\}})?)?(:(?: |$))')
@@ -34,6 +34,9 @@ def scan_lines(text: str, root: Field, sections: bool = False, prefix: str = "")
             continue
         spaces, dashes = _LEAD.match(line).groups()  # type: ignore[union-attr]
         indent = len(spaces)
+        if not sections and not prefix and line.startswith("#", indent):
+            yield root, start + marks.INDENT * indent + plain(line[indent:], COMMENT)
+            continue
         while line and stack[-1].indent >= indent + bool(dashes):  # a list may stand at its key's own indent
             stack.pop()
         level, start = stack[-1], start + marks.INDENT * indent
