@@ -101,7 +101,9 @@ def read(text: str) -> list[Any]:
         return members
 
     parse_float = number_from if may_hold_exact(text) else float
-    decode = json.JSONDecoder(object_pairs_hook=as_object, parse_float=parse_float, parse_constant=refuse_constant).raw_decode
+    decode = json.JSONDecoder(
+        object_pairs_hook=as_object, parse_float=parse_float, parse_constant=refuse_constant
+    ).raw_decode
     content = re.compile(r"[^ \t\r\n\x1e\ufeff]").search
     documents, end = [], 0
     while start := content(text, end):

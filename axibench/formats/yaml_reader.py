@@ -140,7 +140,11 @@ def _place(top: _Open, value: Any, event: Any, guessing: bool) -> None:
             raise NotStructured(error.cause, "If this is a log, use `axibench count`") if guessing else error
     else:
         parents = value if type(value) is list else [value]
-        if top.key == "<<" and parents and all(type(parent) is dict and Tag not in map(type, parent) for parent in parents):
+        if (
+            top.key == "<<"
+            and parents
+            and all(type(parent) is dict and Tag not in map(type, parent) for parent in parents)
+        ):
             top.merges += tuple(parents)
         else:
             top.value[top.key] = value

@@ -15,7 +15,6 @@ from axibench.readers.files import STDIN, files_under, read_text, reading
 Prose = Literal["never", "fallback", "always"]
 
 
-
 def from_text(name: str, text: str, suffix: str = "", prose: Prose = "never") -> Payload:
     if len(text) > MAX_BYTES:
         raise too_large()
@@ -34,7 +33,9 @@ def from_text(name: str, text: str, suffix: str = "", prose: Prose = "never") ->
     notes = parsed.notes
     if "\r\n" in text.removesuffix("\r\n"):
         notes += ("its CRLF line ends are counted only as given",)
-    return checked(as_text._replace(value=parsed.value, syntax=parsed.syntax, notes=notes, has_comments=parsed.has_comments))
+    return checked(
+        as_text._replace(value=parsed.value, syntax=parsed.syntax, notes=notes, has_comments=parsed.has_comments)
+    )
 
 
 def from_value(data: Any) -> Payload:

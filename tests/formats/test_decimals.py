@@ -16,7 +16,14 @@ from axibench.formats.recognise import parse
 from axibench.model.numbers import ExactDecimal, may_hold_exact, number_from
 from tests.support import by
 
-EXACT = ["99999999999999.99", "-12345678901234567890.123456789", "1.2345678901234567891e-5", "1e-400", "1E400", "4.9e-324"]
+EXACT = [
+    "99999999999999.99",
+    "-12345678901234567890.123456789",
+    "1.2345678901234567891e-5",
+    "1e-400",
+    "1E400",
+    "4.9e-324",
+]
 SOURCES = {
     "json": '{"rows": [{"id": 1, "x": %s}, {"id": 2, "x": 0.5}]}',
     "jsonl": '{"id": 1, "x": %s}\n{"id": 2, "x": 0.5}',
@@ -49,7 +56,10 @@ def test_an_exact_decimal_compares_by_its_digits():
 def test_every_reader_keeps_the_digits(syntax, number, tmp_path):
     (path := tmp_path / f"in.{syntax}").write_text(SOURCES[syntax] % number)
     text = axibench.encode(path, "json", fields="x", limit=1)
-    assert Decimal(number) in next(each for each in json.loads(text, parse_float=Decimal).values() if type(each) is list)[0].values()
+    assert (
+        Decimal(number)
+        in next(each for each in json.loads(text, parse_float=Decimal).values() if type(each) is list)[0].values()
+    )
 
 
 @pytest.mark.parametrize("number", EXACT)
@@ -75,16 +85,26 @@ def test_the_fidelity_check_sees_a_changed_last_digit(name):
 
 def test_a_format_of_your_own_that_rounds_is_lossy():
     mine = formats.custom_format("mine", json.dumps, json.loads)
-    assert by(axibench.compare(text="[99999999999999.99]", formats=[mine]), "formats", "format", "loses")["mine"] == "digits"
+    assert (
+        by(axibench.compare(text="[99999999999999.99]", formats=[mine]), "formats", "format", "loses")["mine"]
+        == "digits"
+    )
 
 
 @pytest.mark.parametrize(
     ("select", "found"),
-    [("max(@)", "0.10000000000000000002"), ("sort(@)[1]", "0.10000000000000000001"), ("[?@ == `1e400`]", "[]"),
-     ("[?@ == `0.10000000000000000001`]", "[0.10000000000000000001]")],
+    [
+        ("max(@)", "0.10000000000000000002"),
+        ("sort(@)[1]", "0.10000000000000000001"),
+        ("[?@ == `1e400`]", "[]"),
+        ("[?@ == `0.10000000000000000001`]", "[0.10000000000000000001]"),
+    ],
 )
 def test_select_keeps_and_compares_the_digits(select, found):
-    assert axibench.encode(text="[0.10000000000000000002, 0.1, 0.10000000000000000001]", format="json", select=select) == found
+    assert (
+        axibench.encode(text="[0.10000000000000000002, 0.1, 0.10000000000000000001]", format="json", select=select)
+        == found
+    )
 
 
 def test_ordinary_decimals_stay_floats():

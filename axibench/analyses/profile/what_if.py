@@ -53,7 +53,9 @@ def for_value(
     rivals += [form] if form else []
     (cells,) = measure([payload], rivals, [tokenizer], spread)
     faithful = [each for each in rivals if _keeps_the_value(cells[each.name].verdict)]
-    best = min(faithful or [formats.resolve(formats.BASELINE)], key=lambda each: cells[each.name].tokens[tokenizer.name])
+    best = min(
+        faithful or [formats.resolve(formats.BASELINE)], key=lambda each: cells[each.name].tokens[tokenizer.name]
+    )
     best_label = f"format {best.name}" if cells[best.name].verdict.loses else "best lossless format"
     working = form or best
 

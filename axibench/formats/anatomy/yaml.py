@@ -47,5 +47,7 @@ def _scalar(written: str, letter: str) -> str:
     properties = _PROPERTIES.match(written) if written.startswith(("!", "&")) else None
     lead, body = (gap(properties[0]), written[properties.end() :]) if properties else ("", written)
     if block := BLOCK_COMMENT.match(body):
-        return lead + plain(body[: block.start(1)], letter) + plain(block[1], COMMENT) + plain(body[block.end() :], letter)
+        return (
+            lead + plain(body[: block.start(1)], letter) + plain(block[1], COMMENT) + plain(body[block.end() :], letter)
+        )
     return lead + scalar(body, letter, "\"'")
