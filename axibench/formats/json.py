@@ -105,7 +105,8 @@ def read(text: str) -> list[Any]:
         object_pairs_hook=as_object, parse_float=parse_float, parse_constant=refuse_constant
     ).raw_decode
     content = re.compile(r"[^ \t\r\n\x1e\ufeff]").search
-    documents, end = [], 0
+    documents: list[Any] = []
+    end = 0
     while start := content(text, end):
         try:
             value, end = decode(text, start.start())

@@ -13,7 +13,10 @@ SUFFIXES |= {"ndjson": "jsonl", "yml": "yaml"}
 _HEAD = 4000  # characters that decide what to try
 _TOON_HEADER = r'(?m)^ *(?:- )?(?:[\w.-]+|"[^"\n]*")?\[\d+:?[|\t]?\](?:\{.*\})?:(?: |$)'
 # What YAML gives a meaning to, and TOON would leave as part of a string.
-_ONLY_YAML = r"(?m): (?:'.*'|~|[|>][-+]?|\*\w+|&\S+ [\[{!].*|!\S+ .*|True|False|TRUE|FALSE|Null|NULL|-?\.inf|\.nan|0[xo]\w+)$|^ *<<:"
+_ONLY_YAML = (
+    r"(?m): (?:'.*'|~|[|>][-+]?|\*\w+|&\S+ [\[{!].*|!\S+ .*"
+    r"|True|False|TRUE|FALSE|Null|NULL|-?\.inf|\.nan|0[xo]\w+)$|^ *<<:"
+)
 # A `#` that is set off by more than a space, or that follows anything but words.
 _PLAINLY_A_COMMENT = r"""(?::|: (?:[-+.\d]+|(?i:true|false|null)|~|[|>][-+]?|[*&]\w+)|["'\]} \t]) # """
 

@@ -72,7 +72,8 @@ def has_comments(text: str) -> bool:
     if "#" not in text:
         return False
     end = 0
-    for token in yaml.scan(text, yaml.CBaseLoader):
+    tokens: Any = yaml.scan(text, yaml.CBaseLoader)
+    for token in tokens:
         start = token.start_mark.index
         if text.find("#", end, start) >= 0:
             return True
