@@ -13,6 +13,7 @@ from axibench.formats import AS_GIVEN, FormatSpec
 from axibench.formats.base import Format
 from axibench.model.errors import UsageError
 from axibench.model.payload import Payload
+from axibench.model.secrets import mask_text
 
 SUITE = (
     *(("list", rows) for rows in (3, 15, 100)),
@@ -67,13 +68,14 @@ def compare(
     groups = list(map(narrowed, whole))
     if all(group[0].text is None for group in groups) and (reference == AS_GIVEN or shown == [AS_GIVEN]):
         raise UsageError("a value, a dataset or a cut payload has no text as given", "Name another format")
-    about |= options.stated(select=select, cuts=" ".join(name for name, _ in cuts.steps()))
+    selection = select and mask_text(select)  # as it is recorded
+    about |= options.stated(select=selection, cuts=" ".join(name for name, _ in cuts.steps()))
     draw = (lambda size: narrowed(recipe.draw(dataset, size, draws))) if dataset and sizes[1:] else None
     result = analysis.compare(groups, encoders, shown, counters, reference, about, workers.spread, draw)
     if select is not None or cuts.steps():
         result = analysis.with_cuts(result, [group[0] for group in whole], [group[0] for group in groups], counters)
     chosen = options.stated(
-        select=select, dataset=dataset, rows=sizes, repeats=repeats, **cuts._asdict(), **recipe._asdict()
+        select=selection, dataset=dataset, rows=sizes, repeats=repeats, **cuts._asdict(), **recipe._asdict()
     )
     return Report(result, found.paths, formats=shown, baseline=reference, **chosen)
 

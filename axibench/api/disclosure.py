@@ -7,7 +7,7 @@ from typing import Any
 
 from axibench import store
 from axibench.analyses import disclosure as analysis
-from axibench.api import options, sources
+from axibench.api import masking, options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.report import Report
 from axibench.execution import workers
@@ -73,11 +73,13 @@ def disclosure(
         dataset = dataset or ("surface" if any(each is not None for each in size.values()) else "tmux")
         found, about = Recipe(seed).surface(dataset, **size), Recipe(seed).describe(dataset)
     trips, priced_as = pricing()
+    commands = [] if command is None else [sources.argv_of(command)]
     if save is not None:
-        store.write(save, surfaces.to_json(found), inputs)
+        store.write(save, surfaces.to_json(masking.fit_to_save(found, commands) if commands else found), inputs)
     result = analysis.disclosure(
         found, tokenizer, trips, touched, (about or {"surface": found.name}) | {"prices": priced_as}
     )
+    result = masking.without_known_secrets(result, commands)
     stated = options.stated(
         dataset=dataset, seed=seed, touched=touched, round_trip=trips.fixed, context=trips.context, **size
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 from axibench import formats
 from axibench.analyses import profile as analysis
-from axibench.api import options, sources
+from axibench.api import masking, options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.encode import written
 from axibench.api.report import Report
@@ -13,6 +13,7 @@ from axibench.formats import AS_GIVEN, FormatSpec
 from axibench.formats.base import Format
 from axibench.model.errors import UsageError
 from axibench.model.payload import Payload
+from axibench.model.secrets import mask_text
 
 
 @workers.collector_paused()
@@ -59,10 +60,17 @@ def profile(
         about = recipe.describe(dataset) if dataset else sources.describe(found)
         about["profiled_as"] = subject.syntax if subject.written else AS_GIVEN
         result = analysis.profile(subject, form, cuts, tokenizer, about, workers.spread)
+    if command is not None:
+        result = masking.without_known_secrets(result, [sources.argv_of(command)])
     if show_tokens:
         result.tables["tokens"] = analysis.token_table(subject.text, tokenizer)
     chosen = options.stated(
-        format=form and form.name, select=select, dataset=dataset, rows=rows, **cuts._asdict(), **recipe._asdict()
+        format=form and form.name,
+        select=select and mask_text(select),
+        dataset=dataset,
+        rows=rows,
+        **cuts._asdict(),
+        **recipe._asdict(),
     )
     return Report(result, found.paths, **chosen)
 

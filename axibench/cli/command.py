@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from axibench.api.report import Report
+from axibench.model.secrets import holds_secret, is_secret
 
 # name -> the question it answers. Each is a module of this package with a COMMAND.
 COMMANDS = {
@@ -72,6 +73,8 @@ class Call(NamedTuple):
         line = ["axibench", name, *(source for source in sources if source != "-")]
         for option in filter(self.options.__contains__, kept):
             value = self.options[option]
+            if option == "select" and is_secret(value):
+                value = "<expression>"
             line += [f"--{option.replace('_', '-')}", ",".join(value) if type(value) is list else value]
         text = shlex.join([*line, *words])
         if self.command:
@@ -84,8 +87,6 @@ class Call(NamedTuple):
 def _repeated(command: list[str]) -> str:
     """With its secrets masked a command would not work, so one that has any is left for the user to fill in."""
     import shlex
-
-    from axibench.model.secrets import holds_secret
 
     return "<command>" if holds_secret(command) else shlex.join(command)
 

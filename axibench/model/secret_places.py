@@ -29,7 +29,7 @@ _SWITCHES = ("no", "with", "without", "show", "ask", "use", "has", "is", "skip",
 _LONGEST_NAME = 80
 _LONGEST_DOUBTFUL = 200  # characters of a value that are read to decide; a longer key is found by its shape
 
-_NAME = r"(?<![\w.-])(?P<name>[\w.-]++)(?:\\?[\"'])?(?P<sign>[ \t]*+(?:=>?|:(?!:|//))[ \t]*+| (?=[^\s-]))"
+_NAME = r"(?<![\w.-])(?P<name>[\w.-]++)(?:\\?[\"'])?(?P<sign>[ \t]*+(?:=[>=]?|:(?!:|//))[ \t]*+| (?=[^\s-]))"
 _SCHEME = r"(?i:(?:bearer|basic|token|digest) +)?"
 _QUOTED = r"""\\"(?P<escaped>(?:(?!\\").)*+)|"(?P<double>(?:[^"\\\n]|\\.)*+)|'(?P<single>[^'\n]*+)"""
 _TO_WORD_END = rf"""{_QUOTED}|{_SCHEME}(?P<bare>[^\s"'`&{{\[][^\s"'`&]*+)"""
