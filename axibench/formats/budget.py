@@ -1,0 +1,56 @@
+"""Keeps the writing and checking of a large payload within the limits on memory."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from axibench.formats.base import Document, Format, Room
+from axibench.formats.extent import Extent, extent_of
+from axibench.model.errors import Unsupported
+from axibench.model.memory import MB, MEMORY, MODEST_MEMORY, MODEST_PAYLOAD
+
+_PROGRAM = 130 * MB  # the interpreter, the libraries and a vocabulary
+_MAPPED = 250 * MB  # address space that is reserved and never used, which counts under `ulimit -v`
+_LEAST_ROOM = 40 * MB  # with less, a limit would refuse every format
+_COPIES = 2  # of a text, as it is joined from its parts or decoded from an encoder's bytes
+_PROCESSES = 4  # the most that share the work. Each comes to hold its own copy of the value.
+
+
+class Budget(NamedTuple):
+    document: Document
+    extent: Extent
+    limit: int
+    taken: int  # before any format is written
+
+    def text_bytes(self, form: Format) -> int:
+        return (self.extent.characters + self.extent.indentation[form.appetite.indentation]) * self.extent.width
+
+    def to_write(self, form: Format) -> int:
+        return _COPIES * self.text_bytes(form) + form.appetite.node_bytes * self.document.census.nodes
+
+    def require(self, form: Format) -> None:
+        need = self.taken + self.to_write(form)
+        if need > self.limit:
+            limit = f"{self.limit // MB:,} MB"
+            if self.limit == MODEST_MEMORY:
+                limit += f" for a payload of up to {MODEST_PAYLOAD >> 20} MB"
+            raise Unsupported(f"it would take about {round(need // MB, -1):,} MB of memory, over the limit of {limit}")
+
+    def can_share(self, formats: Sequence[Format]) -> bool:
+        """Whether several processes fit, with every text waiting to be counted at once."""
+        texts = sum(map(self.text_bytes, formats))
+        return self.taken + (_PROCESSES - 1) * self.extent.held + texts <= self.limit - _LEAST_ROOM
+
+    def room(self, shared: bool) -> Room:
+        free = self.limit - self.taken
+        return Room(free // 2 - self.extent.held if shared else free, self.extent.held)
+
+
+def budget_for(document: Document, given: str | None, modest: bool = True) -> Budget:
+    """`given` is the text that the value was read from. Unless `modest`, only the higher limit applies."""
+    extent = extent_of(document)
+    text = given or ""
+    distinct = 64 * (len(document.census.strings) + len(document.census.floats))  # the census's sets
+    taken = _PROGRAM + extent.held + distinct + (len(text) + len(document.letters)) * extent.width
+    if modest and 0 < len(text) <= MODEST_PAYLOAD and taken + _LEAST_ROOM <= MODEST_MEMORY:
+        return Budget(document, extent, MODEST_MEMORY, taken)
+    return Budget(document, extent, MEMORY, taken + _MAPPED)

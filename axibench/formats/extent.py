@@ -1,0 +1,80 @@
+"""How much memory a value takes, and how long its text will be, estimated before anything is written."""
+
+import re
+from itertools import chain
+from sys import getsizeof
+from typing import Any, NamedTuple
+
+from axibench.formats.base import Document, Indentation
+
+_NUMBER_BYTES = 32
+_STRING_BYTES = 48  # beside its characters
+_SHARED_INTEGERS = range(-5, 257)  # CPython keeps one object for each
+_SAMPLE = 2000  # nodes of a level that are weighed; the counts are exact
+_PUNCTUATION = 3  # characters for each value and each key, such as quotes and a comma
+
+
+class Extent(NamedTuple):
+    held: int  # bytes that the value takes
+    characters: int  # of its text on one line
+    width: int  # bytes for each character: Python stores a whole text at the width of its widest
+    indentation: dict[Indentation, int]  # characters that each style adds
+
+
+def extent_of(document: Document) -> Extent:
+    """Visits a level at a time, as the census does."""
+    held = characters = path = arrays = depth = 0
+    added = dict.fromkeys(Indentation, 0)
+    level: list[Any] = [document.value]
+    items = first_items = 0  # of this level's nodes, those in a list, and those that start one
+    while level:
+        present = set(map(type, level))
+        dicts, lists, strings = (
+            [item for item in level if type(item) is kind] if kind in present else [] for kind in (dict, list, str)
+        )
+        sample = level[:: len(level) // _SAMPLE | 1]
+        held += 8 * len(level) + sum(map(_own_bytes, sample)) * len(level) // len(sample)
+        spelled = sum(len(str(item)) for item in sample if type(item) not in (dict, list, str))
+        characters += spelled * len(level) // len(sample) + len(level) + _PUNCTUATION * len(strings)
+        letters = sum(map(len, strings))
+        held += letters
+        characters += letters + sum(map(len, chain.from_iterable(dicts))) + _PUNCTUATION * sum(map(len, dicts))
+
+        containers = len(dicts) + len(lists)
+        inline = 0 if containers else items
+        added[Indentation.BRACKETS] += (2 * depth + 2) * (len(level) + containers)
+        added[Indentation.BLOCKS] += 2 * depth * (len(level) - first_items)
+        added[Indentation.OUTLINE] += 2 * depth * (len(level) - max(first_items, inline))
+        added[Indentation.HEADED] += 2 * depth * (len(level) - inline)
+        added[Indentation.TABLES] += (4 * arrays + 1) * (items + len(lists)) + path * len(dicts)
+
+        if not containers:
+            break
+        path += 1 + max(map(len, chain.from_iterable(dicts[:: len(dicts) // _SAMPLE | 1])), default=0)
+        arrays += bool(lists)
+        items, first_items = sum(map(len, lists)), sum(map(bool, lists))
+        depth += 1
+        if len(lists) == 1 and not dicts:
+            level = lists[0]
+        else:
+            level = [*chain.from_iterable(map(dict.values, dicts)), *chain.from_iterable(lists)]
+    return Extent(held, characters, _width(document.letters), added)
+
+
+def _own_bytes(item: Any) -> int:
+    """Without its children or its characters."""
+    kind = type(item)
+    if kind is dict:
+        return getsizeof(item)
+    if kind is list:
+        return getsizeof(item) - 8 * len(item)
+    if kind is str:
+        return _STRING_BYTES
+    is_shared = item is None or kind is bool or (kind is int and item in _SHARED_INTEGERS)
+    return 0 if is_shared else _NUMBER_BYTES
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return 1
+    return 4 if re.search("[\U00010000-\U0010ffff]", text) else 2
