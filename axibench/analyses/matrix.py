@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from axibench.formats import AS_GIVEN
-from axibench.formats.base import Document, Format
-from axibench.model.errors import Unsupported
+from axibench.formats.base import Document, Format, Losses, TooLargeToDecode
+from axibench.formats.budget import Budget, budget_for
+from axibench.model.errors import RunTooLong, Unsupported
 from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
 
@@ -43,13 +44,42 @@ def render(document: Document, form: Format, has_comments: bool = False) -> Rend
         text = form.encode(document)
     except Unsupported as error:
         return form.name, None, Verdict("unsupported", error.cause)
-    losses = form.losses(document, text) if form.losses else ()
+    losses = _losses(document, form, text)
     if document.census.has_tags and not form.keeps_tags:
         losses += (TAGS,)
     if has_comments:
         losses += (COMMENTS,)
     fidelity = "lossy" if losses else "unchecked" if form.losses is None else "lossless"
     return form.name, text, Verdict(fidelity, ", ".join(losses), form.names_fields, form.states_count(document))
+
+
+def _losses(document: Document, form: Format, text: str) -> Losses:
+    if form.losses is None:
+        return ()
+    try:
+        return form.losses(document, text)
+    except TooLargeToDecode:
+        from axibench.formats.pieces import pieces
+
+        parts = (Document(piece.value) for piece in pieces(document.value))
+        return tuple(dict.fromkeys(loss for part in parts for loss in form.losses(part, form.encode(part))))
+
+
+def _render_within(budget: Budget, form: Format, has_comments: bool) -> Rendering:
+    try:
+        budget.require(form)
+        return render(budget.document, form, has_comments)
+    except Unsupported as error:
+        return form.name, None, Verdict("unsupported", error.cause)
+    except MemoryError:
+        return form.name, None, Verdict("unsupported", "the memory ran out")
+
+
+def _counted(text: str, verdict: Verdict, tokenizers: Sequence[Tokenizer]) -> Cell:
+    try:
+        return Cell(verdict, {tokenizer.name: tokenizer.count(text) for tokenizer in tokenizers})
+    except RunTooLong as error:
+        return Cell(Verdict("unsupported", error.cause), {})
 
 
 def measure(
@@ -70,12 +100,15 @@ def measure(
         results.append(cells := {})
         for name, text, verdict in _renderings(payload, formats, tokenizers, spread):
             cells[name] = Cell(verdict, {})
-            if text is not None:
+            if text is not None and len(text) > _BATCH:
+                cells[name] = _counted(text, verdict, tokenizers)
+            elif text is not None:
                 waiting.append((text, cells[name]))
                 held += len(text)
             if held > _BATCH:
                 count_waiting()
                 held = 0
+            del text  # or it is held while the next one is written
     count_waiting()
     return results
 
@@ -85,9 +118,14 @@ def _renderings(
 ) -> Iterable[Rendering]:
     document = Document(payload.value, payload.census)
     formats = sorted(formats, key=lambda form: form.name not in ("toml", "yaml"))  # the slowest start first
-    rendered = (spread if document.census.nodes > _LARGE else map)(
-        lambda form: render(document, form, payload.has_comments), formats
-    )
+    budget = budget_for(document, payload.text)
+    if budget is None:
+        each = spread if document.census.nodes > _LARGE else map
+        rendered = each(lambda form: render(document, form, payload.has_comments), formats)
+    else:
+        shared = document.census.nodes > _LARGE and budget.can_share(formats)
+        document.room = budget.room(shared)
+        rendered = (spread if shared else map)(lambda form: _render_within(budget, form, payload.has_comments), formats)
     for tokenizer in tokenizers:  # only now, so that it loads while the other processes render
         tokenizer.expect(len(formats) * max(len(payload.text or "") // 2, 12 * document.census.nodes))
     if payload.text is not None:

@@ -8,6 +8,7 @@ from axibench.api import options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.formats import AS_GIVEN, FormatSpec
 from axibench.formats.base import Document, Format
+from axibench.formats.budget import budget_for
 from axibench.model.errors import AxibenchError, LossWarning, Unsupported, UsageError
 from axibench.model.payload import Payload
 
@@ -63,7 +64,10 @@ def written(payload: Payload, format: FormatSpec) -> str:
             raise UsageError("a value, a dataset or a cut payload has no text as given", "Name another format")
         return payload.text
     form = registry.resolve(format)
+    document = Document(payload.value, payload.census)
     try:
-        return form.encode(Document(payload.value, payload.census))
+        if budget := budget_for(document, payload.text, modest=False):
+            budget.require(form)
+        return form.encode(document)
     except Unsupported as error:
         raise AxibenchError(f"{form.name} cannot hold {payload.name}: {error.cause}", "Name another format") from None

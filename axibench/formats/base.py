@@ -1,9 +1,12 @@
 """The record that every format fills in, and the value that is handed to it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
 from functools import cached_property
+from itertools import islice
 from math import isfinite
+from sys import getsizeof
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench.model.errors import Unsupported
@@ -17,12 +20,27 @@ if TYPE_CHECKING:
 Losses = tuple[str, ...]
 BARE_KEY = r"[A-Za-z0-9_-]{1,100}"
 _PART = 2**17  # characters
+_LONGEST_PART = 2**21  # a row longer than this is no small thing to decode
+_LINES = 10_000  # joined at a time
+_DECODER_COPIES = 3  # of the text, as UTF-8 and as the decoder's own strings
+
+
+class Room(NamedTuple):
+    """The memory that one format may use, in bytes."""
+
+    free: int
+    value: int  # what a decoded copy of the value would take
+
+
+class TooLargeToDecode(Exception):
+    """Raised by a check of fidelity, for its caller to check the value a piece at a time."""
 
 
 class Document:
     """A value, with what several formats need to know about it worked out once."""
 
     def __init__(self, value: Any, census: Census | None = None) -> None:
+        self.room: Room | None = None  # set for a large payload
         self.value = value
         self.census = census or take_census(value)
 
@@ -64,6 +82,24 @@ class Seam(NamedTuple):
     closing: str = ""
 
 
+class Indentation(Enum):
+    """What a format adds to the text as the value gets deeper."""
+
+    NONE = auto()
+    BRACKETS = auto()  # a line for each node, and one to close each container
+    BLOCKS = auto()  # a line for each node, which the first item of a list shares
+    OUTLINE = auto()  # the same, with a list of scalars on one line
+    HEADED = auto()  # the same, with a line of its own at the head of each list
+    TABLES = auto()  # only lists are indented, and each object is headed by its whole path
+
+
+class Appetite(NamedTuple):
+    """What it takes to write a format."""
+
+    indentation: Indentation = Indentation.NONE
+    node_bytes: int = 0  # held for each node, beside the text
+
+
 class Format(NamedTuple):
     name: str
     encode: Callable[[Document], str]  # without a final newline; raises Unsupported
@@ -71,15 +107,31 @@ class Format(NamedTuple):
     names_fields: bool | None = True
     states_count: Callable[[Document], bool | None] = lambda document: False
     keeps_tags: bool = False  # the others show a YAML tag as a key
+    appetite: Appetite = Appetite()
 
 
-def by_decoding(decode: Callable[[str], Any], seam: Callable[[str, Keys], Seam] | None = None) -> LossCheck:
-    """Fidelity from a round trip. Given a `seam`, a long list is decoded in parts, in a tenth of the memory."""
+def joined(lines: Iterable[str], between: str = "\n") -> str:
+    """`str.join`, which would first keep every line, at some 60 bytes each."""
+    rest = iter(lines)
+    return between.join(map(between.join, iter(lambda: list(islice(rest, _LINES)), [])))
+
+
+def by_decoding(
+    decode: Callable[[str], Any], seam: Callable[[str, Keys], Seam] | None = None, node_bytes: int = 150
+) -> LossCheck:
+    """Fidelity from a round trip. Given a `seam`, a long list is decoded in parts, in a tenth of the memory.
+
+    `node_bytes` is what the decoder holds for each node, beside the value that it returns.
+    """
 
     def losses(document: Document, text: str) -> Losses:
         found = document.top_rows if seam and len(text) > _PART else None
         if seam and found and _equal_in_parts(found, map(decode, _parts(text, seam(text, found.at)))):
             return ()
+        if document.room:
+            need = document.room.value + node_bytes * document.census.nodes + (1 + _DECODER_COPIES) * getsizeof(text)
+            if need > document.room.free:
+                raise TooLargeToDecode
         decoded = decode(text)
         return () if decoded == document.value else differences(document.value, decoded)
 
@@ -98,10 +150,15 @@ def by_digits(on_floats: LossCheck, on_exact_decimals: LossCheck) -> LossCheck:
 
 def _parts(text: str, seam: Seam) -> Iterator[str]:
     start = 0
-    while (end := text.find(seam.between_rows, start + _PART)) > 0:
-        yield (seam.opening if start else "") + text[start:end] + seam.closing
+    while start < len(text):
+        end = text.find(seam.between_rows, start + _PART)
+        is_last = end < 0
+        if is_last:
+            end = len(text)
+        if end - start > _LONGEST_PART:
+            raise TooLargeToDecode
+        yield (seam.opening if start else "") + text[start:end] + ("" if is_last else seam.closing)
         start = end
-    yield (seam.opening if start else "") + text[start:]
 
 
 def _equal_in_parts(found: Collection, parts: Iterator[Any]) -> bool:
@@ -114,7 +171,7 @@ def _equal_in_parts(found: Collection, parts: Iterator[Any]) -> bool:
             if rows != found.rows[done : done + len(rows)]:
                 return False
             done += len(rows)
-    except Exception:  # a cut fell in another list than the rows; the whole text will tell
+    except Exception:  # a row is too long, or a cut fell in another list than the rows
         return False
     return done == len(found.rows) and rest == found.rest
 

@@ -7,11 +7,13 @@ from axibench.formats.base import Document, Format, Room
 from axibench.formats.extent import Extent, extent_of
 from axibench.model.errors import Unsupported
 from axibench.model.memory import MB, MEMORY, MODEST_MEMORY, MODEST_PAYLOAD
+from axibench.model.payload import MAX_DEPTH
 
 _PROGRAM = 130 * MB  # the interpreter, the libraries and a vocabulary
 _MAPPED = 250 * MB  # address space that is reserved and never used, which counts under `ulimit -v`
 _LEAST_ROOM = 40 * MB  # with less, a limit would refuse every format
 _COPIES = 2  # of a text, as it is joined from its parts or decoded from an encoder's bytes
+_HARMLESS = 20 * MB  # characters, if the whole input were repeated for each node
 _PROCESSES = 4  # the most that share the work. Each comes to hold its own copy of the value.
 
 
@@ -38,17 +40,23 @@ class Budget(NamedTuple):
     def can_share(self, formats: Sequence[Format]) -> bool:
         """Whether several processes fit, with every text waiting to be counted at once."""
         texts = sum(map(self.text_bytes, formats))
-        return self.taken + (_PROCESSES - 1) * self.extent.held + texts <= self.limit - _LEAST_ROOM
+        at_work = max(map(self.to_write, formats), default=0)
+        return self.taken + (_PROCESSES - 1) * self.extent.held + texts + at_work <= self.limit
 
     def room(self, shared: bool) -> Room:
         free = self.limit - self.taken
-        return Room(free // 2 - self.extent.held if shared else free, self.extent.held)
+        return Room(free // (_PROCESSES - 1) - self.extent.held if shared else free, self.extent.held)
 
 
-def budget_for(document: Document, given: str | None, modest: bool = True) -> Budget:
-    """`given` is the text that the value was read from. Unless `modest`, only the higher limit applies."""
-    extent = extent_of(document)
+def budget_for(document: Document, given: str | None, modest: bool = True) -> Budget | None:
+    """`given` is the text that the value was read from. Unless `modest`, only the higher limit applies.
+
+    None if the payload is too small to come near a limit.
+    """
     text = given or ""
+    if document.census.nodes * (len(text) or len(document.letters) + 2 * MAX_DEPTH) < _HARMLESS:
+        return None
+    extent = extent_of(document)
     distinct = 64 * (len(document.census.strings) + len(document.census.floats))  # the census's sets
     taken = _PROGRAM + extent.held + distinct + (len(text) + len(document.letters)) * extent.width
     if modest and 0 < len(text) <= MODEST_PAYLOAD and taken + _LEAST_ROOM <= MODEST_MEMORY:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from axibench.formats import delimited_reader
-from axibench.formats.base import Document, Format, Losses
+from axibench.formats.base import Document, Format, Losses, joined
 from axibench.formats.delimited_layout import DELIMITERS, is_blank
 from axibench.formats.outline import member_lines
 from axibench.formats.recognise import tidied
-from axibench.formats.sheet import ABSENT, Sheet, spell
+from axibench.formats.sheet import ABSENT, APPETITE, Sheet, spell
 from axibench.model.errors import AxibenchError
 
 
@@ -21,7 +21,7 @@ def _format(name: str, delimiter: str) -> Format:
         table = text[len(_preamble(document.sheet)) :]
         return tuple(dict.fromkeys([*document.sheet.losses, *_read_back(document.sheet, table, delimiter)]))
 
-    return Format(name, encode, losses)
+    return Format(name, encode, losses, appetite=APPETITE)
 
 
 def _preamble(sheet: Sheet) -> str:
@@ -39,7 +39,7 @@ def _write(sheet: Sheet, delimiter: str) -> str:
             columns[index] = [_quoted(cell) if needs_quotes(cell) else cell for cell in cells]
     if not all(map(str.strip, columns[0])):  # a row with nothing in it would pass for an empty line
         columns[0] = [_quoted(row[0]) if is_blank(row) else row[0] for row in zip(*columns, strict=True)]
-    return "\n".join(map(delimiter.join, zip(*columns, strict=True)))
+    return joined(map(delimiter.join, zip(*columns, strict=True)))
 
 
 def _quoted(cell: str) -> str:

@@ -1,6 +1,7 @@
 """The values in a column of CSV cells. A column has one type, and stays text if a cell would lose anything."""
 
 import re
+from operator import eq
 from typing import Any
 
 from axibench.model.numbers import number_from
@@ -38,7 +39,7 @@ def _spelled_alike(kind: type, cells: list[str]) -> list[Any] | None:
         numbers = list(map(kind, cells))
     except ValueError:
         return None
-    return numbers if list(map(str, numbers)) == cells else None
+    return numbers if all(map(eq, map(str, numbers), cells)) else None
 
 
 def _is_integer(number: str) -> bool:

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from axibench.formats.delimited_cells import typed, typed_with_decimal_commas
@@ -21,6 +23,7 @@ from axibench.model.result import plural
 
 _FIX = "Mend it, or measure it as text with `axibench count`"
 _MOST_TITLES = 3  # in a text of unknown format; more lines than that are prose with a table in it
+_BATCH = 5000  # rows
 _MOST_WORDS = 4  # in a column's name; more make a sentence
 
 
@@ -62,9 +65,8 @@ def read(text: str, expected: str, guessing: bool = False) -> Table:
 
 
 def _table(text: str, layout: Layout) -> Table:
-    header, *body = _rows(text, layout)
-    names = [name.strip() for name in header]
-    columns = list(map(list, zip(*body, strict=True))) or [[] for _ in names]
+    columns = _columns(text, layout)
+    names = [column.pop(0).strip() for column in columns]
     kept = [index for index, name in enumerate(names) if name or any(columns[index])]
     for name, times in Counter(names[index] for index in kept).items():
         if times > 1:
@@ -76,8 +78,8 @@ def _table(text: str, layout: Layout) -> Table:
     return Table([names[at] for at in kept], [convert(columns[at]) for at in kept], layout.delimiter, notes)
 
 
-def _rows(text: str, layout: Layout) -> list[list[str]]:
-    """The header and the rows under it, all of one width."""
+def _columns(text: str, layout: Layout) -> list[list[str]]:
+    """Each with its name first, and all of one length."""
     dialect: dict[str, Any] = {"strict": True, "skipinitialspace": is_spaced(layout.header.cells)}
     try:
         return _split(text, layout, dialect)
@@ -91,14 +93,23 @@ def _rows(text: str, layout: Layout) -> list[list[str]]:
 def _split(text: str, layout: Layout, dialect: dict[str, Any]) -> list[list[str]]:
     reader = records(text, layout.delimiter, **dialect)
     try:
-        rows = list(reader)
+        columns = None if layout.titles else _if_tidy(reader)
+        deque(reader, maxlen=0)  # a broken quote may be further down
     except csv.Error as error:
         raise _BrokenQuotes(f"broken CSV at line {reader.line_num}: {error}", _FIX) from None
-    is_tidy = not layout.titles and len(set(map(len, rows))) == 1 and all(map(str.strip, map("".join, rows)))
-    if is_tidy:
-        return rows
-    rows.clear()
-    return _tidied(text, layout, dialect)
+    return columns or list(map(list, zip(*_tidied(text, layout, dialect), strict=True)))
+
+
+def _if_tidy(reader: Iterator[list[str]]) -> list[list[str]] | None:
+    """The columns, if the rows are of one width and none is empty. A list for each row would triple the memory."""
+    columns: list[list[str]] = []
+    while rows := list(islice(reader, _BATCH)):
+        columns = columns or [[] for _ in rows[0]]
+        if set(map(len, rows)) != {len(columns)} or not all(map(str.strip, map("".join, rows))):
+            return None
+        for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
+            column += cells
+    return columns
 
 
 def _tidied(text: str, layout: Layout, dialect: dict[str, Any]) -> list[list[str]]:

@@ -29,12 +29,10 @@ def extent_of(document: Document) -> Extent:
     items = first_items = 0  # of this level's nodes, those in a list, and those that start one
     while level:
         present = set(map(type, level))
-        dicts, lists, strings = (
-            [item for item in level if type(item) is kind] if kind in present else [] for kind in (dict, list, str)
-        )
+        dicts, lists, strings = (_of_kind(level, kind, present) for kind in (dict, list, str))
         sample = level[:: len(level) // _SAMPLE | 1]
         held += 8 * len(level) + sum(map(_own_bytes, sample)) * len(level) // len(sample)
-        spelled = sum(len(str(item)) for item in sample if type(item) not in (dict, list, str))
+        spelled = sum(len(str(item)) for item in sample if not isinstance(item, dict | list | str))
         characters += spelled * len(level) // len(sample) + len(level) + _PUNCTUATION * len(strings)
         letters = sum(map(len, strings))
         held += letters
@@ -61,10 +59,17 @@ def extent_of(document: Document) -> Extent:
     return Extent(held, characters, _width(document.letters), added)
 
 
+def _of_kind(level: list[Any], kind: type, present: set[type]) -> list[Any]:
+    kinds = {each for each in present if issubclass(each, kind)}
+    if kinds == present:
+        return level
+    return [item for item in level if type(item) in kinds] if kinds else []
+
+
 def _own_bytes(item: Any) -> int:
     """Without its children or its characters."""
     kind = type(item)
-    if kind is dict:
+    if isinstance(item, dict):
         return getsizeof(item)
     if kind is list:
         return getsizeof(item) - 8 * len(item)

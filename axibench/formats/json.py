@@ -6,13 +6,12 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from axibench.formats.base import Document, Format, Losses, by_decoding, by_digits
+from axibench.formats.base import Appetite, Document, Format, Indentation, Losses, by_decoding, by_digits, joined
 from axibench.formats.stand_ins import MARK, with_stand_ins
 from axibench.model.errors import AxibenchError, Unsupported
 from axibench.model.numbers import may_hold_exact, number_from
 
 _compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
-_indented = json.JSONEncoder(indent=2, ensure_ascii=False).encode
 # How a further document starts, or what a broken one leaves behind. `[notice]` and `[1/3]` are neither.
 _MORE_JSON = r'\{\s*(?:"|$)|\[\s*(?:[\[{"]|$|[-\d.]+\s*,)|[\]},:"]|//|/\*'
 _ORJSON_FROM = 5_000  # nodes written by this process; for fewer, importing orjson takes longer than it saves
@@ -30,6 +29,10 @@ def compact(value: Any) -> str:
 
 def _with_digits(encode: Callable[[Any], str], value: Any) -> str:
     return re.sub(f'"{MARK}([^"]*)"', r"\1", encode(with_stand_ins(value)))
+
+
+def _indented(value: Any) -> str:
+    return joined(json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(value), "")
 
 
 def _dump(document: Document, indent: bool) -> str:
@@ -60,7 +63,7 @@ def _dump_lines(document: Document) -> str:
     if document.value == []:
         raise Unsupported("an empty list would print nothing")
     encode = compact if document.census.has_exact_decimals else _compact
-    return "\n".join(map(encode, _documents(document)))
+    return joined(map(encode, _documents(document)))
 
 
 def _decode_exactly(text: str) -> Any:
@@ -130,9 +133,11 @@ def duplicate_key(key: str, where: str = "") -> AxibenchError:
     return AxibenchError(f"duplicate key {compact(key[:80])}{where}", "One of its values would be lost: rename one")
 
 
-_losses = by_digits(by_decoding(json.loads), by_decoding(_decode_exactly))
+_losses = by_digits(by_decoding(json.loads, node_bytes=0), by_decoding(_decode_exactly, node_bytes=0))
 FORMATS = [
     Format("json", lambda document: _dump(document, indent=False), _losses),
-    Format("json-pretty", lambda document: _dump(document, indent=True), _losses),
+    Format(
+        "json-pretty", lambda document: _dump(document, indent=True), _losses, appetite=Appetite(Indentation.BRACKETS)
+    ),
     Format("jsonl", _dump_lines, _line_losses),
 ]

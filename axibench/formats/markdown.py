@@ -1,13 +1,13 @@
 """Markdown tables and lists. Tables are not padded: padding only adds tokens."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from axibench.formats.base import Document, Format, Losses
+from axibench.formats.base import Document, Format, Losses, joined
 from axibench.formats.outline import member_lines
-from axibench.formats.sheet import ABSENT, spell
+from axibench.formats.sheet import ABSENT, APPETITE, spell
 
 
 def _in_line(text: str) -> str:
@@ -24,9 +24,9 @@ def _cells(column: list[Any], escape: Callable[[str], str], null: str = "") -> l
     return list(map(escape, cells)) if re.search(r"[\\|\r\n]", "".join(cells)) else cells
 
 
-def _under_preamble(document: Document, lines: list[str]) -> str:
+def _under_preamble(document: Document, lines: Iterable[str]) -> str:
     above = member_lines(document.sheet.rest)
-    return "\n".join([*above, "", *lines] if above else lines)
+    return joined(chain(above, [""], lines) if above else lines)
 
 
 def table_rows(document: Document, rule: str = "-") -> Iterator[tuple[str, ...]]:
@@ -39,13 +39,13 @@ def table_rows(document: Document, rule: str = "-") -> Iterator[tuple[str, ...]]
 def _table(name: str, gap: str, rule: str) -> Format:
     def encode(document: Document) -> str:
         line = "|" + f"{gap}%s{gap}|" * len(document.sheet.names)
-        return _under_preamble(document, list(map(line.__mod__, table_rows(document, rule))))
+        return _under_preamble(document, map(line.__mod__, table_rows(document, rule)))
 
     def losses(document: Document, text: str) -> Losses:
         nulls = any(None in column for column in document.sheet.columns)
         return ("types", *["nulls"] * nulls, *document.sheet.losses)
 
-    return Format(name, encode, losses)
+    return Format(name, encode, losses, appetite=APPETITE)
 
 
 def list_columns(document: Document) -> list[list[str]]:
@@ -57,7 +57,9 @@ def list_columns(document: Document) -> list[list[str]]:
             label = _in_line(name)
             cells = ["" if value is ABSENT else f"{label}: {text}" for value, text in zip(column, cells, strict=True)]
         elif not columns:
-            cells = [f"#{text}" if type(value) is int else text for value, text in zip(column, cells, strict=True)]
+            for row, value in enumerate(column):  # in place, since a second list of cells would double the memory
+                if type(value) is int:
+                    cells[row] = f"#{value}"
         if "" in column:
             cells = ['""' if value == "" and not text else text for value, text in zip(column, cells, strict=True)]
         columns.append(cells)
@@ -69,10 +71,9 @@ def _list(document: Document) -> str:
     columns = list_columns(document)
     rows = zip(*columns, strict=True)
     if any("" in column for column in columns):
-        lines = [_item(len(present)) % present for present in (tuple(filter(None, row)) for row in rows)]
-    else:
-        lines = list(map(_item(len(columns)).__mod__, rows))
-    return _under_preamble(document, lines)
+        filled = (tuple(filter(None, row)) for row in rows)
+        return _under_preamble(document, (_item(len(present)) % present for present in filled))
+    return _under_preamble(document, map(_item(len(columns)).__mod__, rows))
 
 
 def _item(fields: int) -> str:
@@ -83,5 +84,11 @@ def _item(fields: int) -> str:
 FORMATS = [
     _table("markdown", " ", "---"),
     _table("markdown-tight", "", "-"),
-    Format("markdown-list", _list, lambda document, _: ("field names", "types", *document.sheet.losses), False),
+    Format(
+        "markdown-list",
+        _list,
+        lambda document, _: ("field names", "types", *document.sheet.losses),
+        False,
+        appetite=APPETITE,
+    ),
 ]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from axibench.formats import toon
-from axibench.formats.base import Document, Format, Losses
+from axibench.formats.base import Appetite, Document, Format, Indentation, Losses
 from axibench.formats.json import compact
 from axibench.formats.sheet import cell, spell, uniform_columns
 from axibench.model.shape import is_error, is_rows, wrapper_key
@@ -67,7 +67,8 @@ def _block(value: Any) -> str:
 
 
 def _sections(value: dict[str, Any], titled: list[str], heading: Callable[[str], str]) -> str:
-    loose = member_lines({key: item for key, item in value.items() if key not in titled})
+    has_title = set(titled)
+    loose = member_lines({key: item for key, item in value.items() if key not in has_title})
     return "\n".join([*loose, *(f"{heading(_key(key))}\n{_block(value[key])}" for key in titled)])
 
 
@@ -107,14 +108,16 @@ def _hybrid_losses(document: Document, text: str) -> Losses:
     return (_hybrid(document).losses or stated_losses)(document, text)
 
 
-_PLAIN = Format("plain", _plain, stated_losses)
+_APPETITE = Appetite(Indentation.OUTLINE, 65)
+_PLAIN = Format("plain", _plain, stated_losses, appetite=_APPETITE)
 FORMATS = [
     _PLAIN,
-    Format("markdown-kv", _markdown_kv, stated_losses),
+    Format("markdown-kv", _markdown_kv, stated_losses, appetite=_APPETITE),
     Format(
         "hybrid",
         lambda document: _hybrid(document).encode(document),
         _hybrid_losses,
         states_count=lambda document: _hybrid(document).states_count(document),
+        appetite=_APPETITE._replace(indentation=Indentation.HEADED),
     ),
 ]

@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from axibench.model.errors import AxibenchError, NotStructured
+from axibench.model.memory import require_room_to_read
 from axibench.model.payload import too_deep
 from axibench.model.text import without_colour
 
@@ -64,6 +65,7 @@ def tidied(text: str) -> str:
 
 
 def _read(text: str, syntax: str, guessing: bool = False) -> Parsed:
+    require_room_to_read(text, syntax)
     if syntax in ("json", "jsonl"):
         from axibench.formats import json
 

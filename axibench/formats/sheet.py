@@ -5,7 +5,7 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from axibench.formats.base import Document, Losses
+from axibench.formats.base import Appetite, Document, Losses, Room
 from axibench.formats.json import compact
 from axibench.model.errors import Unsupported
 from axibench.model.shape import is_rows, wrapper_key
@@ -16,6 +16,8 @@ class Absent:
 
 
 ABSENT = Absent()
+_CELL_BYTES = 32  # even if empty: a pointer in the sheet, and in each copy that is spelled or read back
+APPETITE = Appetite(node_bytes=70)  # each cell is spelled before the rows are joined
 
 
 class Sheet(NamedTuple):
@@ -46,7 +48,7 @@ def lay_out(document: Document) -> Sheet:
         return Sheet([found.at[-1] if found and found.at else "value"], [rows], rest, ("nesting",))
     columns = uniform_columns(rows)
     if columns is None:
-        columns = _ragged_columns(rows)
+        columns = _ragged_columns(rows, document.room)
         losses.append("absent fields")
     if not columns:
         raise Unsupported("its rows have no fields")
@@ -66,10 +68,12 @@ def uniform_columns(rows: list[Any]) -> dict[str, list[Any]] | None:
         return None
 
 
-def _ragged_columns(rows: list[Any]) -> dict[str, list[Any]]:
+def _ragged_columns(rows: list[Any], room: Room | None) -> dict[str, list[Any]]:
     names = dict.fromkeys(chain.from_iterable(rows))
     if len(names) * len(rows) > max(100_000, 20 * sum(map(len, rows))):
         raise Unsupported("its rows share so few fields that over 95% of the cells would be empty")
+    if room and len(names) * len(rows) * _CELL_BYTES > room.free:
+        raise Unsupported(f"its {len(names) * len(rows):,} cells would take more memory than the limit leaves")
     return {name: [row.get(name, ABSENT) for row in rows] for name in names}
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import tomli_w
 
-from axibench.formats.base import BARE_KEY, Document, Format, Seam, by_decoding, by_digits
+from axibench.formats.base import BARE_KEY, Appetite, Document, Format, Indentation, Seam, by_decoding, by_digits
 from axibench.model.errors import AxibenchError, Unsupported
 from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_DEPTH, too_deep
@@ -88,4 +88,6 @@ def _dates_as_text(value: Any) -> Any:
     return value.isoformat().replace("+00:00", "Z") if hasattr(value, "isoformat") else value
 
 
-FORMATS = [Format("toml", _dump, by_digits(by_decoding(_decode, _seam), by_decoding(read, _seam)))]
+_DECODER_BYTES = 600  # for each node
+_losses = by_digits(by_decoding(_decode, _seam, _DECODER_BYTES), by_decoding(read, _seam, _DECODER_BYTES))
+FORMATS = [Format("toml", _dump, _losses, appetite=Appetite(Indentation.TABLES, node_bytes=50))]

@@ -5,7 +5,7 @@ from typing import Any
 
 import toons
 
-from axibench.formats.base import Document, Format, by_decoding, by_digits, only_looks_numeric
+from axibench.formats.base import Appetite, Document, Format, Indentation, by_decoding, by_digits, only_looks_numeric
 from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
 from axibench.model.errors import AxibenchError
 from axibench.model.numbers import ExactDecimal, decimal_of
@@ -29,8 +29,14 @@ def _format(name: str, delimiter: str) -> Format:
             return dump(with_stand_ins(document.value, _canonical), census.floats).replace(MARK, "")
         return dump(document.value, census.floats)
 
-    losses = by_digits(by_decoding(toons.loads), by_decoding(_decode_exactly))
-    return Format(name, encode, losses, states_count=lambda document: list in document.census.types)
+    losses = by_digits(by_decoding(toons.loads, node_bytes=60), by_decoding(_decode_exactly))
+    return Format(
+        name,
+        encode,
+        losses,
+        states_count=lambda document: list in document.census.types,
+        appetite=Appetite(Indentation.HEADED),
+    )
 
 
 def _canonical(number: ExactDecimal) -> str:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from axibench.formats.base import Document, Format, Losses, Seam, by_decoding, by_digits
+from axibench.formats import pieces
+from axibench.formats.base import Appetite, Document, Format, Indentation, Losses, Seam, by_decoding, by_digits
 from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
 from axibench.model.numbers import ExactDecimal
 from axibench.model.shape import Keys
@@ -13,7 +14,6 @@ from axibench.native import compiled_core
 
 # Strings that PyYAML leaves bare and a YAML 1.2 reader takes for numbers, such as the short hash 1234e56.
 _NUMBER_IN_1_2 = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)[eE][-+]?[0-9]+|0o[0-7]+|[-+]\.[0-9]+|[-+]?0[0-9]+")
-_SLICE = 1000  # rows
 
 
 def _emit(value: Any, width: int) -> str:
@@ -29,26 +29,25 @@ def _without_ending(text: str) -> str:
     return text.removesuffix("\n").removesuffix("\n...")
 
 
-def _emit_in_slices(document: Document, change: Callable[[Any], Any], width: int) -> str:
-    """The emitter builds a tree of its own, so a long list goes through it a slice at a time."""
-    if document.census.has_tags:
-        from axibench.formats import yaml_tags
+def _emit_with_tags(value: Any, width: int) -> str:
+    from axibench.formats import yaml_tags
 
-        return _without_ending(yaml_tags.dump(change(document.value), width))
-    found = document.top_rows
-    if found is None or len(found.rows) <= _SLICE:
-        return _emit(change(document.value), width)
-    slices = (found.rows[start : start + _SLICE] for start in range(0, len(found.rows), _SLICE))
-    rows = [_emit(change(each), width) for each in slices]
-    if not found.at:
-        return "\n".join(rows)
+    return _without_ending(yaml_tags.dump(value, width))
+
+
+def _emit_in_pieces(document: Document, change: Callable[[Any], Any], width: int) -> str:
+    """The emitter builds a tree of its own, so a large value goes through it a piece at a time."""
+    emit = _emit_with_tags if document.census.has_tags else _emit
+    if document.census.nodes <= pieces.PIECE:
+        return emit(change(document.value), width)
     parts = []
-    for key, item in document.value.items():
-        if key == found.at[0]:
-            parts += [_emit(change({key: [0]}), width).removesuffix("\n- 0"), *rows]
+    for piece in pieces.pieces(document.value):
+        if piece.shared is None:
+            parts.append(emit(change(piece.value), width))
         else:
-            parts.append(_emit(change({key: item}), width))
-    return "\n".join(parts)
+            lead, whole = pieces.continuation(change(piece.value), piece.shared)
+            parts.append(emit(whole, width).removeprefix(emit(lead, width)))
+    return "".join(parts)
 
 
 def _dump(document: Document, width: int) -> str:
@@ -73,7 +72,7 @@ def _dump_in_disguise(document: Document, width: int) -> str:
     numbers = set(filter(_NUMBER_IN_1_2.fullmatch, document.census.strings))
     wide = [] if document.letters.isascii() else sorted(set(re.findall("[\U00010000-\U0010fffe]", document.letters)))
     if not numbers and not wide:
-        return _emit_in_slices(document, lambda value: value, width)
+        return _emit_in_pieces(document, lambda value: value, width)
     used = set(document.letters)
     unused = (letter for letter in map(chr, range(0x3400, 0xD7A4)) if letter not in used)
     quoting = "@" + next(unused, "\uf8ff")  # a bare scalar cannot start with @
@@ -83,7 +82,7 @@ def _dump_in_disguise(document: Document, width: int) -> str:
     def disguise(string: str) -> str:
         return quoting + string if string in numbers else string if string.isascii() else string.translate(hide)
 
-    text = _emit_in_slices(document, lambda value: _with_strings(value, disguise), width).replace(quoting, "")
+    text = _emit_in_pieces(document, lambda value: _with_strings(value, disguise), width).replace(quoting, "")
     reveal = {stand_in: letter for letter, stand_in in disguises.items()}
     return re.sub(f"[{''.join(reveal)}]", lambda match: reveal[match[0]], text) if reveal else text
 
@@ -115,7 +114,8 @@ def _losses(document: Document, text: str) -> Losses:
     return by_decoding(yaml_reader.read)(document, text)
 
 
+_APPETITE = Appetite(Indentation.BLOCKS)
 FORMATS = [
-    Format("yaml", lambda document: _dump(document, 2**31 - 1), _losses, keeps_tags=True),
-    Format("yaml-folded", lambda document: _dump(document, 80), _losses, keeps_tags=True),
+    Format("yaml", lambda document: _dump(document, 2**31 - 1), _losses, keeps_tags=True, appetite=_APPETITE),
+    Format("yaml-folded", lambda document: _dump(document, 80), _losses, keeps_tags=True, appetite=_APPETITE),
 ]

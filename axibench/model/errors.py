@@ -31,6 +31,10 @@ class NotStructured(AxibenchError):
     """The text is prose, a log or a padded table: it can be counted and profiled, but holds no value."""
 
 
+class RunTooLong(AxibenchError):
+    """A text has an unbroken run that its tokenizer cannot afford."""
+
+
 class Unsupported(AxibenchError):
     """A format cannot hold this payload."""
 

@@ -5,11 +5,11 @@ of a word or a number, so the text is cut there, and ctok prices each distinct s
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 
-from axibench.model.errors import AxibenchError
+from axibench.model.errors import AxibenchError, RunTooLong
 from axibench.tokenizers.base import Tokenizer
 
 VERSIONS = {"claude": "4.8", "claude-legacy": "3.0"}
@@ -21,6 +21,8 @@ LONGEST_SEGMENT = 2**20  # characters; ctok takes seconds and hundreds of bytes 
 _RUN = r"(?:[A-Za-z]+|[\t\n -/:-@\[-`{-~]+|[0-9]+|)"
 _JOIN = r"[^\t\n -~]+|(?<=')(?=(?:[stdm]|ll|[rv]e)(?![A-Za-z]))|(?<=[0-9])(?= )|(?<=[ '])(?=[0-9])"
 _SEGMENT = re.compile(rf"(?=[\s\S]){_RUN}(?:(?:{_JOIN}){_RUN})*")
+_CUT = re.compile(r"[A-Za-z0-9](?=[\n!-/:-@\[-`{-~])|[A-Za-z](?= )")  # where a segment always ends
+_BATCH = 2**18  # characters
 _NUMBER, _CONTROL = re.compile("([0-9]+)"), re.compile(r"[\0-\b\v-\x1f\x7f]")
 
 
@@ -38,12 +40,17 @@ class _Costs(dict[str, int]):
         self._after = {"": 0, "a": self._before["a"], "0": self._direct("a0") - self._before["a"]}
 
     def count(self, text: str) -> int:
-        first, *others = _SEGMENT.findall(text)
+        batches = _segments(text)
+        first, *others = next(batches)
+        cost = 0
+        for batch in batches:
+            cost += sum(map(self.__getitem__, others))
+            others = batch
         if not others:
             return self._between("", text, "")
         last = others.pop()
         ends = self._between("", first, _unlike(first[-1])) + self._between(_unlike(last[0]), last, "")
-        return ends + sum(map(self.__getitem__, others))
+        return cost + ends + sum(map(self.__getitem__, others))
 
     def __missing__(self, segment: str) -> int:
         """Numbers vary most, so each is priced apart from what surrounds it, which then stands beside a 0."""
@@ -63,8 +70,17 @@ class _Costs(dict[str, int]):
     def _direct(self, text: str) -> int:
         if len(text) > LONGEST_SEGMENT:
             cause = f"the text has an unbroken run of over {LONGEST_SEGMENT >> 20} MB, too long for Claude's tokenizers"
-            raise AxibenchError(cause, "Count it without that run, or with o200k")
+            raise RunTooLong(cause, "Count it without that run, or with o200k")
         return int(self._tile(text, self._model)[0])
+
+
+def _segments(text: str) -> Iterator[list[str]]:
+    """In batches, since a list of them all takes up to thirty times the memory of the text."""
+    start = 0
+    while cut := _CUT.search(text, start + _BATCH):
+        yield _SEGMENT.findall(text, start, cut.end())
+        start = cut.end()
+    yield _SEGMENT.findall(text, start)
 
 
 def _unlike(edge: str) -> str:

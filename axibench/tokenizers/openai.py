@@ -8,10 +8,10 @@ import re
 from _thread import allocate_lock
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
-from axibench.model.errors import AxibenchError
+from axibench.model.errors import AxibenchError, RunTooLong
 from axibench.native import compiled_core
 from axibench.tokenizers.base import Tokenizer
 from axibench.tokenizers.vocabulary import Vocabulary
@@ -29,9 +29,15 @@ PATTERNS = {
 # Both patterns always split after an ASCII letter or digit that is followed by other ASCII, an apostrophe aside.
 # So the text on each side can be counted apart. A segment runs from one such place to the next.
 _SEGMENT = re.compile(r"[^A-Za-z0-9]*[A-Za-z0-9]*(?:[^\0-&(-\x7f][^A-Za-z0-9]*[A-Za-z0-9]*)*")
-_CHUNK_END = r"[A-Za-z0-9](?=[\0-&(-/:-@\[-`{-\x7f])|\n(?=[^\s/])"
+_PUNCTUATION = r"[!-/:-@\[-`{-~]"
+_CHUNK_END = rf"[A-Za-z0-9](?=[\0-&(-/:-@\[-`{{-\x7f])|\n(?=[^\s/])|{_PUNCTUATION}\n?(?= )"
 _CHUNK = 2**18
+_RUN = r"[^\W\d_]+|[\W_]+"
 LONGEST_RUN = 12 * 2**20  # BPE takes some 50 bytes of memory for each byte of an unbroken run
+
+# A run of small letters, or of punctuation such as `[],[],`, is one piece for both patterns wherever it starts or ends.
+_INSIDE_A_RUN = r"[a-z]{4096}|[!-&(-.:-@\[-`{-~]{4096}"
+_UNSETTLED = 16  # tokens at the end of a window that what follows may change. They fit in that match, at 128 bytes.
 
 # gigatoken and tiktoken class recently assigned letters differently. On all other characters a test proves them equal.
 UNPROVEN = (
@@ -57,7 +63,7 @@ class Counter:
         self._spent = 0.0
 
     def count_all(self, texts: Sequence[str]) -> list[int]:
-        texts = [text if text.isascii() else _well_formed(text) for text in texts]
+        texts = list(map(_well_formed, texts))
         with self._lock:
             segmented = self._segment(texts)
             if segmented is None:
@@ -103,8 +109,39 @@ class Counter:
 
     def _bulk_tokens(self, text: str) -> Iterator[Any]:
         for chunk in _chunks(text):
-            proven = chunk.isascii() or not re.search(UNPROVEN, chunk)
-            yield self._bulk.encode(chunk) if proven else _encode(self._whole, chunk)
+            yield from self._in_windows(chunk) or [self._at_once(chunk)]
+
+    def _at_once(self, chunk: str) -> Any:
+        if len(chunk) > LONGEST_RUN and any(len(run[0]) > LONGEST_RUN for run in re.finditer(_RUN, chunk)):
+            cause = f"the text has an unbroken run of over {LONGEST_RUN >> 20} MB"
+            raise RunTooLong(cause, "Count it without that")
+        proven = chunk.isascii() or not re.search(UNPROVEN, chunk)
+        return self._bulk.encode(chunk) if proven else _encode(self._whole, chunk)
+
+    def _in_windows(self, chunk: str) -> list[Any] | None:
+        """A long run, encoded a window at a time. None if there is none, or if a cut could have changed a token.
+
+        Tokens are what BPE gives for a whole run exactly if BPE gives back each pair of neighbours from its own
+        text. Inside a window that holds already, so only the pair across each cut is tried.
+        """
+        if len(chunk) <= 2 * _CHUNK:
+            return None
+        windows: list[Any] = []
+        start = 0
+        for near in range(_CHUNK, len(chunk), _CHUNK):
+            if run := re.compile(_INSIDE_A_RUN).match(chunk, near):
+                tokens = self._at_once(chunk[start : run.end()])
+                windows.append(tokens[:-_UNSETTLED])
+                start = run.end() - int(self._size_of[tokens[-_UNSETTLED:]].sum())
+        if not windows:
+            return None
+        windows.append(self._at_once(chunk[start:]))
+        for left, right in pairwise(windows):
+            pair = [int(left[-1]), int(right[0])]
+            text = b"".join(self._tokens[token] for token in pair).decode(errors="replace")
+            if list(self._bulk.encode(text)) != pair:
+                return None
+        return windows
 
     def _tiktoken(self, ranks: dict[bytes, int]) -> Any:
         return compiled_core("tiktoken").CoreBPE(ranks, {}, PATTERNS[self._name])
@@ -114,14 +151,20 @@ class Counter:
         return self._tiktoken(self._vocabulary.whole())
 
     @cached_property
+    def _tokens(self) -> list[bytes]:
+        return list(self._vocabulary.whole())
+
+    @cached_property
     def _size_of(self) -> Any:
         import numpy
 
-        return numpy.array(list(map(len, self._vocabulary.whole())))
+        return numpy.array(list(map(len, self._tokens)))
 
 
 def _well_formed(text: str) -> str:
     """A lone surrogate becomes U+FFFD, as in tiktoken."""
+    if text.isascii() or not re.search("[\ud800-\udfff]", text):
+        return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
@@ -145,8 +188,6 @@ def _chunks(text: str) -> Iterator[str]:
     while start < len(text):
         cut = re.compile(_CHUNK_END).search(text, start + _CHUNK) if len(text) > start + _CHUNK else None
         chunk = text[start : cut.end() if cut else len(text)]
-        if len(chunk) > LONGEST_RUN and max(map(len, re.findall(r"[^\W\d_]+|[\W_]+|\d", chunk))) > LONGEST_RUN:
-            raise AxibenchError(f"the text has an unbroken run of over {LONGEST_RUN >> 20} MB", "Count it without that")
         yield chunk
         start += len(chunk)
 

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 import axibench
 from axibench import formats
 from axibench.analyses.matrix import render
-from axibench.formats import base, yaml_reader
+from axibench.formats import base, pieces, yaml_reader
 from axibench.formats import json as json_format
 from axibench.formats import yaml as yaml_format
 from axibench.formats.base import Document
@@ -88,7 +88,7 @@ def test_long_lists_are_written_and_checked_in_parts_to_the_same_effect(dataset,
     value = {"total": 40} | axibench.generate(dataset, rows=40) | rest if rest else axibench.generate(dataset, rows=40)
     whole = written(value, name)
     monkeypatch.setattr(base, "_PART", 200)
-    monkeypatch.setattr(yaml_format, "_SLICE", 7)
+    monkeypatch.setattr(pieces, "PIECE", 70)
     assert written(value, name) == whole
     assert formats.resolve(name).losses(Document(value | {"more": 1}), whole[0]) == ("fields",)
     value["tasks"][-1]["number"] = -1

@@ -90,4 +90,4 @@ def test_a_million_spaces_are_counted_though_tiktoken_gives_up(o200k):
 
 def test_a_run_past_the_limit_is_refused():
     with pytest.raises(axibench.AxibenchError, match="unbroken run"):
-        axibench.count(text="a" * (openai.LONGEST_RUN + 1))
+        axibench.count(text="A" * (openai.LONGEST_RUN + 1))
