@@ -7,21 +7,25 @@ import tomli_w
 
 from axibench import store
 from axibench.api import options, scenarios
+from axibench.api.measuring import budgets_of, payload_of
 from axibench.execution.probing import probing
+from axibench.model.config import Scenario
 from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.run import Run
+from axibench.model.secrets import known_secrets, mask_text, mask_words
 from axibench.model.shape import find_collection, is_error
-from axibench.model.surface import changes_things
 from axibench.readers import config as configs
 from axibench.readers import payloads
+from axibench.readers.changing_words import changing_word
 from axibench.readers.command_names import name_of_run, tool_words
 from axibench.readers.files import reading
+from axibench.reports.kinds.check import sentence
 from axibench.tokenizers.base import Tokenizer
 
 _HEADROOM = 1.5  # of the absolute limit, over today's size
 _GUIDE = """\
 # `axibench check` holds these budgets, and `axibench audit` judges these scenarios.
-# A scenario's kind is list, detail, empty, error, mutation or hook.
+# A scenario's kind is list, detail, empty, error, mutation, hook or home.
 # Add a [help] table to hold the help tree too, and mask = ["time", "id"] where output is volatile.
 
 """
@@ -40,30 +44,50 @@ def write_first(
         )
     store.check_target(path)
     name = name_of_run(argv)
-    if changes_things(("", *name.split()[1:])):
-        raise UsageError(f"`{name}` seems to change things, so it was not run", "Start from a command that only reads")
+    _refuse_unfit(name, argv)
     with probing(options.seconds(options.TIMEOUT if timeout is None else timeout), 1, sweep=False) as prober:
         run = prober.run(argv, folder)
-    tool = tool_words(argv)
     with reading(name):
-        tokens = tokenizer.count(payloads.printed(run))
+        payloads.printed(run)  # raises if there is nothing to measure
     kind = _kind(run)
-    scenario = {"name": name, "command": argv, "kind": kind, "max_tokens": int(tokens * _HEADROOM) // 10 * 10 + 10}
-    scenario |= {"exit_code": run.exit_code} if run.exit_code > 0 and kind != "error" else {}
-    top = tomli_w.dumps({"command": tool, "tokenizer": tokenizer.name, "tolerance": 5})
+    exit_code = run.exit_code if run.exit_code > 0 and kind != "error" else None
+    (budget,) = budgets_of([Scenario(name, kind, tuple(argv), exit_code=exit_code)], [run], tokenizer, ())
+    if budget.measured is None:
+        cause = sentence(name, budget.problems[0])
+        raise AxibenchError(f"{name}: {cause}", "Run it by hand to see why, and start from a command that works")
+    max_tokens = int(budget.measured.tokens * _HEADROOM) // 10 * 10 + 10
+    scenario = {"name": name, "command": argv, "kind": kind, "max_tokens": max_tokens}
+    if exit_code:
+        scenario["exit_code"] = exit_code
+    top = tomli_w.dumps({"command": tool_words(argv), "tokenizer": tokenizer.name, "tolerance": 5})
     store.write(path, _GUIDE + _one_line_lists(f"{top}\n[[scenario]]\n{tomli_w.dumps(scenario)}"))
     return path, run
 
 
+def _refuse_unfit(name: str, argv: list[str]) -> None:
+    """The configuration is committed, and its command then runs on every check."""
+    handed = known_secrets([], os.environ)
+    if mask_words(argv) != tuple(argv) or any(mask_text(word, handed) != word for word in argv):
+        raise UsageError(
+            f"`{name}` is given a secret, which would be written into the configuration, so it was not run",
+            "Have the tool read the secret from an environment variable, which scenarios inherit",
+        )
+    if word := changing_word(argv):
+        raise UsageError(
+            f"`{name}` seems to change things (`{word}`), so it was not run",
+            f"Start from a command that only reads. If this one does, write its [[scenario]] in {configs.NAME} by hand",
+        )
+
+
 def _kind(run: Run) -> str:
-    try:
-        value = payloads.from_text("", run.printed).value
-    except AxibenchError:
-        return "error" if run.exit_code else "list" if run.printed.count("\n") > 1 else "detail"
+    value = payload_of(run.printed).value
     found = find_collection(value)
     if is_error(value) or (run.exit_code and not found):
         return "error"
-    return "detail" if found is None else "list" if found.rows else "empty"
+    if found and not found.rows:
+        return "empty"
+    is_list = found is not None or (value is None and run.printed.count("\n") > 1)
+    return "list" if is_list and run.stdout.strip() else "detail"
 
 
 def _one_line_lists(text: str) -> str:

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 KINDS = ("list", "detail", "empty", "error", "mutation", "hook", "home")
 HELP = "(help)"  # the help tree's name among the budgets
+TEXT = "text"  # the format of an output that holds no value
 
 
 class Scenario(NamedTuple):
-    name: str
+    name: str  # with its secrets masked
     kind: str
     command: tuple[str, ...] = ()
     file: str = ""
@@ -17,6 +18,9 @@ class Scenario(NamedTuple):
     exit_code: int | None = None  # where a command that works does not exit 0
     allow_mutation: bool = False
     run_hints: bool = False
+    must_contain: tuple[str, ...] = ()
+    allow_trace: bool = False  # where a stack trace is what the command is for, as in a test runner's report
+    unmasked_name: str = ""  # never shown or saved: it finds the scenario in a snapshot of schema 1
 
 
 class HelpBudget(NamedTuple):
@@ -42,6 +46,8 @@ class Reading(NamedTuple):
     tokens: int
     parts: dict[str, int]  # each field's own tokens, or each help page's
     rows: int | None = None
+    format: str | None = None  # of an output; None where the snapshot does not say
+    unread: tuple[str, ...] | None = None  # the help pages that were listed and not read; None where it does not say
 
 
 class Snapshot(NamedTuple):

@@ -4,11 +4,13 @@ import os
 import re
 import shlex
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from axibench.model.config import HELP, KINDS, Config, HelpBudget, Scenario
 from axibench.model.errors import UsageError
+from axibench.model.secrets import MASK, known_secrets, mask_text, mask_words
 from axibench.readers.files import read_text, reading
 
 NAME = "axibench.toml"
@@ -22,6 +24,10 @@ def _is_text(value: Any) -> bool:
 
 def _is_texts(value: Any) -> bool:
     return _is_text(value) or (type(value) is list and all(type(each) is str for each in value))
+
+
+def _is_filled_texts(value: Any) -> bool:
+    return _is_text(value) or (type(value) is list and all(map(_is_text, value)))
 
 
 def _is_count(value: Any) -> bool:
@@ -46,8 +52,11 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "exit_code": (_is_count, "exit_code = 1"),
     "allow_mutation": (lambda value: type(value) is bool, "allow_mutation = true"),
     "run_hints": (lambda value: type(value) is bool, "run_hints = true"),
+    "must_contain": (_is_filled_texts, 'must_contain = ["total", "open"]'),
+    "allow_trace": (lambda value: type(value) is bool, "allow_trace = true"),
 }
 _TOP = ("command", "tokenizer", "snapshot", "timeout", "tolerance", "mask", "help", "scenario")
+_IN_SCENARIO = tuple(key for key in Scenario._fields if key in _KEYS)
 
 
 def find(folder: str = "") -> str | None:
@@ -76,9 +85,7 @@ def read(path: str) -> Config:
             _scenario(each, number, shared, top.get("mask", ()))
             for number, each in enumerate(top.get("scenario", ()), 1)
         )
-        names = [each.name for each in scenarios]
-        if twice := next((name for name in names if names.count(name) > 1), None):
-            raise UsageError(f"two scenarios are named '{twice}'", "Give each its own name")
+        scenarios = _kept_apart(scenarios)
         if "help" in top and "command" not in top:
             raise UsageError("[help] needs to know the tool", 'Put command = "mytool" at the top')
         budget = (
@@ -107,7 +114,7 @@ def split(command: str) -> tuple[str, ...]:
 
 
 def _scenario(given: dict[str, Any], number: int, shared: dict[str, Any], masks: tuple[str, ...]) -> Scenario:
-    values = _checked(given, Scenario._fields, f"in scenario {number}")
+    values = _checked(given, _IN_SCENARIO, f"in scenario {number}")
     if ("command" in values) == ("file" in values) or "kind" not in values:
         raise UsageError(f"scenario {number} needs a kind, and either a command or a file", f"For example: {EXAMPLE}")
     if type(given.get("command")) is str and (
@@ -116,9 +123,32 @@ def _scenario(given: dict[str, Any], number: int, shared: dict[str, Any], masks:
         raise UsageError(
             f"scenario {number} uses {min(shell)}, but runs without a shell", 'Write command = ["sh", "-c", "..."]'
         )
-    values.setdefault("name", values.get("file") or shlex.join(values["command"]))
+    command = values.get("command", ())
+    if written := values.get("name") or values.get("file"):
+        values |= {"name": mask_text(written, known_secrets([command], {})), "unmasked_name": written}
+    else:
+        values |= {"name": _masked_line(command), "unmasked_name": shlex.join(command)}
     values["mask"] = (*masks, *values.get("mask", ()))
     return Scenario(**shared | values)
+
+
+def _masked_line(command: Sequence[str]) -> str:
+    return " ".join(word if word == MASK else shlex.quote(word) for word in mask_words(command))
+
+
+def _kept_apart(scenarios: Sequence[Scenario]) -> tuple[Scenario, ...]:
+    """Numbers the names that differ only in a secret. A hash of the secret would let a weak one be guessed."""
+    written = Counter(each.unmasked_name for each in scenarios)
+    apart: dict[str, Scenario] = {}
+    for each in scenarios:
+        if written[each.unmasked_name] > 1:
+            raise UsageError(f"two scenarios are named '{each.name}'", "Give each its own name")
+        name, number = each.name, 1
+        while name in apart:
+            number += 1
+            name = f"{each.name} ({number})"
+        apart[name] = each._replace(name=name)
+    return tuple(apart.values())
 
 
 def _checked(values: Any, allowed: Sequence[str], where: str) -> dict[str, Any]:
@@ -133,12 +163,13 @@ def _checked(values: Any, allowed: Sequence[str], where: str) -> dict[str, Any]:
                 f"unknown key '{key}' {where}", f"Valid keys: {', '.join(allowed)}. For example: {_KEYS[nearest][1]}"
             )
         if not _KEYS[key][0](value):
-            raise UsageError(f"{key} {where} cannot be {value!r}", f"For example: {_KEYS[key][1]}")
+            shown = list(mask_words([*map(str, value)])) if key == "command" and type(value) is list else value
+            raise UsageError(f"{key} {where} cannot be {mask_text(repr(shown))}", f"For example: {_KEYS[key][1]}")
     found = dict(values)
     if "command" in found:
         found["command"] = split(found["command"]) if type(found["command"]) is str else tuple(found["command"])
-    if "mask" in found:
-        found["mask"] = (found["mask"],) if type(found["mask"]) is str else tuple(found["mask"])
+    for key in found.keys() & {"mask", "must_contain"}:
+        found[key] = (found[key],) if type(found[key]) is str else tuple(found[key])
     for pattern in found.get("mask", ()):
         if pattern.isalpha() and pattern not in ("time", "id"):  # a fixed word is never volatile
             raise UsageError(

@@ -5,11 +5,8 @@ from collections.abc import Callable, Iterator
 
 from axibench.analyses.audit.evidence import Evidence, Rule, Sample, Verdict, worked
 from axibench.model.result import plural
+from axibench.model.traces import has_trace
 
-_TRACE = re.compile(
-    r"(?m)^[^\w\n]*Traceback \(most recent call last\)|^[ \t]+at .+[:(]\d+(?::\d+)?\)?$|^goroutine \d+ \["
-    r"|panicked at |^Exception in thread "
-)
 _PROMPT = re.compile(r"(?i)(?:\[y/n\]|\(y(?:es)?/no?\)|password:|\bcontinue\?)|\bEOFError\b|\binappropriate ioctl\b")
 _ABOUT_USAGE = re.compile(r"(?i)usage|required|unknown|unrecognized|invalid|missing|argument|flag|option")
 
@@ -63,7 +60,7 @@ def on_stdout(seen: Evidence) -> Iterator[Verdict]:
 def no_stack_trace(seen: Evidence) -> Iterator[Verdict]:
     def fault(each: Sample) -> str:
         succeeded = worked(each) and not each.run.exit_code  # then a trace on standard output is data, as in a log
-        return "prints a stack trace" if _TRACE.search(each.run.stderr if succeeded else each.run.output) else ""
+        return "prints a stack trace" if has_trace(each.run.stderr if succeeded else each.run.output) else ""
 
     return _for_all(_everything(seen), fault, "no stack trace")
 

@@ -1,0 +1,102 @@
+"""What a scenario printed: its size, its parts, and what it has lost since the snapshot."""
+
+import re
+from collections.abc import Collection
+
+from axibench.analyses.check import paths
+from axibench.analyses.check.budget import Comparison
+from axibench.model.budgets import Cause, FieldsLost, FormatChange, LostField, RowsGone
+from axibench.model.config import TEXT, Reading
+from axibench.model.fields import ITEM, ROOT, STEP, field_tree
+from axibench.model.payload import Payload
+from axibench.model.shape import find_collection, is_error
+from axibench.tokenizers.base import Tokenizer
+
+_STANDARD_ERROR = "(standard error)"
+
+
+class Output:
+    def __init__(self, payload: Payload, printed: int, noise: int, tokenizer: Tokenizer, secrets: Collection[str]):
+        """`printed` and `noise` are the tokens of the payload, and of what went to standard error beside it."""
+        self.tokens = printed + noise
+        self._payload, self._noise, self._tokenizer, self._secrets = payload, noise, tokenizer, secrets
+        self._format = _format_of(payload)
+        collection = find_collection(payload.value)
+        self._rows = len(collection.rows) if collection else None
+
+    def reading(self) -> Reading:
+        from axibench.analyses.profile import Subject, take_apart
+        from axibench.formats.anatomy.marks import NAMES
+
+        payload = self._payload
+        taken = take_apart(Subject(payload, payload.text or "", payload.syntax or TEXT), self._tokenizer)
+        if self._format == TEXT:
+            parts = {f"({NAMES.get(kind, kind)})": count for kind, count in taken.occupied.kinds.items()}
+        else:
+            parts = paths.without_secrets(taken.own_by_path(), self._secrets)
+        if self._noise:
+            parts[_STANDARD_ERROR] = self._noise
+        return Reading(self.tokens, parts, self._rows, self._format)
+
+    def compare(self, old: Reading) -> Comparison:
+        value = self._payload.value
+        gaps = paths.gaps(old.parts, value)
+        change = self._format_change(old)
+        losses: list[Cause] = []
+        if old.rows and not self._rows and not self._kept_its_rows(old, change, gaps):
+            losses.append(RowsGone(old.rows, is_error(value)))
+        elif change and gaps:
+            losses.append(change)
+            if dropped := self._dropped(gaps):
+                losses.append(FieldsLost(tuple(LostField(gap.path) for gap in dropped)))
+        elif gaps:
+            losses.append(FieldsLost(tuple(map(_lost, gaps))))
+        return Comparison(old, losses=tuple(losses), notes=(change,) if change else ())
+
+    def _format_change(self, old: Reading) -> FormatChange | None:
+        if old.format == self._format or not (self._payload.text or "").strip():
+            return None
+        if old.format is None and self._format != TEXT:
+            return self._format_change_by_size(old)
+        return FormatChange(old.format, self._format)
+
+    def _format_change_by_size(self, old: Reading) -> FormatChange | None:
+        """Where the snapshot names no format, only the same rows and keys at exactly the old size prove a change."""
+        if old.tokens == self.tokens or old.rows != self._rows:
+            return None
+        from axibench.analyses.check.earlier_format import formats_of_size
+
+        old_keys = {paths.key_of(step) for path in old.parts for step in re.findall(STEP, path)}
+        if any(field.key not in old_keys for field in field_tree(self._payload.value).walk()):
+            return None
+        fitting = formats_of_size(self._payload, old.tokens - old.parts.get(_STANDARD_ERROR, 0), self._tokenizer)
+        return FormatChange(fitting[0], self._format) if fitting and self._format not in fitting else None
+
+    def _kept_its_rows(self, old: Reading, change: FormatChange | None, gaps: list[paths.Gap]) -> bool:
+        """Whether the rows may well be there, though no list is found: in plain text, or beside a larger field."""
+        if change and change.new == TEXT:
+            return True
+        value = self._payload.value
+        has_fields = any(f"{ITEM}." in path for path in old.parts)
+        return has_fields and not gaps and not is_error(value)
+
+    def _dropped(self, gaps: list[paths.Gap]) -> list[paths.Gap]:
+        """The losses that a new format does not explain, as it does a flattened object or a dropped wrapper."""
+        dropped = []
+        for gap in gaps:
+            key = paths.key_of(gap.path.removeprefix(gap.holder))
+            columns = {name.partition(".")[0] for each in gap.held if type(each) is dict for name in each}
+            if columns and key not in columns and not key.startswith(ITEM):
+                dropped.append(gap)
+        return dropped
+
+
+def _lost(gap: paths.Gap) -> LostField:
+    return LostField(gap.path, (gap.holder or ROOT) if gap.is_empty else None)
+
+
+def _format_of(payload: Payload) -> str:
+    """Indenting JSON changes the cost of every field, as another format does."""
+    if payload.syntax == "json" and re.search(r"\n[ \t]+\S", payload.text or ""):
+        return "json-pretty"
+    return payload.syntax or TEXT

@@ -1,0 +1,127 @@
+"""What `check` finds: a verdict on each budget, and the typed causes behind it."""
+
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    SKIPPED = "skipped"
+
+
+class Fact(Enum):
+    """A cause that needs no figures."""
+
+    CRASHED = auto()
+    NO_ERROR = auto()  # an error scenario succeeded
+    NO_OUTPUT = auto()
+    NO_STANDARD_OUTPUT = auto()
+    MUTATION_NOT_ALLOWED = auto()
+    NOT_IN_SNAPSHOT = auto()
+    NO_LIMIT = auto()
+    SHRANK = auto()
+
+
+class NotRun(NamedTuple):
+    message: str  # from whatever tried to run it
+
+
+class Killed(NamedTuple):
+    signal: int
+
+
+class WrongExit(NamedTuple):
+    found: int
+    expected: int
+
+
+class TextMissing(NamedTuple):
+    texts: tuple[str, ...]  # of `must_contain`
+
+
+class PartGrowth(NamedTuple):
+    path: str  # a field, a help page, or a kind of text in brackets
+    tokens: int
+    is_new: bool
+
+
+class RowGrowth(NamedTuple):
+    old: int
+    new: int
+
+
+class FormatChange(NamedTuple):
+    old: str | None  # None where the snapshot shows only that it was not plain text
+    new: str
+
+
+class OverLimit(NamedTuple):
+    tokens: int
+    max_tokens: int | None  # None if only the tolerance was broken
+    was: int | None = None  # None if it has not grown; then `parts` is the largest part alone
+    parts: tuple[PartGrowth, ...] = ()
+    rows: RowGrowth | None = None
+    format: FormatChange | None = None
+
+
+class RowsGone(NamedTuple):
+    rows: int
+    is_error: bool  # whether an error stands in their place
+
+
+class LostField(NamedTuple):
+    path: str
+    emptied: str | None = None  # the list or object that held it, if that is now empty or null everywhere
+
+
+class FieldsLost(NamedTuple):
+    fields: tuple[LostField, ...]
+
+
+class PageBroken(NamedTuple):
+    page: str
+    message: str  # from the crawl
+
+
+class PageTooLarge(NamedTuple):
+    page: str
+    tokens: int
+    max_tokens: int
+
+
+class PagesUnread(NamedTuple):
+    pages: tuple[str, ...]
+
+
+class PagesFirstRead(NamedTuple):
+    """Pages that were there when the snapshot was made, but were not read for it."""
+
+    pages: tuple[str, ...]
+
+
+Cause = (
+    Fact
+    | NotRun
+    | Killed
+    | WrongExit
+    | TextMissing
+    | OverLimit
+    | FormatChange
+    | RowsGone
+    | FieldsLost
+    | PageBroken
+    | PageTooLarge
+    | PagesUnread
+    | PagesFirstRead
+)
+
+
+class Verdict(NamedTuple):
+    name: str
+    status: Status
+    causes: tuple[Cause, ...]  # why it failed or was skipped, or what to know beside a pass
+    tokens: int | None
+    limit: int | None
+    snapshot_tokens: int | None
+    update_helps: bool = False  # whether it failed, and would pass against a new snapshot
