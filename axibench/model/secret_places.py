@@ -19,17 +19,21 @@ _ENDINGS = tuple(
     "token secret password passwd passphrase passcode credential credentials authorization cookie apikey accesskey "
     "secretkey privatekey sessionid".split()
 )
-_LAST_WORDS = ("pass", "pwd", "pw", "auth", "pat", "jwt", "bearer", "otp", "sig", "signature", "creds", "session")
-_PLAIN_ALONE = ("pass", "pwd", "auth", "signature", "session")  # as in `pass: 12` and `auth: Log in`
+_LAST_WORDS = ("pass", "pwd", "pw", "auth", "pat", "jwt", "bearer", "otp", "sig", "signature", "creds")
+_PLAIN_ALONE = ("pass", "pwd", "auth", "signature")  # as in `pass: 12` and `auth: Log in`
 _KINDS_OF_KEY = frozenset(
     "api access account admin app auth client encryption license master private secret shared signing "
     "subscription".split()
 )
+_FORMS = ("value", "string", "header", "base")  # as in --token-value and SECRET_KEY_BASE
 _SWITCHES = ("no", "with", "without", "show", "ask", "use", "has", "is", "skip", "max", "min", "per")
 _LONGEST_NAME = 80
+_DEEPEST_INDENT = 40
 _LONGEST_DOUBTFUL = 200  # characters of a value that are read to decide; a longer key is found by its shape
 
-_NAME = r"(?<![\w.-])(?P<name>[\w.-]++)(?:\\?[\"'])?(?P<sign>[ \t]*+(?:=[>=]?|:(?!:|//))[ \t]*+| (?=[^\s-]))"
+_ASSIGNS = r"[ \t]*+(?:=[>=]?|:(?!:|//))[ \t]*+"
+_FOLLOWS = r"[ \t](?=[^\s-])|(?<=[\"']), ?(?=[\"'][^-])"  # the next word of a line, or of a printed list of words
+_NAME = rf"(?<![\w.-])(?P<name>[\w.-]++)(?:\\?[\"'])?(?:(?P<sign>{_ASSIGNS})|{_FOLLOWS})"
 _SCHEME = r"(?i:(?:bearer|basic|token|digest) +)?"
 _QUOTED = r"""\\"(?P<escaped>(?:(?!\\").)*+)|"(?P<double>(?:[^"\\\n]|\\.)*+)|'(?P<single>[^'\n]*+)"""
 _TO_WORD_END = rf"""{_QUOTED}|{_SCHEME}(?P<bare>[^\s"'`&{{\[][^\s"'`&]*+)"""
@@ -40,7 +44,8 @@ _STAND_IN = (
     r"|true|false|null|[Nn]one|string|required|missing|not set|to|or|and|is|flag|option"
 )
 _IN_CONTEXT = (
-    r"://[^\s/:]*+:(?![0-9]+(?:[/?#]|\s|$))([^\s/]+|[^\s@:]+)@",  # a URL's password, not its port
+    # A URL's password, not its port. People leave a / or an @ in it unescaped.
+    r"://[^\s/:]*+:(?![0-9]+(?:[/?#]|\s|$)|//)([^\s@:]++(?:@[^\s/@]*+)*|[^\s/]+)@",
     r"\bhttps?://([^\s/:@]{12,}+)@",  # a token that stands for the user
     r"(?<![\w-])(?:-[uU] ?|--(?:proxy-)?user[ =])[\"']?[^\s:\"'=]{0,100}+:(?![0-9]{1,5}\b|//)([^\s\"']+)",
     r"\b(?i:bearer) ++(?![a-z]{1,14}\b(?![-.~+/]\w))([\w.~+/=-]{6,})",  # but not "Bearer token"
@@ -54,18 +59,18 @@ _JOINED_PASSWORD = ("mysql", "mysqldump", "mysqladmin", "mariadb")  # -pPASSWORD
 def holds(name: str) -> Holds:
     """For a flag, a variable, a header, a query parameter or a member of an object."""
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name[-_LONGEST_NAME:])]
+    if len(words) > 1 and words[-1] in _FORMS:
+        words.pop()
     if not words or words[0] in _SWITCHES:
         return Holds.NO_SECRET
     *before, last = words
-    if last in _PLAIN_ALONE and not before and name not in ("--pass", "--pwd", "--auth", "Pwd"):
-        return Holds.EITHER
-    if last == "session":
+    if last == "session" or (name.lower() in _PLAIN_ALONE and name != "Pwd"):  # Pwd= is ODBC's
         return Holds.EITHER
     if last.endswith(_ENDINGS) or last in _LAST_WORDS:
         return Holds.SECRET
-    if "key" in words and not _KINDS_OF_KEY.isdisjoint(before) and last in ("key", "base"):
-        return Holds.SECRET
-    return Holds.EITHER if last == "key" else Holds.NO_SECRET
+    if last == "key":
+        return Holds.EITHER if _KINDS_OF_KEY.isdisjoint(before) else Holds.SECRET
+    return Holds.NO_SECRET
 
 
 def is_credential(name: str, value: str) -> bool:
@@ -85,8 +90,7 @@ def spans_in_text(text: str) -> Iterator[Span]:
             yield Span(*found.span(1))
     reached = 0
     for named in re.finditer(_NAME, text):
-        is_prose = named["sign"] == " " and not named["name"].startswith("--")
-        if named.start() < reached or is_prose or holds(named["name"]) is Holds.NO_SECRET:
+        if named.start() < reached or not _has_value(named) or holds(named["name"]) is Holds.NO_SECRET:
             continue
         if span := _value_after(named):
             value = text[span.start : span.end]
@@ -96,12 +100,18 @@ def spans_in_text(text: str) -> Iterator[Span]:
                     yield span
 
 
+def _has_value(named: re.Match[str]) -> bool:
+    """`token: x`, `--token x` and `token 'x'` do, but not `the token has expired`."""
+    quote_follows = named[0] == f"{named['name']} " and named.string.startswith(("'", '"'), named.end())
+    return bool(named["sign"]) or named["name"].startswith("--") or quote_follows
+
+
 def _value_after(named: re.Match[str]) -> Span | None:
     text, name = named.string, named["name"]
     is_certain = holds(name) is Holds.SECRET
-    opens_line = named.start() == 0 or text[named.start() - 1] == "\n"
+    opens_line = not text[max(named.start() - _DEEPEST_INDENT, 0) : named.start()].rpartition("\n")[2].strip()
     is_header = name.lower().endswith(("authorization", "cookie"))
-    takes_line = is_certain and ":" in named["sign"] and (opens_line or is_header)
+    takes_line = is_certain and ":" in (named["sign"] or "") and (opens_line or is_header)
     limit = len(text) if is_certain else named.end() + _LONGEST_DOUBTFUL
     found = re.compile(_TO_LINE_END if takes_line else _TO_WORD_END).match(text, named.end(), limit)
     if not found or not found.lastgroup:
@@ -120,7 +130,7 @@ def starts_in_words(argv: Sequence[str]) -> Iterator[int | None]:
     for at, word in enumerate(argv):
         before = argv[at - 1] if at else ""
         is_setting = at >= 2 and argv[at - 2] == "set"  # config set password VALUE
-        names_value = (before.startswith("-") and "=" not in before) or is_setting
+        names_value = re.fullmatch(r"-[\w.-]+", before) or (is_setting and re.fullmatch(r"[^=\s*]+", before))
         is_flag = re.fullmatch(r"--.*|-[A-Za-z]?", word)
         assigned = re.match(rf"([\w.-]++)(?:=|: *+){_SCHEME}", word)
         user = re.match(r"[^:]*:(?![0-9]{1,5}$|//)(?=.)", word)

@@ -25,7 +25,7 @@ _ISSUED = (
 )
 _KNOWN_FORM = rf"{_PEM}|(?<![A-Za-z0-9-])(?:{'|'.join(_ISSUED)})"
 _SHORTEST_RUN = 16  # below this, a random string cannot be told from an abbreviation
-_RUN = rf"[A-Za-z0-9+/_-]{{{_SHORTEST_RUN},}}"  # both alphabets of base64
+_RUN = rf"(?!/)[A-Za-z0-9+/_-]{{{_SHORTEST_RUN},}}"  # both alphabets of base64, but not the // of a URL
 _UNBROKEN_RUN = rf"[A-Za-z0-9]{{{_SHORTEST_RUN},}}"
 _SHORTEST_BASE64 = 22  # characters for 128 bits
 _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+"  # getV2URL is get, V, 2, URL

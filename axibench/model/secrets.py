@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from axibench.model.secret_places import is_credential, spans_in_text, starts_in_words
 from axibench.model.secret_shapes import Span, shaped_spans
+from axibench.model.text import without_colour
 
 MASK = "***"
 _SHORTEST_KNOWN = 4  # a shorter value, such as the 1 of USE_AUTH=1, is in every text
@@ -36,7 +37,7 @@ def mask_words(argv: Sequence[str]) -> tuple[str, ...]:
 
 def excerpt(text: str, length: int, argv: Sequence[str] = ()) -> str:
     """The start of something that the command `argv` printed, fit to be quoted."""
-    return mask_text(text[: length + _READ_ON], known_secrets([argv], os.environ))[:length]
+    return mask_text(without_colour(text[: length + _READ_ON]), known_secrets([argv], os.environ))[:length]
 
 
 def last_line(text: str, argv: Sequence[str]) -> str:

@@ -31,6 +31,7 @@ PEM = "-----BEGIN {0}-----\nabc\ndef\n-----END {0}-----".format("RSA PRIVATE KEY
         "tool list --token {} --all",
         "tool --api-key={} list",
         "tool -password {}",
+        "tool --token-value {} --auth-header={} SECRET_KEY_BASE={}",
         "tool --clientSecret {}",
         "env PGPASSWORD={} AWS_SECRET_ACCESS_KEY={} psql",
         "curl -H 'Authorization: Bearer {}' -H 'X-Api-Key: {}' -H 'Cookie: {}'",
@@ -63,6 +64,8 @@ def test_the_whole_of_a_flags_value_goes(value):
         "user: bob\npassword: {}\nport: 1",
         r'{{"body": "{{\"api_key\": \"{}\"}}"}}',
         "{{'secret': '{}', 'n': 1}}",
+        "invalid token '{}'",
+        "ran ['tool', '--token', '{}']",
         "sent Authorization: Basic {}",
         "cannot reach amqp://bob:{}@queue/",
         "Run `tool list --token {}` for more",
@@ -121,6 +124,7 @@ def test_a_known_value_is_masked_wherever_it_is_echoed():
 def test_a_cut_leaves_no_part_of_a_secret():
     assert excerpt(f"it said {drawn(40)}", 15) == "it said ***"
     assert excerpt(f"it said {WORD}", 12, ["tool", "--token", WORD]) == "it said ***"
+    assert excerpt(f"\x1b[1mtoken\x1b[0m={WORD}", 9) == "token=***"
     assert last_line(f"bad key:\n{PEM}\n", []) == "***"
 
 
