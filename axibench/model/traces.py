@@ -7,7 +7,7 @@ from axibench.model.text import without_colour
 _PLACE = r"[^\s()]+:\d+"
 _NAMED_FRAME = r"[ \t]+at [^\n(]+\((?:[^\n()]+:\d+|Native Method|Unknown Source)\)"
 _BARE_FRAME = rf"[ \t]+at (?:async )?{_PLACE}"
-_THROWN = r"[\w.$]*(?:Error|Exception)\b.*\n"
+_THROWN = r"(?>[\w.$]*(?:Error|Exception)\b).*\n"  # atomic, so that a long line is read once
 
 # How each runtime starts its report. All start a line, so a trace that is escaped in a JSON string is none.
 _OPENINGS = (
@@ -25,7 +25,7 @@ _INSIDES = (
     _NAMED_FRAME + r"(?: \{)?$",
     rf"{_BARE_FRAME}\n{_BARE_FRAME}$",
     r"Node\.js v\d+\.\d+\.\d+$",
-    r"goroutine \d+ (?:\S+=\S+ )*\[",
+    r"goroutine \d+ (?:\w+=\S+ )*\[",
 )
 _OPENING = "(?m)^(?:{})".format("|".join(_OPENINGS))
 _TRACE = "(?m)^(?:{})".format("|".join(_OPENINGS + _INSIDES))
