@@ -12,7 +12,7 @@ from axibench.execution.probing import probing
 from axibench.model.config import Scenario
 from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.run import Run
-from axibench.model.secrets import known_secrets, mask_text, mask_words
+from axibench.model.secrets import holds_secret
 from axibench.model.shape import find_collection, is_error
 from axibench.readers import config as configs
 from axibench.readers import payloads
@@ -66,8 +66,7 @@ def write_first(
 
 def _refuse_unfit(name: str, argv: list[str]) -> None:
     """The configuration is committed, and its command then runs on every check."""
-    handed = known_secrets([], os.environ)
-    if mask_words(argv) != tuple(argv) or any(mask_text(word, handed) != word for word in argv):
+    if holds_secret(argv):
         raise UsageError(
             f"`{name}` is given a secret, which would be written into the configuration, so it was not run",
             "Have the tool read the secret from an environment variable, which scenarios inherit",

@@ -43,6 +43,9 @@ _STAND_IN = (
     r"<[\w .-]+>|\$\{?[A-Z_]+\}?|\$[({].*|\.\.\.|(?:[A-Z]+_)*(?:TOKEN|KEY|SECRET|PASSWORD|VALUE|TEXT|STRING)"
     r"|true|false|null|[Nn]one|string|required|missing|not set|to|or|and|is|flag|option"
 )
+# A sentence may go on after these words, as in `invalid token: expected 40 characters`.
+_ALSO_PROSE = ("token", "secret", "credential", "credentials")
+_CLAUSE = r": [a-z]{1,12} \w"
 _IN_CONTEXT = (
     # A URL's password, not its port. People leave a / or an @ in it unescaped.
     r"://[^\s/:]*+:(?![0-9]+(?:[/?#]|\s|$)|//)([^\s@:]++(?:@[^\s/@]*+)*|[^\s/]+)@",
@@ -111,6 +114,8 @@ def _value_after(named: re.Match[str]) -> Span | None:
     is_certain = holds(name) is Holds.SECRET
     opens_line = not text[max(named.start() - _DEEPEST_INDENT, 0) : named.start()].rpartition("\n")[2].strip()
     is_header = name.lower().endswith(("authorization", "cookie"))
+    if name in _ALSO_PROSE and not opens_line and re.compile(_CLAUSE).match(text, named.end("name")):
+        return None
     takes_line = is_certain and ":" in (named["sign"] or "") and (opens_line or is_header)
     limit = len(text) if is_certain else named.end() + _LONGEST_DOUBTFUL
     found = re.compile(_TO_LINE_END if takes_line else _TO_WORD_END).match(text, named.end(), limit)
@@ -118,7 +123,7 @@ def _value_after(named: re.Match[str]) -> Span | None:
         return None
     value = found[found.lastgroup]
     if found.lastgroup == "bare":
-        value = value.rstrip(" ,;)]}")
+        value = value.rstrip(" ,;:)]}")
     start = found.start(found.lastgroup)
     return Span(start, start + len(value))
 

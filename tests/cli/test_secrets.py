@@ -82,6 +82,14 @@ def test_disclosure_and_its_saved_surface(tool, tmp_path):
     assert_clean(done.stdout, (tmp_path / "surface.json").read_text("utf-8"))
 
 
+def test_check_and_its_snapshot(tool, write, tmp_path):
+    write("axibench.toml", f"[[scenario]]\nkind = 'list'\ncommand = {json.dumps([*tool, 'list'])}\n")
+    updated = cli("check", "--update", env=ENV, cwd=tmp_path)
+    checked = cli("check", "--json", env=ENV, cwd=tmp_path)
+    assert checked.returncode == 0
+    assert_clean(updated.stdout, checked.stdout, (tmp_path / "axibench.snapshot.json").read_text("utf-8"))
+
+
 def test_session_keeps_no_argument_that_stands_before_a_verb(write):
     lines = [json.dumps({"command": f"{program} {FLAG} restart", "output": "x"}) for program in ("service", "mycli")]
     rows = cli_json("session", write("log.jsonl", "\n".join(lines)))["tables"]["commands"]

@@ -102,6 +102,7 @@ def test_nearly_every_random_key_is_found(extra):
         "tool get 123e4567-e89b-12d3-a456-426614174000 20270104T120000Z 12345678901234567890",
         "ListObjectsV2Command Base64UrlEncodedSha256 describe-ec2-instances internationalization",
         "https://example.com:8080/@scope/name?page=2 git@example.com:org/repo.git ssh://git@example.com/x",
+        "tool auth token: exits 1",
         "Basic Commands take a Bearer token",
     ],
 )
