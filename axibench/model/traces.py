@@ -13,7 +13,7 @@ _THROWN = r"(?>[\w.$]*(?:Error|Exception)\b).*\n"  # atomic, so that a long line
 _OPENINGS = (
     r"[^\w\n\"']*(?:Exception Group )?Traceback \(most recent call last\)",  # Python, also in Rich's box
     r' {0,2}File "[^"\n]+", line \d+\n(?: .*\n){0,3}(?:Syntax|Indentation|Tab)Error: ',  # Python, in the main script
-    rf"\S.*:\d+\n.*\n[ \t]*\^+\n\n?{_THROWN}(?=[ \t]+at )",  # Node, under the line that threw
+    rf"\S.*:\d+\n.*\n[ \t]*\^+\n\n?{_THROWN}",  # Node, under the line that threw
     rf"{_THROWN}(?:{_NAMED_FRAME}|{_BARE_FRAME}$)",  # Node and Java, caught and printed
     r"(?:panic|fatal error): .*\n(?:.*\n){0,3}goroutine \d+ ",  # Go
     r"thread '[^'\n]*' (?:\(\d+\) )?panicked at ",  # Rust
