@@ -27,7 +27,9 @@ class Budget(NamedTuple):
         return (self.extent.characters + self.extent.indentation[form.appetite.indentation]) * self.extent.width
 
     def to_write(self, form: Format) -> int:
-        return _COPIES * self.text_bytes(form) + form.appetite.node_bytes * self.document.census.nodes
+        census = self.document.census
+        copy = self.extent.held if census.has_exact_decimals else 0  # in which strings stand in for them
+        return _COPIES * self.text_bytes(form) + form.appetite.node_bytes * census.nodes + copy
 
     def require(self, form: Format) -> None:
         need = self.taken + self.to_write(form)
@@ -59,6 +61,10 @@ def budget_for(document: Document, given: str | None, modest: bool = True) -> Bu
     extent = extent_of(document)
     distinct = 64 * (len(document.census.strings) + len(document.census.floats))  # the census's sets
     taken = _PROGRAM + extent.held + distinct + (len(text) + len(document.letters)) * extent.width
-    if modest and 0 < len(text) <= MODEST_PAYLOAD and taken + _LEAST_ROOM <= MODEST_MEMORY:
+    if modest and _is_modest(text) and taken + _LEAST_ROOM <= MODEST_MEMORY:
         return Budget(document, extent, MODEST_MEMORY, taken)
     return Budget(document, extent, MEMORY, taken + _MAPPED)
+
+
+def _is_modest(text: str) -> bool:
+    return 0 < len(text) <= MODEST_PAYLOAD and len(text.encode(errors="replace")) <= MODEST_PAYLOAD

@@ -6,6 +6,7 @@ from sys import getsizeof
 from typing import Any, NamedTuple
 
 from axibench.formats.base import Document, Indentation
+from axibench.model.numbers import ExactDecimal
 
 _NUMBER_BYTES = 32
 _STRING_BYTES = 48  # beside its characters
@@ -75,6 +76,8 @@ def _own_bytes(item: Any) -> int:
         return getsizeof(item) - 8 * len(item)
     if kind is str:
         return _STRING_BYTES
+    if kind is ExactDecimal:
+        return getsizeof(item) + getsizeof(item.text)
     is_shared = item is None or kind is bool or (kind is int and item in _SHARED_INTEGERS)
     return 0 if is_shared else _NUMBER_BYTES
 

@@ -94,7 +94,7 @@ def cell(value: Any, string: Callable[[str], str] = str, null: str = "") -> str:
     if kind is bool:
         return "true" if value else "false"
     if kind is dict or kind is list:
-        return string(compact(value))
+        return string(compact(value) if value else str(value))  # the encoder is slow to start
     return null if value is None else "" if value is ABSENT else str(value)
 
 

@@ -6,7 +6,7 @@ from axibench.model.errors import AxibenchError
 
 MB = 10**6
 MEMORY = 2000 * MB
-MODEST_PAYLOAD = 8 * 2**20  # characters
+MODEST_PAYLOAD = 8 * 2**20  # bytes
 MODEST_MEMORY = 600 * MB  # for a payload of up to that size
 VALUE_MEMORY = 1400 * MB  # leaves room for the program and one format
 
