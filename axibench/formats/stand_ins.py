@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from axibench.model.errors import AxibenchError
 from axibench.model.numbers import ExactDecimal, may_hold_exact, number_from
 
 # Random, so that no payload holds it, and a word, so that TOON and YAML leave it unquoted. It reaches no output.
 MARK = f"n{os.urandom(8).hex()}n"
 _DECIMAL = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?|[eE][-+]?[0-9]+)"
-_UNQUOTED_DECIMAL = rf"(?m)(?<![^\s,|:]){_DECIMAL}(?= *(?:[,|\t]|$))"
+# What a float may round: 16 characters or more, unless that is a short whole number, or a three-digit exponent.
+_LONG = r"-?(?:(?![0-9]{1,15}\.0+\b)[0-9.]{16}|[0-9.]+[eE][-+]?[0-9]{3})"
+_BEFORE_LONG_DECIMAL = rf"(?m)(?<![^\s,|:])(?={_LONG})(?={_DECIMAL} *(?:[,|\t]|$))"
 
 
 def with_stand_ins(value: Any, spell: Callable[[ExactDecimal], str] = str) -> Any:
@@ -37,13 +38,5 @@ def without_stand_ins(value: Any) -> Any:
 
 def load_exactly(load: Callable[[str], Any], text: str) -> Any:
     """`load(text)` with every digit kept, for TOON or block YAML, where a marked number reads as a string."""
-    marked = re.sub(_UNQUOTED_DECIMAL, _marked_if_exact, text) if may_hold_exact(text) else text
+    marked = re.sub(_BEFORE_LONG_DECIMAL, MARK, text) if may_hold_exact(text) else text
     return load(text) if len(marked) == len(text) else without_stand_ins(load(marked))
-
-
-def _marked_if_exact(number: re.Match[str]) -> str:
-    try:
-        is_float = type(number_from(number[0])) is float
-    except AxibenchError:  # too large to read, which matters only if it turns out not to be part of a string
-        is_float = False
-    return number[0] if is_float else MARK + number[0]

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 _SAFE_LENGTH = 16  # characters: a point or an `e`, and the 15 digits that every float keeps
 _SMALLEST_SAFE = 1e-307  # below it, floats keep fewer digits
 _MOST_EXPONENT_DIGITS = 9  # Decimal's own limit depends on the platform
-_JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+(?:[eE][-+]?[0-9]{1,9})?|[eE][-+]?[0-9]{1,9})")
+_PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]*)\.[0-9]+")
+_JSON_NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?[eE][-+]?[0-9]{1,9}|" + _PLAIN_DECIMAL.pattern
 _SHAPES = bytes.maketrans(b".123456789E-", b"0000000000e+")
 
 
@@ -26,7 +27,7 @@ class ExactDecimal(float):
     text: str
 
     def __new__(cls, text: str) -> Self:
-        number = super().__new__(cls, text)
+        number = float.__new__(cls, text)
         number.text = text
         return number
 
@@ -79,15 +80,20 @@ def decimal_of(number: float) -> "Decimal":
 def number_from(text: str) -> float:
     """The value of a decimal as JSON, YAML or TOML write it: a float, or an ExactDecimal if a float would change it."""
     number = float(text)
-    if (len(text) <= _SAFE_LENGTH and _SMALLEST_SAFE < abs(number) < inf) or repr(number) == text:
+    if len(text) <= _SAFE_LENGTH and _SMALLEST_SAFE < abs(number) < inf:
         return number
-    if text[-1].isalpha() or not text.strip("+-0."):  # inf, nan or zero
+    printed = repr(number)
+    if printed == text:
         return number
-    import decimal
+    if _PLAIN_DECIMAL.fullmatch(text) and "e" not in printed:  # the usual case, at half the cost of Decimal
+        return number if text.rstrip("0") == printed.rstrip("0") else ExactDecimal(text)
+    if text[-1].isalpha():  # inf or nan
+        return number
+    from decimal import Decimal
 
-    if not _JSON_NUMBER.fullmatch(text):
+    if not re.fullmatch(_JSON_NUMBER, text):
         text = _as_json(text)
-    return number if decimal.Decimal(text) == decimal.Decimal(repr(number)) else ExactDecimal(text)
+    return number if Decimal(text) == Decimal(printed) else ExactDecimal(text)
 
 
 def may_hold_exact(text: str) -> bool:
