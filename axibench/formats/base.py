@@ -22,13 +22,14 @@ BARE_KEY = r"[A-Za-z0-9_-]{1,100}"
 _PART = 2**17  # characters
 _LONGEST_PART = 2**21  # a row longer than this is no small thing to decode
 _LINES = 10_000  # joined at a time
-_DECODER_COPIES = 3  # of the text, as UTF-8 and as the decoder's own strings
+_DECODER_COPIES = 2  # of the text, as UTF-8 and as the decoder's own strings
 
 
 class Room(NamedTuple):
     """The memory that one format may use, in bytes."""
 
     free: int
+    share: int  # of that, what is left for it while other processes write other formats
     value: int  # what a decoded copy of the value would take
 
 
@@ -130,7 +131,7 @@ def by_decoding(
             return ()
         if document.room:
             need = document.room.value + node_bytes * document.census.nodes + (1 + _DECODER_COPIES) * getsizeof(text)
-            if need > document.room.free:
+            if need > document.room.share:
                 raise TooLargeToDecode
         decoded = decode(text)
         return () if decoded == document.value else differences(document.value, decoded)

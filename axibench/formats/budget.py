@@ -47,7 +47,8 @@ class Budget(NamedTuple):
 
     def room(self, shared: bool) -> Room:
         free = self.limit - self.taken
-        return Room(free // (_PROCESSES - 1) - self.extent.held if shared else free, self.extent.held)
+        share = free // (_PROCESSES - 1) - self.extent.held if shared else free
+        return Room(free, share, self.extent.held)
 
 
 def budget_for(document: Document, given: str | None, modest: bool = True) -> Budget | None:

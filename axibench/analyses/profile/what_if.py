@@ -9,6 +9,7 @@ from axibench.analyses.profile.breakdown import present, without
 from axibench.formats import AS_GIVEN
 from axibench.formats.anatomy import Anatomy, marks
 from axibench.formats.base import Format
+from axibench.model.errors import AxibenchError
 from axibench.model.payload import Payload, take_census
 from axibench.model.result import Table, change, table
 from axibench.tokenizers.base import Tokenizer
@@ -53,9 +54,12 @@ def for_value(
     rivals += [form] if form else []
     (cells,) = measure([payload], rivals, [tokenizer], spread)
     faithful = [each for each in rivals if _keeps_the_value(cells[each.name].verdict)]
-    best = min(
-        faithful or [formats.resolve(formats.BASELINE)], key=lambda each: cells[each.name].tokens[tokenizer.name]
-    )
+    counted = faithful or [formats.resolve(formats.BASELINE)]
+    for needed in (counted[0], form or counted[0]):
+        if not cells[needed.name].tokens:
+            cause = f"{needed.name} cannot be measured: {cells[needed.name].verdict.loses}"
+            raise AxibenchError(cause, "Profile a part or a sample of it")
+    best = min(counted, key=lambda each: cells[each.name].tokens[tokenizer.name])
     best_label = f"format {best.name}" if cells[best.name].verdict.loses else "best lossless format"
     working = form or best
 
