@@ -37,6 +37,8 @@ def _write(sheet: Sheet, delimiter: str) -> str:
     for index, cells in enumerate(columns):
         if needs_quotes("".join(cells)):
             columns[index] = [_quoted(cell) if needs_quotes(cell) else cell for cell in cells]
+    if ": " in sheet.names[0]:  # bare, it would open the text as a key opens YAML or TOON
+        columns[0][0] = _quoted(sheet.names[0])
     if not all(map(str.strip, columns[0])):  # a row with nothing in it would pass for an empty line
         columns[0] = [_quoted(row[0]) if is_blank(row) else row[0] for row in zip(*columns, strict=True)]
     return joined(map(delimiter.join, zip(*columns, strict=True)))

@@ -74,7 +74,7 @@ def _line_losses(document: Document, text: str) -> Losses:
     decode = _decode_exactly if document.census.has_exact_decimals else json.loads
     decoded = decode("[" + text.replace("\n", ",") + "]")
     if decoded == (document.value if type(document.value) is list else [document.value]):
-        return ()
+        return () if len(decoded) > 1 else ("nesting",)  # one line is a value, or a list of that one value
     return ("wrapper key", "nesting") if document.collection and document.collection.rest else ("wrapper key",)
 
 

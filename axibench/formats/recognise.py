@@ -16,7 +16,8 @@ _TOON_HEADER = r'(?m)^ *(?:- )?(?:[\w.-]+|"[^"\n]*")?\[\d+:?[|\t]?\](?:\{.*\})?:
 # What YAML gives a meaning to, and TOON would leave as part of a string.
 _ONLY_YAML = (
     r"(?m): (?:'.*'|~|[|>][-+]?|\*\w+|&\S+ [\[{!].*|!\S+ .*"
-    r"|True|False|TRUE|FALSE|Null|NULL|-?\.inf|\.nan|0[xo]\w+)$|^ *<<:"
+    r"|True|False|TRUE|FALSE|Null|NULL|-?\.inf|\.nan|0[xo]\w+)$"
+    r"""|^ *(?:<<:|'|\? |[^"\s:]+:\S[^:\n]*: )"""  # a merge, and keys that TOON would put in double quotes
 )
 # A `#` that is set off by more than a space, or that follows anything but words.
 _PLAINLY_A_COMMENT = r"""(?::|: (?:[-+.\d]+|(?i:true|false|null)|~|[|>][-+]?|[*&]\w+)|["'\]} \t]) # """
@@ -102,7 +103,7 @@ def _guess(text: str) -> Parsed:
             failure = failure or (error if error.fix else None)
         else:
             if type(parsed.value) in (dict, list) or syntax == "json":
-                return parsed._replace(notes=(*parsed.notes, *_doubts(text, syntax)))
+                return parsed._replace(notes=(*parsed.notes, *_doubts(text, parsed)))
     reason = f" ({failure.cause})" if failure else ""
     raise NotStructured(
         f"this is text, not JSON, YAML, TOML, CSV or TOON{reason}",
@@ -110,9 +111,14 @@ def _guess(text: str) -> Parsed:
     )
 
 
-def _doubts(text: str, syntax: str) -> tuple[str, ...]:
-    """Where a text could be TOON or YAML, the reading that keeps all of it was taken."""
-    if syntax != "toon" or " # " not in text or re.search(_TOON_HEADER, text):
+def _doubts(text: str, parsed: Parsed) -> tuple[str, ...]:
+    """Says so where a text is one value in TOON and another in YAML."""
+    if parsed.syntax == "yaml":
+        from axibench.formats import toon
+
+        if toon.writes_as(text, other_than=parsed.value):
+            return ("read as YAML; in a file named .toon, the same text would hold other values",)
+    if parsed.syntax != "toon" or " # " not in text or re.search(_TOON_HEADER, text):
         return ()
     line = text.count("\n", 0, text.index(" # ")) + 1
     return (f"read as TOON, where the # on line {line} is text; in a file named .yaml it could start a comment",)

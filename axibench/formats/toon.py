@@ -5,7 +5,7 @@ from typing import Any
 
 import toons
 
-from axibench.formats.base import Appetite, Document, Format, Indentation, by_decoding, by_digits, only_looks_numeric
+from axibench.formats.base import Appetite, Document, Format, Indentation, Losses, by_decoding, only_looks_numeric
 from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
 from axibench.model.errors import AxibenchError
 from axibench.model.numbers import ExactDecimal, decimal_of
@@ -29,14 +29,24 @@ def _format(name: str, delimiter: str) -> Format:
             return dump(with_stand_ins(document.value, _canonical), census.floats).replace(MARK, "")
         return dump(document.value, census.floats)
 
-    losses = by_digits(by_decoding(toons.loads, node_bytes=60), by_decoding(_decode_exactly))
     return Format(
         name,
         encode,
-        losses,
+        _losses,
         states_count=lambda document: list in document.census.types,
         appetite=Appetite(Indentation.HEADED),
     )
+
+
+def _losses(document: Document, text: str) -> Losses:
+    """Our reader differs from the plain decoder only on hints and on long numbers."""
+    census = document.census
+    has_hints = type(document.value) is dict and "help" in document.value
+    check = by_decoding(read) if has_hints or census.has_exact_decimals else by_decoding(toons.loads, node_bytes=60)
+    found = check(document, text)
+    # python-toon writes these as the integers that they are in binary: 6.369378175777078e16 ends in 784.
+    large = (number for number in census.floats if 2**53 <= abs(number) < 1e21)
+    return (*found, "digits") if any(decimal_of(number) != int(number) for number in large) else found
 
 
 def _canonical(number: ExactDecimal) -> str:
@@ -56,6 +66,15 @@ def has_comments(text: str) -> bool:
     return "#" in text and bool(re.search(r"(?m)^ *#", re.sub(HINT_BLOCK, "", text)))
 
 
+def writes_as(text: str, other_than: Any) -> bool:
+    """Whether this very text is the TOON of a value other than the one given."""
+    try:
+        value = read(text)
+        return value != other_than and FORMATS[0].encode(Document(value)) == text.strip("\n")
+    except AxibenchError:
+        return False
+
+
 def hints_of(block: re.Match[str]) -> list[str]:
     """The hints of a block. Tools often leave out the dashes and quotes that TOON asks for."""
     try:
@@ -67,15 +86,28 @@ def hints_of(block: re.Match[str]) -> list[str]:
     return [line.strip().removeprefix("- ") for line in block[2].split("\n") if line.strip()]
 
 
+def _holds_hints(block: re.Match[str]) -> bool:
+    """False for valid TOON with other things than text in it. `- Next: run it` is a hint that lacks its quotes."""
+    try:
+        items = toons.loads(block[0])["help"]
+    except (ValueError, KeyError):
+        return True
+    return all(type(item) is str or (type(item) is dict and len(item) == 1) for item in items)
+
+
+def _without_hints(block: re.Match[str]) -> str:
+    return "\n" * block[0].count("\n") if _holds_hints(block) else block[0]  # so that line numbers hold
+
+
 def _quoted_if_text(line: re.Match[str]) -> str:
     return f'{line[1]}: "{line[2]}"' if only_looks_numeric(line[1], line[2]) else line[0]
 
 
 def read(text: str) -> Any:
-    blocks = list(re.finditer(HINT_BLOCK, text))
+    blocks = list(filter(_holds_hints, re.finditer(HINT_BLOCK, text)))
     text = re.sub(r"(?m)^([\w .-]+): ([0-9]+[.e][0-9]+)$", _quoted_if_text, text)
     try:
-        value = _decode_exactly(re.sub(HINT_BLOCK, lambda block: "\n" * block[0].count("\n"), text))
+        value = _decode_exactly(re.sub(HINT_BLOCK, _without_hints, text))
     except ValueError as error:
         if "nesting depth" in str(error):
             raise too_deep() from None
@@ -83,6 +115,8 @@ def read(text: str) -> Any:
         raise AxibenchError(cause, "If it was cut off, measure it as text with `axibench count`") from None
     if not blocks:
         return value
+    if blocks[0].start() == 0 and type(value) not in (dict, list):
+        raise AxibenchError("broken TOON: loose text follows the hints", "Measure it as text with `axibench count`")
     members = value if type(value) is dict and "help" not in value else {"items": value}
     return {**members, "help": [hint for block in blocks for hint in hints_of(block)]}
 

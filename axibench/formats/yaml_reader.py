@@ -44,6 +44,7 @@ class _Open:
     nodes_before: int
     key: str | None = None
     key_line: int = 0
+    key_merges: bool = False  # the key is a bare <<; in quotes it is a key like any other
     merges: tuple[Any, ...] = ()
 
 
@@ -134,6 +135,7 @@ def _place(top: _Open, value: Any, event: Any, guessing: bool) -> None:
         top.value.append(value)
     elif top.key is None:
         top.key, top.key_line = value if isinstance(value, str) else str(value), event.start_mark.line
+        top.key_merges = value == "<<" and not getattr(event, "style", None)
         if type(value) in (dict, list):
             raise _broken(f" at line {top.key_line + 1}: a key must be a scalar", guessing)
         if top.key in top.value:
@@ -142,7 +144,7 @@ def _place(top: _Open, value: Any, event: Any, guessing: bool) -> None:
     else:
         parents = value if type(value) is list else [value]
         if (
-            top.key == "<<"
+            top.key_merges
             and parents
             and all(type(parent) is dict and Tag not in map(type, parent) for parent in parents)
         ):

@@ -32,7 +32,8 @@ def test_toon_has_python_toons_bytes(value):
     for name, delimiter in [("toon", ","), ("toon-tab", "\t"), ("toon-pipe", "|")]:
         text, verdict = written(value, name)
         assert text == toon.encode(value, {"delimiter": delimiter})
-        assert (verdict.fidelity == "lossless") == (typed(toon.decode(text)) == typed(value))
+        comes_back = bool(text) and typed(toon.decode(text)) == typed(value)
+        assert (verdict.fidelity == "lossless" or verdict.loses == "digits") == comes_back
 
 
 @needs_shared
@@ -77,7 +78,7 @@ def test_toml_has_tomli_ws_bytes(value):
         assert type(value) is list or type(None) in Document(value).census.types
     else:
         assert text == tomli_w.dumps(value).removesuffix("\n")
-        assert verdict.fidelity == "lossless"
+        assert verdict.fidelity == ("lossless" if value else "lossy")
         assert typed(tomllib.loads(text)) == typed(value)
 
 
