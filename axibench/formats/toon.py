@@ -70,7 +70,7 @@ def writes_as(text: str, other_than: Any) -> bool:
     """Whether this very text is the TOON of a value other than the one given."""
     try:
         value = read(text)
-        return value != other_than and FORMATS[0].encode(Document(value)) == text.strip("\n")
+        return value != other_than and any(form.encode(Document(value)) == text.strip("\n") for form in FORMATS)
     except AxibenchError:
         return False
 

@@ -1,6 +1,5 @@
 """Whatever `compare` calls lossless, `encode` writes and our own reader reads back equal."""
 
-import json
 from decimal import Decimal
 
 from hypothesis import example, given
@@ -42,7 +41,7 @@ payloads = st.one_of(
     tables(),
     st.dictionaries(keys, scalars, min_size=1, max_size=3),
     st.dictionaries(keys, tables() | st.lists(strings, max_size=2) | trees, max_size=3),
-    trees,
+    st.lists(trees, max_size=3),
 )
 
 
@@ -61,15 +60,6 @@ def suffix_of(name):
     return ".toon" if name == "hybrid" else "." + name.partition("-")[0]
 
 
-def is_json(text):
-    """An empty TOML table such as `["a b"]` is JSON too, and nobody doubts that reading."""
-    try:
-        json.loads(text)
-    except ValueError:
-        return False
-    return True
-
-
 def disagreements(value):
     for name, fidelity in by(axibench.compare(value, formats=list(REGISTRY)), "formats", "format", "fidelity").items():
         if fidelity != "lossless":
@@ -82,7 +72,9 @@ def disagreements(value):
                 if suffix:  # without one, a text may be too ambiguous to read
                     yield name, suffix, text, error.cause
                 continue
-            is_announced = not suffix and (payload.notes or (name == "toml" and is_json(text)))
+            # TOML with nothing but empty tables, such as ["a b"], is valid JSON too, and nobody doubts that reading.
+            is_json = name == "toml" and payload.syntax in ("json", "jsonl")
+            is_announced = not suffix and (payload.notes or is_json)
             if exactly(payload.value) != exactly(value) and not is_announced:
                 yield name, suffix, text, payload.value
 
