@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
+from axibench.execution import sandbox
 from axibench.tokenizers import claude
 
 ROOT = Path(__file__).parents[1]
@@ -19,6 +20,7 @@ AXIBENCH = [sys.executable, "-m", "axibench"]
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the outside test data in ../shared is absent")
 needs_claude = pytest.mark.skipif(not claude.available(), reason="ctok needs Python 3.12")
+needs_sandbox = pytest.mark.skipif(not sandbox.available(), reason="nothing can confine a program on this machine")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, permissions or a pseudo-terminal")
 
 

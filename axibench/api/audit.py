@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from axibench.analyses import audit as analysis
 from axibench.analyses.audit.evidence import Evidence, Runner
 from axibench.api import options, scenarios, sources
+from axibench.api.inputs import given_to
 from axibench.api.report import Report
 from axibench.execution import programs, workers
 from axibench.execution.probing import probing
@@ -26,11 +27,13 @@ def audit(
     round_trip: int | None = None,
     context: int | None = None,
     timeout: float | None = None,
+    include_mutating: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
-    """Which of AXI's principles a CLI keeps. This runs it.
+    """Which of AXI's principles a CLI keeps. This runs it: confined, except for the scenarios that you declare.
 
     `command` is the tool, by default the configuration's. `scenario` declares more, each as `KIND=ARGUMENTS`.
+    Where nothing can confine, `include_mutating` runs the probes and reads every help page anyway.
     """
     found = scenarios.load(config) or Config()
     if command is None and not found.command:
@@ -45,21 +48,28 @@ def audit(
         *_of_this_tool(found, tool, folder),
         *(_declared(tool, each) for each in ([scenario] if isinstance(scenario, str) else scenario or ())),
     ]
-    with probing(options.seconds(found.timeout if timeout is None else timeout), workers.cores() + 1) as prober:
-        surface = Crawl(tool, prober, Limits(), folder).surface(progress)
+    seconds = options.seconds(found.timeout if timeout is None else timeout)
+    with probing(seconds, workers.cores() + 1, include_mutating=include_mutating) as prober:
+        crawl = Crawl(tool, prober, Limits(), folder)
+        surface = crawl.surface(progress)
+
+        def config_of(each: Scenario) -> Config:
+            return found if each in found.scenarios else Config(folder=folder)
+
+        def argv_of(each: Scenario, words: Sequence[str]) -> list[str]:
+            return [*each.command[: len(tool)], *words]
+
         runner = Runner(
-            lambda words: prober.run([*tool, *words], folder),
-            lambda words: prober.run_aside(tool, words, folder),
-            lambda each, words: scenarios.run(
-                each,
-                found if each in found.scenarios else Config(folder=folder),
-                prober,
-                [*each.command[: len(tool)], *words],
-            ),
+            # A home view shows the user's own data, so an empty HOME would misjudge it.
+            probe=lambda words: prober.probe([*tool, *words], folder, empty_home=crawl.empty_home and bool(words)),
+            altered=lambda each, words: prober.probe(argv_of(each, words), config_of(each).folder, crawl.empty_home),
+            declared=lambda each, words: scenarios.run(each, config_of(each), prober, argv_of(each, words)),
         )
-        about = {"tool": surface.name, "scenarios": len(declared)}
+        about = {"tool": surface.name, "ran": prober.confinement.value, "scenarios": len(declared)}
         result = analysis.audit(Evidence(surface, declared, runner, tokenizer), tokenizer, trips, about)
-    return Report(result, [*tool, *scenarios.inputs(found)], **options.stated(round_trip=trips.fixed, model=model))
+    given = [word for each, _ in declared for word in each.command]
+    inputs = [*given_to([*tool, *given], folder), *scenarios.inputs(found)]
+    return Report(result, inputs, **options.stated(round_trip=trips.fixed, model=model))
 
 
 def _of_this_tool(config: Config, tool: list[str], folder: str | None) -> Iterator[tuple[Scenario, Sequence[str]]]:
@@ -83,6 +93,6 @@ def _of_this_tool(config: Config, tool: list[str], folder: str | None) -> Iterat
 
 def _declared(tool: list[str], given: str) -> tuple[Scenario, Sequence[str]]:
     kind, equals, arguments = given.partition("=")
-    if kind not in KINDS or not equals:
+    if kind not in KINDS or not (equals or kind == "home"):
         raise unknown("kind of scenario", kind, (f"{each}=ARGUMENTS" for each in KINDS))
     return Scenario(arguments, kind, (*tool, *split(arguments))), split(arguments)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from axibench import store
 from axibench.analyses import disclosure as analysis
@@ -14,6 +14,11 @@ from axibench.execution import workers
 from axibench.model.errors import UsageError
 from axibench.model.surface import Surface
 from axibench.readers import payloads, surfaces
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
+    from axibench.execution.probing import Prober
 
 TIMEOUT = 15.0
 
@@ -45,7 +50,8 @@ def disclosure(
     """What an agent pays to learn a tool, under each way of showing its commands.
 
     `surface` is a saved surface or `tools/list` reply, as a file or a value. `command` is a CLI to crawl, which runs
-    it, or with `mcp` a stdio server. With neither, the tmux dataset is used.
+    it confined, or with `mcp` a stdio server. With neither, the tmux dataset is used. Where nothing can confine,
+    `include_mutating` also reads the pages that are not known to be safe to ask for.
     """
     tokenizer, touched = options.one_tokenizer(tokenizers, model), options.whole("touched", touched, 1)
     pricing = cache(partial(options.resolve_trips, model, prices, round_trip, context))
@@ -62,7 +68,9 @@ def disclosure(
     if command is not None and mcp:
         found = _serve(sources.argv_of(command), options.seconds(timeout))
     elif command is not None:
-        found = _crawl(sources.argv_of(command), timeout, include_mutating, depth, max_pages, progress, pricing)
+        with _probing(timeout, include_mutating) as prober:
+            found = _crawl(sources.argv_of(command), prober, depth, max_pages, progress, pricing)
+            about = {"surface": found.name, "ran": prober.confinement.value}
     elif surface is not None:
         found = (
             surfaces.from_file(inputs[0])
@@ -87,32 +95,37 @@ def disclosure(
 
 
 def _serve(server: list[str], timeout: float) -> Surface:
+    from axibench.execution.mcp import tools_of
     from axibench.execution.probing import probing
-    from axibench.readers.surfaces.mcp import from_server
+    from axibench.readers.command_names import tool_name
+    from axibench.readers.surfaces.mcp import from_tools
 
+    name = tool_name(server)
     with probing(timeout, 1) as prober:
-        return from_server(server, timeout, prober.marker)
+        return from_tools(name, tools_of(server, name, timeout, prober.marker))
+
+
+def _probing(timeout: float, include_mutating: bool) -> "AbstractContextManager[Prober]":
+    from axibench.execution.probing import probing
+
+    return probing(options.seconds(timeout), workers.cores() + 1, include_mutating=include_mutating)
 
 
 def _crawl(
     tool: list[str],
-    timeout: float,
-    mutating: bool,
+    prober: "Prober",
     depth: int | None,
     pages: int | None,
     progress: Callable[[int, int], None] | None,
     meanwhile: Callable[[], object],
 ) -> Surface:
-    from axibench.execution.probing import probing
     from axibench.readers.surfaces.crawl import Crawl, Limits
 
     usual = Limits()
     limits = Limits(
         options.whole("depth", usual.depth if depth is None else depth, 1),
         options.whole("max-pages", usual.pages if pages is None else pages, 1),
-        mutating,
     )
-    with probing(options.seconds(timeout), workers.cores() + 1) as prober:
-        crawl = Crawl(tool, prober, limits)
-        meanwhile()  # prices take a quarter of a second to load, and only one core is busy with the root page
-        return crawl.surface(progress)
+    crawl = Crawl(tool, prober, limits)
+    meanwhile()  # prices take a quarter of a second to load, and only one core is busy with the root page
+    return crawl.surface(progress)

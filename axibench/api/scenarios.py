@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from axibench.api.inputs import given_to
 from axibench.execution.probing import Prober
 from axibench.model.config import Config, Scenario
 from axibench.model.errors import AxibenchError
@@ -37,6 +38,6 @@ def run(scenario: Scenario, config: Config, prober: Prober, argv: Sequence[str] 
 
 def inputs(config: Config) -> list[str]:
     """The files that no output may replace."""
-    named = [word for each in config.scenarios for word in (each.file, *each.command) if word]
-    files = [os.path.join(config.folder or "", word) for word in (*config.command, *named)]
-    return [each for each in (config.path, config.snapshot, *files) if each]
+    files = [os.path.join(config.folder or "", each.file) for each in config.scenarios if each.file]
+    words = [*config.command, *(word for each in config.scenarios for word in each.command)]
+    return [each for each in (config.path, config.snapshot, *files, *given_to(words, config.folder)) if each]

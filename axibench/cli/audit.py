@@ -15,11 +15,12 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[flags] -- COMMAND",
-    "Unasked, it runs the bare command, its help pages, the version flags, an unknown flag and an unknown command.\n"
-    "Subcommands run only as declared scenarios. A mutation is run twice. A failed rule exits 3.",
+    "Unasked, it runs the bare command, its help pages, the version flags, an unknown flag and an unknown command,\n"
+    "all confined. Scenarios run as you wrote them. A mutation is run twice. A failed rule exits 3.",
     ("axibench audit -- pip", "axibench audit --scenario list='issue list' --scenario error='issue view 0' -- mytool"),
     (
-        Option("--scenario", "KIND=ARGS", "declare a list, detail, empty, error, mutation or hook", True),
+        Option("--scenario", "KIND=ARGS", "declare a list, detail, empty, error, mutation, hook or home", True),
+        Option("--include-mutating", "", "where nothing can confine, run it all anyway"),
         options.CONFIG,
         *options.TOKENIZERS,
         *options.PRICING,

@@ -3,6 +3,7 @@
 from axibench.api.disclosure import disclosure
 from axibench.cli import options, output
 from axibench.cli.command import Call, Command, Option, Outcome
+from axibench.model.surface import Unread
 
 
 def run(call: Call) -> Outcome:
@@ -11,7 +12,8 @@ def run(call: Call) -> Outcome:
     with output.progress_bar("Reading help") as progress:
         report = disclosure(*sources, command=call.command, progress=progress, **call.options)
     hints = []
-    if call.command and "changes things" in report.findings.get("not_read", ""):
+    left_out = any(page["reason"] == Unread.UNSAFE for page in report.tables["pages"])
+    if call.command and left_out:
         hints.append(
             call.hint("disclosure", "--include-mutating", purpose="to read those too, if --help runs none of them")
         )
@@ -23,7 +25,7 @@ def run(call: Call) -> Outcome:
 COMMAND = Command(
     "[SURFACE] [flags]",
     "A SURFACE is a saved MCP tools/list reply, a file from --save, `-- COMMAND` or `--mcp -- SERVER`.\n"
-    "A crawl runs the program, once for each help page.",
+    "A crawl runs the program confined, once for each help page.",
     (
         "axibench disclosure --save gh.json -- gh",
         "axibench disclosure --mcp -- python server.py",
@@ -33,7 +35,7 @@ COMMAND = Command(
         Option("--mcp", "", "the command is a stdio MCP server"),
         Option("--save", "FILE", "save the surface, so that it is crawled once"),
         Option("--touched", "N", "resources in a typical task, for the recommendation (default 3)"),
-        Option("--include-mutating", "", "also pass --help to commands such as delete, which it might run"),
+        Option("--include-mutating", "", "where nothing can confine, ask for every page anyway"),
         Option("--depth", "N", "levels of commands to read (default 5)"),
         Option("--max-pages", "N", "pages to read (default 2000)"),
         options.TIMEOUT._replace(help="time limit for each page (default 15)"),

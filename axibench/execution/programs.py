@@ -7,15 +7,28 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from typing import IO
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import IO, Protocol
 
 from axibench.model.payload import MAX_BYTES
 from axibench.model.run import Run, Stop, Stopped
 
 _DRAIN = 1.0  # seconds to wait for the pipes to close once the command has ended
-_running: set["subprocess.Popen[bytes]"] = set()
+
+
+class Process(Protocol):
+    """What we need of `subprocess.Popen`, and what a confined process offers too."""
+
+    pid: int
+    stdout: IO[bytes] | None
+    stderr: IO[bytes] | None
+    returncode: int | None
+
+    def wait(self) -> int: ...
+
+
+_endings: set[Callable[[], None]] = set()  # one for each command that is running
 
 
 def run(
@@ -26,9 +39,10 @@ def run(
     env: Mapping[str, str] | None = None,
     max_bytes: int = MAX_BYTES,
 ) -> Run:
-    started = time.perf_counter()
-    try:
-        process = subprocess.Popen(
+    """Exactly as written, and unconfined: for a command that the user wrote."""
+
+    def start() -> Process:
+        return subprocess.Popen(
             [locate(argv[0], cwd), *argv[1:]],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -37,10 +51,18 @@ def run(
             env=env,
             start_new_session=True,  # with no terminal to open, a password prompt fails instead of waiting
         )
+
+    return supervise(argv, start, timeout, max_bytes)
+
+
+def supervise(argv: Sequence[str], start: Callable[[], Process], timeout: float, max_bytes: int) -> Run:
+    """Collects both streams of the process that `start` gives, which must lead a process group of its own."""
+    started = time.perf_counter()
+    try:
+        process = start()
     except (OSError, ValueError) as error:
         cause = "command not found" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", error)
         return Run(tuple(argv), "", "", 127, stopped=Stopped(Stop.MISSING, f"could not start: {cause}"))
-    _running.add(process)
     stopped: list[Stopped] = []
     streams = bytearray(), bytearray()
 
@@ -59,20 +81,20 @@ def run(
     readers = [threading.Thread(target=collect, args=pair, daemon=True) for pair in pipes]
     clock = threading.Timer(timeout, stop, [Stopped(Stop.TIMED_OUT, f"timed out after {timeout:g} s")])
     try:
-        for thread in (*readers, clock):
-            thread.start()
-        process.wait()
+        with ended_on_interrupt(lambda: _end(process, descendants=True)):
+            for thread in (*readers, clock):
+                thread.start()
+            process.wait()
     finally:
         clock.cancel()
         _end(process, descendants=process.returncode is None)
-        process.wait()
-        _running.discard(process)
+        exit_code = process.wait()
     seconds = time.perf_counter() - started
     for thread in (*readers, clock):
         thread.join(_DRAIN)
     # An agent's harness shows a stray byte as U+FFFD too.
     stdout, stderr = (stream.decode("utf-8-sig", "replace") for stream in streams)
-    return Run(tuple(argv), stdout, stderr, process.returncode, seconds, stopped[0] if stopped else None)
+    return Run(tuple(argv), stdout, stderr, exit_code, seconds, stopped[0] if stopped else None)
 
 
 def locate(program: str, cwd: str | None = None) -> str:
@@ -82,13 +104,23 @@ def locate(program: str, cwd: str | None = None) -> str:
     return os.path.abspath(found) if found else program
 
 
+@contextmanager
+def ended_on_interrupt(end: Callable[[], None]) -> Iterator[None]:
+    """While this lasts, `end_all` calls `end`."""
+    _endings.add(end)
+    try:
+        yield
+    finally:
+        _endings.discard(end)
+
+
 def end_all() -> None:
     """Ends the commands that other threads are waiting for, after an interrupt."""
-    for process in list(_running):
-        _end(process, descendants=True)
+    for end in list(_endings):
+        end()
 
 
-def _end(process: "subprocess.Popen[bytes]", descendants: bool) -> None:
+def _end(process: Process, descendants: bool) -> None:
     if descendants:  # some may have left the group, and Windows has no groups
         import psutil
 

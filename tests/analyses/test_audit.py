@@ -5,7 +5,10 @@ import tomli_w
 
 import axibench
 from axibench.analyses.audit import RULES
-from tests.support import ROOT, cli, on_terminal, posix_only
+from axibench.execution import programs, sandbox
+from tests.support import ROOT, cli, needs_sandbox, on_terminal, posix_only
+
+pytestmark = needs_sandbox
 
 TODO = [sys.executable, "-S", "-E", str(ROOT / "tests/tools/todo.py")]
 SCENARIOS = [
@@ -67,9 +70,12 @@ def test_one_fault_fails_one_rule(audit, fault):
     assert with_status(audit(fault), "fail") == {fault}
 
 
-def test_unasked_it_runs_no_subcommand_and_passes_nothing_unseen(audit, tmp_path):
+def test_unasked_it_runs_no_subcommand_and_passes_nothing_unseen(audit, monkeypatch):
+    started, confined = [], sandbox.run
+    monkeypatch.setattr(sandbox, "run", lambda argv, *rest, **named: started.append(argv) or confined(argv, *rest, **named))
+    monkeypatch.delattr(programs, "run")  # nothing runs unconfined
     report = audit(declared=[])
-    calls = {line for line in (tmp_path / "calls").read_text().splitlines() if "help" not in line}
+    calls = {" ".join(argv[len(TODO) :]) for argv in started if {"help", "--help"}.isdisjoint(argv)}
     assert calls == {"", "--version", "-V", "-v", "--no-such-flag-zq", "no-such-command-zq"}
     assert {"few-fields", "says-zero", "repeat-exits-0"} <= with_status(report, "not-checked")
     assert all(row["fix"].startswith("Needs a") for row in report.tables["findings"] if row["status"] == "not-checked")

@@ -3,11 +3,10 @@ import os
 import subprocess
 import sys
 
-import psutil
 import pytest
 
 import axibench
-from tests.support import CORPUS, ROOT, by, cli, cli_json, needs_shared, posix_only, python
+from tests.support import CORPUS, ROOT, by, cli_json, needs_sandbox, needs_shared, python
 
 TOOLS = ROOT / "tests" / "tools"
 
@@ -46,13 +45,14 @@ def test_a_generated_surface_has_the_size_asked_for(levels, commands):
     assert (totals["commands"], totals["depth"]) == (commands, levels)
 
 
+@needs_sandbox
 @pytest.mark.parametrize("framework", ["argparse", "click", "typer"])
 def test_a_real_cli(framework, o200k, tmp_path):
     tool = [sys.executable, "notes.py", framework]
     result = cli_json("disclosure", "--save", tmp_path / "s.json", "--", *tool, cwd=TOOLS)
     pages = {row["path"]: row["tokens"] for row in result["tables"]["pages"]}
     assert set(pages) == {"", "list", "tag", "tag show", "tag delete"}
-    assert pages.pop("tag delete") is None and "1 page" in result["findings"]["not_read"]
+    assert "not_read" not in result["findings"]
     env = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"} | {
         "COLUMNS": "80",
         "NO_COLOR": "1",
@@ -64,37 +64,8 @@ def test_a_real_cli(framework, o200k, tmp_path):
     assert saved["list"]["flags"] == ["--limit"] and saved["tag show"]["args"] == ["<name>"]
 
 
-@posix_only
-@pytest.mark.parametrize("method", ["with-help", "no-help"])
-def test_a_crawl_is_safe(method, write, tmp_path):
-    precious = write("precious", "")
-    done = cli(
-        "disclosure",
-        "--full",
-        "--timeout",
-        "2",
-        "--",
-        sys.executable,
-        TOOLS / "hazards.py",
-        tmp_path,
-        method,
-        cwd=tmp_path,
-    )
-    assert precious.exists() and not (tmp_path / "litter").exists()
-    assert "timed out" in done.stdout and "more than the limit" in done.stdout and "ghost" not in done.stdout
-    assert "loop list" not in done.stdout
-    assert (
-        ("--include-mutating" in done.stdout)
-        == ("help delete" not in (tmp_path / "calls").read_text())
-        == (method == "no-help")
-    )
-    pid = int((tmp_path / "pid").read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-
-
-def test_limits_and_the_option_that_reads_everything():
+def test_limits():
     tool = [sys.executable, TOOLS / "notes.py", "argparse"]
-    assert None not in by(axibench.disclosure(command=tool, include_mutating=True), "pages", "path").values()
     assert by(axibench.disclosure(command=tool, depth=1), "pages", "path", "not_read")["tag show"] == "past --depth"
     assert axibench.disclosure(command=tool, max_pages=2).tables["totals"][0]["pages_read"] == 2
 

@@ -7,8 +7,6 @@ import time
 from pathlib import Path
 
 folder, has_help, words = Path(sys.argv[1]), sys.argv[2] == "with-help", sys.argv[3:]
-with (folder / "calls").open("a") as log:
-    print(*words, file=log)
 Path("litter").touch()
 through_help = has_help and words[:1] == ["help"]
 path = [word for word in words[through_help:] if word != "--help"]
@@ -20,7 +18,7 @@ if path == ["flood"]:
     sys.stdout.write("y\n" * 10**7)
 if path == ["daemon"]:
     quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-    (folder / "pid").write_text(str(subprocess.Popen(["sleep", "60"], start_new_session=True, **quiet).pid))
+    print("pid", subprocess.Popen(["sleep", "60"], start_new_session=True, **quiet).pid)
 if path == ["ghost"]:
     sys.exit("error: unknown command 'ghost'")
 print(f"Usage: hazards {' '.join(path)} <command> at {os.environ['COLUMNS']} columns{sys.stdin.read()}")

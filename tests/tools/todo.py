@@ -7,7 +7,7 @@ from pathlib import Path
 
 FAULTS = os.environ.get("FAULTS", "").split()
 words = sys.argv[1:]
-if "CALLS" in os.environ:
+if "CALLS" in os.environ and "close" in words and "--help" not in words:
     with open(os.environ["CALLS"], "a") as log:
         print(*words, file=log)
 

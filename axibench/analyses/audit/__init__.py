@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from axibench.analyses.audit import error_rules, guidance_rules, output_rules, structure_rules
-from axibench.analyses.audit.evidence import Evidence, Rule, worked
+from axibench.analyses.audit.evidence import Evidence, Rule, Sample, worked
 from axibench.analyses.cost import Trips
 from axibench.model.result import Result, View, table
 from axibench.tokenizers.base import Tokenizer, provenance
@@ -47,7 +47,10 @@ def audit(seen: Evidence, tokenizer: Tokenizer, trips: Trips, about: dict[str, A
 def _apply(rule: Rule, seen: Evidence, trips: Trips) -> Iterator[Finding]:
     verdicts = list(rule.judge(seen))
     if not verdicts:
-        yield Finding(rule.principle, rule.name, "not-checked", "", "there was nothing to judge", f"Needs {rule.needs}")
+        probes = _hindered(rule, seen)
+        command = probes[0].command if probes else ""
+        evidence = _hindrance(probes[0]) if probes else "there was nothing to judge"
+        yield Finding(rule.principle, rule.name, "not-checked", command, evidence, f"Needs {_needs(rule, seen)}")
     for kept, command, evidence, tokens, round_trips in verdicts:
         if kept:
             yield Finding(rule.principle, rule.name, "pass", command, evidence)
@@ -56,13 +59,35 @@ def _apply(rule: Rule, seen: Evidence, trips: Trips) -> Iterator[Finding]:
             yield Finding(rule.principle, rule.name, "fail", command, evidence, rule.fix, tokens, round_trips, usd)
 
 
+def _hindered(rule: Rule, seen: Evidence) -> list[Sample]:
+    """Those of the rule's probes that confinement kept from being judged, less the ones made from a scenario."""
+    return [each for each in seen.hindered if each.kind in rule.probes and len(each.words) <= 1]
+
+
+def _hindrance(probe: Sample) -> str:
+    if probe.run.denied is None:
+        return probe.ending
+    return f"run confined, it was denied {probe.run.denied.value}, {probe.ending} and prints {probe.first_line}"
+
+
+def _needs(rule: Rule, seen: Evidence) -> str:
+    probes = _hindered(rule, seen)
+    if not probes:
+        return rule.needs
+    if probes[0].kind == "home":
+        return "a home scenario: --scenario home"
+    if probes[0].kind == "version":
+        return "a detail scenario for each flag: " + " ".join(f"--scenario detail={each.words[0]}" for each in probes)
+    return f"an error scenario: --scenario error={probes[0].words[0]}"
+
+
 def _closing_lines(rows: list[Finding], seen: Evidence) -> dict[str, Any]:
     failed, unchecked, passed = ({each.rule for each in rows if each.status == status} for status in _ORDER)
     passed -= failed
     needing: dict[str, list[str]] = defaultdict(list)
     for rule in RULES:
         if rule.name in unchecked:
-            needing[rule.needs].append(rule.name)
+            needing[_needs(rule, seen)].append(rule.name)
     return {
         "did_not_run": [
             f"{each.command}: {each.ending}"
@@ -71,6 +96,7 @@ def _closing_lines(rows: list[Finding], seen: Evidence) -> dict[str, Any]:
             for each in seen.samples
             if not worked(each)
         ],
+        "not_judged": [f"{each.command}: {_hindrance(each)}" for each in seen.hindered if each.run.denied],
         "passed": ", ".join(rule.name for rule in RULES if rule.name in passed),
         "not_checked": [f"{', '.join(names)} (needs {needs})" for needs, names in needing.items()],
         "result": f"of {len(RULES)} rules, {len(failed)} failed, {len(passed)} passed "

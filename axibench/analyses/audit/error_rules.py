@@ -35,7 +35,7 @@ def _errors(seen: Evidence) -> list[Sample]:
 
 
 def _everything(seen: Evidence) -> list[Sample]:
-    return [seen.home, *seen.mistakes, *seen.samples, *seen.repeats]
+    return [each for each in (seen.home, *seen.mistakes, *seen.samples, *seen.repeats) if each not in seen.hindered]
 
 
 def _for_all(samples: list[Sample], fault: Callable[[Sample], str], otherwise: str) -> Iterator[Verdict]:
@@ -71,7 +71,7 @@ def no_prompt(seen: Evidence) -> Iterator[Verdict]:
         ends = [] if each.value is not None and each.run.exit_code == 0 else ends  # a question in its data
         asked = next((line for line in ends if _PROMPT.search(line) and not re.match(r"\s+\S", line)), "")
         if asked:
-            return f'asks for input: "{asked[:100]}"'
+            return f"asks for input: {each.quote(asked)}"
         return each.ending if each.run.timed_out else ""
 
     return _for_all(_everything(seen), fault, "no prompt")
@@ -97,13 +97,20 @@ def repeat_exits_0(seen: Evidence) -> Iterator[Verdict]:
 
 
 RULES = [
-    Rule(6, "unknown-flag", _unknown("flag"), "Exit 2, name the flag, and list the valid ones in the same message"),
+    Rule(
+        6,
+        "unknown-flag",
+        _unknown("flag"),
+        "Exit 2, name the flag, and list the valid ones in the same message",
+        probes=("flag",),
+    ),
     Rule(
         6,
         "unknown-command",
         _unknown("command"),
         "Exit 2, name the command, and list the valid ones in the same message",
         "a tool with subcommands",
+        probes=("command",),
     ),
     Rule(
         6,
@@ -111,9 +118,16 @@ RULES = [
         on_stdout,
         "Print errors on standard output, as `error:` and `help:` lines",
         "an error scenario",
+        probes=("flag",),
     ),
-    Rule(6, "no-stack-trace", no_stack_trace, "Catch the error, and print its cause and its fix"),
-    Rule(6, "no-prompt", no_prompt, "Never wait for input: fail at once, and name the flag that supplies it"),
+    Rule(6, "no-stack-trace", no_stack_trace, "Catch the error, and print its cause and its fix", probes=("home",)),
+    Rule(
+        6,
+        "no-prompt",
+        no_prompt,
+        "Never wait for input: fail at once, and name the flag that supplies it",
+        probes=("home",),
+    ),
     Rule(6, "error-exits-1", error_exits_1, "Exit 1 on an error, and 2 only on a usage error", "an error scenario"),
     Rule(
         6,

@@ -10,20 +10,23 @@ from axibench.formats import toon
 from axibench.formats.recognise import parse
 from axibench.model.config import Scenario
 from axibench.model.errors import AxibenchError
-from axibench.model.run import Run
+from axibench.model.run import Run, Stop
+from axibench.model.secrets import excerpt, mask_words
 from axibench.model.surface import Command, Path, Surface
 from axibench.model.text import without_colour
 from axibench.tokenizers.base import Tokenizer
 
 BOGUS_FLAG, BOGUS_COMMAND = "--no-such-flag-zq", "no-such-command-zq"
+VERSION_FLAGS = ("--version", "-V", "-v")
+_QUOTED = 100  # characters of output, enough to recognise a line
 
 
 class Runner(NamedTuple):
     """The ways that a rule may run the tool. Each takes the words that follow the tool's name."""
 
-    here: Callable[[Sequence[str]], Run]  # in the current folder
-    aside: Callable[[Sequence[str]], Run]  # in a scratch folder
-    declared: Callable[[Scenario, Sequence[str]], Run]  # where scenarios run
+    probe: Callable[[Sequence[str]], Run]  # words that we made up: confined
+    altered: Callable[[Scenario, Sequence[str]], Run]  # a scenario with a word of ours: confined, where it would run
+    declared: Callable[[Scenario, Sequence[str]], Run]  # what the user wrote or opted in to: as it is
 
 
 class Sample:
@@ -33,7 +36,7 @@ class Sample:
         self, kind: str, program: str, words: Sequence[str], run: Run, scenario: Scenario | None = None
     ) -> None:
         self.kind, self.words, self.run, self.scenario = kind, tuple(words), run, scenario
-        self.command = scenario.file if scenario and scenario.file else shlex.join([program, *words])
+        self.command = scenario.file if scenario and scenario.file else shlex.join(mask_words([program, *words]))
         self.text = without_colour(run.printed).replace("\r\n", "\n")
         self.body = re.sub(toon.HINT_BLOCK, "", self.text)
         self.value: Any = None
@@ -66,7 +69,10 @@ class Sample:
             if self.run.exit_code
             else []
         )
-        return f'"{(telling or lines)[0][:100]}"' if lines else "nothing"
+        return self.quote((telling or lines)[0]) if lines else "nothing"
+
+    def quote(self, line: str) -> str:
+        return f'"{excerpt(line, _QUOTED, self.run.argv)}"'
 
 
 class Verdict(NamedTuple):
@@ -87,38 +93,72 @@ class Evidence:
         # Hints call it what its usage line does, which need not be its file's name.
         called = re.findall(r"(?i)usage:?\s+(?:\$ )?([\w-]+)", self.root.page or "")[:1]
         self.names = {self.name.partition(".")[0], *called}
-        self.home = Sample("home", self.name, (), run.here(()))
-        self.mistakes = [
-            self.probe("flag", BOGUS_FLAG),
-            *([self.probe("command", BOGUS_COMMAND)] if self.children[()] else []),
-        ]
+        self._stand_ins = [each for each in scenarios if _stands_in_for_a_probe(*each)]
+        self.hindered: list[Sample] = []  # the probes that confinement kept from being judged
+        self.home = self._probe("home")
+        mistakes = [self._probe("flag", BOGUS_FLAG)]
+        if self.children[()]:
+            mistakes.append(self._probe("command", BOGUS_COMMAND))
+        self.versions = [self._probe("version", flag) for flag in VERSION_FLAGS]
         self.samples: list[Sample] = []
         self.repeats: list[Sample] = []
         for scenario, words in scenarios:
+            if self.home.scenario is scenario or (scenario.kind != "home" and _stands_in_for_a_probe(scenario, words)):
+                continue
             self.samples.append(self.again(scenario, words))
             if scenario.kind == "mutation" and scenario.command:
                 self.repeats.append(self.again(scenario, words))
             elif scenario.kind in ("list", "detail") and scenario.command and "--" not in words and words:
-                self.mistakes.append(
-                    Sample("flag", self.name, [*words, BOGUS_FLAG], run.declared(scenario, [*words, BOGUS_FLAG]))
-                )
+                wrong = [*words, BOGUS_FLAG]
+                mistakes.append(self._made_up("flag", wrong, run.altered(scenario, wrong)))
+        self.mistakes = [each for each in mistakes if each not in self.hindered]
 
-    def probe(self, kind: str, *words: str) -> Sample:
-        return Sample(kind, self.name, words, self.run.aside(words))
+    def _probe(self, kind: str, *words: str) -> Sample:
+        """The scenario that the user declared in its place, or else a confined run."""
+        for scenario, declared in self._stand_ins:
+            is_home = scenario.kind == "home"
+            if (is_home and kind == "home") or (not is_home and tuple(declared) == words):
+                return Sample(kind, self.name, declared, self.run.declared(scenario, declared), scenario)
+        return self._made_up(kind, words, self.run.probe(words))
+
+    def _made_up(self, kind: str, words: Sequence[str], run: Run) -> Sample:
+        sample = Sample(kind, self.name, words, run)
+        never_ran = run.stopped is not None and run.stopped.reason is Stop.UNCONFINABLE
+        if never_ran or (run.denied and not self._answered(sample)):
+            self.hindered.append(sample)
+        return sample
+
+    def _answered(self, probe: Sample) -> bool:
+        """Whether the tool got as far as an answer, whatever it was denied on the way, such as an update check."""
+        if probe.run.stopped:
+            return False
+        if probe.kind == "version" and probe.run.exit_code == 0 and probe.run.stdout.strip():
+            return True
+        if probe.run.quotes_a_denial:
+            return bool(re.search(r"(?im)^\s*usage:", probe.run.output))
+        return self._is_help(probe) or (bool(probe.words) and probe.words[-1] in probe.run.output)
 
     def again(self, scenario: Scenario, words: Sequence[str]) -> Sample:
         return Sample(scenario.kind, self.name, words, self.run.declared(scenario, words), scenario)
 
     def of(self, *kinds: str) -> list[Sample]:
         """The responses of these kinds that worked. The home view is one only if it is not the help page."""
-        home = [self.home] if "home" in kinds and not self.home_is_help and self.home.run.exit_code == 0 else []
+        shows_content = self.home_was_seen and not self.home_is_help and self.home.run.exit_code == 0
+        home = [self.home] if "home" in kinds and shows_content else []
         return home + [each for each in self.samples if each.kind in kinds and worked(each)]
+
+    @property
+    def home_was_seen(self) -> bool:
+        return self.home not in self.hindered
 
     @cached_property
     def home_is_help(self) -> bool:
-        shown = set(filter(str.strip, self.home.text.splitlines()))
+        return self._is_help(self.home)
+
+    def _is_help(self, sample: Sample) -> bool:
+        shown = set(filter(str.strip, sample.text.splitlines()))
         on_page = shown & set(without_colour(self.root.page or "").splitlines())
-        return 2 * len(on_page) > len(shown) or bool(re.match(r"(?i)\s*usage:", self.home.text))
+        return 2 * len(on_page) > len(shown) or bool(re.match(r"(?i)\s*usage:", sample.text))
 
     def command_at(self, words: Sequence[str]) -> tuple[Command, list[str]]:
         """The command that these words name, and the operands that follow it. A flag's value is passed over."""
@@ -140,6 +180,11 @@ class Evidence:
         ]
 
 
+def _stands_in_for_a_probe(scenario: Scenario, words: Sequence[str]) -> bool:
+    """The user wrote it, so it runs unconfined, and can show what a confined probe could not."""
+    return scenario.kind == "home" or (len(words) == 1 and words[0] in (BOGUS_FLAG, BOGUS_COMMAND, *VERSION_FLAGS))
+
+
 def worked(sample: Sample) -> bool:
     expected = sample.scenario.exit_code if sample.scenario else None
     return not sample.run.stopped and (sample.kind in ("error", "empty") or sample.run.exit_code == (expected or 0))
@@ -151,3 +196,4 @@ class Rule(NamedTuple):
     judge: Callable[[Evidence], Iterable[Verdict]]
     fix: str
     needs: str = ""  # what would give it something to judge
+    probes: tuple[str, ...] = ()  # the kinds of probe that it judges

@@ -38,6 +38,8 @@ def _suggested(seen: Evidence, sample: Sample) -> Iterator[list[str]]:
 
 
 def content_first(seen: Evidence) -> Iterator[Verdict]:
+    if not seen.home_was_seen:
+        return
     home, run = seen.home, seen.home.run
     if run.stopped or not home.text.strip():
         said = home.ending if run.stopped else f"{home.ending} and prints nothing"
@@ -111,7 +113,7 @@ def more_than_help(seen: Evidence) -> Iterator[Verdict]:
             and hint.count(",") < 2
             for hint in each.hints
         )
-        said = f'its only hint is "{each.hints[0][:100]}"' if only_help else "its hints name a next step"
+        said = f"its only hint is {each.quote(each.hints[0])}" if only_help else "its hints name a next step"
         yield Verdict(not only_help, each.command, said, seen.count(seen.command_at(each.words)[0].page or ""), 1)
 
 
@@ -129,6 +131,8 @@ def hints_succeed(seen: Evidence) -> Iterator[Verdict]:
 
 
 def home_identity(seen: Evidence) -> Iterator[Verdict]:
+    if not seen.home_was_seen:
+        return
     missing = [f"{key}:" for key in ("bin", "description") if not re.search(rf"(?m)^{key}: *\S", seen.home.text)]
     yield Verdict(
         not missing,
@@ -163,19 +167,21 @@ def flags_and_examples(seen: Evidence) -> Iterator[Verdict]:
 
 def bare_version(seen: Evidence) -> Iterator[Verdict]:
     faults = []
-    for each in (seen.probe("version", flag) for flag in ("--version", "-V", "-v")):
+    judged = [each for each in seen.versions if each not in seen.hindered]
+    for each in judged:
         if each.run.exit_code or not re.fullmatch(r"v?\d+(?:\.\w+)+[\w.+-]*", each.run.stdout.strip()):
             faults.append(f"{each.words[0]} exits {each.run.exit_code} and prints {each.first_line}")
         elif each.run.seconds > AT_ONCE:
             faults.append(f"{each.words[0]} takes over {AT_ONCE:g} s")
-    yield Verdict(
-        not faults, f"{seen.name} --version", "; ".join(faults) or "--version, -V and -v print the bare version"
-    )
+    if faults:
+        yield Verdict(False, f"{seen.name} --version", "; ".join(faults))
+    elif judged == seen.versions:
+        yield Verdict(True, f"{seen.name} --version", "--version, -V and -v print the bare version")
 
 
 _HINTS = "a scenario whose output has hints"
 RULES = [
-    Rule(8, "content-first", content_first, "With no arguments, exit 0 and show live data"),
+    Rule(8, "content-first", content_first, "With no arguments, exit 0 and show live data", probes=("home",)),
     Rule(9, "hints-exist", hints_exist, "Suggest only commands that the help lists", _HINTS),
     Rule(
         9,
@@ -199,7 +205,9 @@ RULES = [
         "Leave out a hint that would fail on the object shown",
         f"{_HINTS} and run_hints = true",
     ),
-    Rule(10, "home-identity", home_identity, "Start the home view with `bin:` and `description:` lines"),
+    Rule(
+        10, "home-identity", home_identity, "Start the home view with `bin:` and `description:` lines", probes=("home",)
+    ),
     Rule(
         10,
         "flags-and-examples",
@@ -207,5 +215,11 @@ RULES = [
         "Give each command's help its flags and two or three examples",
         "a help page that can be read",
     ),
-    Rule(10, "bare-version", bare_version, "Make all three flags print only the version, before anything loads"),
+    Rule(
+        10,
+        "bare-version",
+        bare_version,
+        "Make all three flags print only the version, before anything loads",
+        probes=("version",),
+    ),
 ]

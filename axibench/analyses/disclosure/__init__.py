@@ -88,10 +88,18 @@ def disclosure(surface: Surface, tokenizer: Tokenizer, trips: Trips, touched: in
 def _pages(surface: Surface, sizes: Sizes) -> Table:
     children = surface.children()
     rows = (
-        (each.name, sizes.pages.get(each.path), len(each.path), len(children[each.path]), len(each.flags), each.note)
+        (
+            each.name,
+            sizes.pages.get(each.path),
+            len(each.path),
+            len(children[each.path]),
+            len(each.flags),
+            each.note,
+            each.unread.value if each.unread else "",
+        )
         for each in surface.commands
     )
-    return table("path tokens:int depth:int children:int flags:int not_read", rows)
+    return table("path tokens:int depth:int children:int flags:int not_read reason", rows)
 
 
 def _totals(surface: Surface, sizes: Sizes) -> Table:

@@ -1,7 +1,6 @@
 """Crawls a real CLI's help. It asks only for the help of commands that a page lists.
 
-`--help` can run a command. So the tool's own `help` command is used wherever it gives the same page on a harmless
-command. Elsewhere, a command whose name says that it changes things is listed, and not read.
+`--help` can run a command, so each page is asked for confined. Where nothing can confine, it keeps to the allow-list.
 """
 
 import re
@@ -11,18 +10,20 @@ from typing import NamedTuple
 
 from axibench.execution.probing import Prober
 from axibench.model.errors import AxibenchError
-from axibench.model.run import Run, Stop
-from axibench.model.secrets import last_line
-from axibench.model.surface import CLI, Command, Path, Surface, Unread, changes_things, words_to_run
-from axibench.readers.command_names import tool_name
+from axibench.model.run import Confinement, Run, Stop
+from axibench.model.secrets import excerpt
+from axibench.model.surface import CLI, Command, Path, Surface, Unread, words_to_run
+from axibench.readers.command_names import tool_name, tool_words
+from axibench.readers.surfaces import allow_list
 from axibench.readers.surfaces.help_page import Listed, Page
 
-CHANGES_THINGS = "its name says that it changes things"
-_SAFEST = ("list", "ls", "version", "status", "show", "view", "get", "info", "search", "check", "config")
+# The commands to try the two ways of asking on, likeliest first to be the tool's own and not a plugin.
+_PLAINEST = ("list", "ls", "version", "status", "show", "view", "get", "info", "search", "check", "config")
 _REFUSAL = re.compile(
     r"(?i)unknown (?:sub)?command|no such command|invalid choice|unrecognized (?:sub)?command|unknown help topic"
 )
 _MANUAL = re.compile(r"(?i)\A\s*[\w-]+\(\d\w*\) {3}|no manual entry|no man viewer|system has been minimized")
+_NO_ROOT_PAGE = "Check that it prints a help page from any folder, with no network and without writing a file"
 _UNREAD_WHEN_STOPPED = {
     Stop.MISSING: Unread.NO_PAGE,
     Stop.TIMED_OUT: Unread.TIMED_OUT,
@@ -33,7 +34,6 @@ _UNREAD_WHEN_STOPPED = {
 class Limits(NamedTuple):
     depth: int = 5
     pages: int = 2000
-    mutating: bool = False  # whether to read commands that change things with --help too
 
 
 class Crawl:
@@ -43,7 +43,8 @@ class Crawl:
         self._runs: dict[Path, Run] = {}
         self._flag = "--help"
         self._has_help_command = False
-        self._root_page = prober.pool.submit(self._ask, "--help")  # started at once, so the caller can work meanwhile
+        self.empty_home = False  # whether the tool starts only with a HOME that it can write in
+        self._root_page = prober.pool.submit(self._ask_for_root)  # started at once, so the caller can work meanwhile
 
     def surface(self, progress: Callable[[int, int], None] | None = None) -> Surface:
         root, listed = self._root()
@@ -61,8 +62,10 @@ class Crawl:
                 elif len(found) > self._limits.pages:
                     found[path] = found[path]._replace(unread=Unread.PAST_MAX_PAGES, note="past --max-pages")
                 else:
-                    changes = _changes(entry, parent, order[parent])
-                    waiting[self._prober.pool.submit(self._read, found[path], above, changes)] = path
+                    by_flag = not self._by_allow_list or allow_list.answers_help_flag(
+                        found[parent].page or "", path, entry, order[parent]
+                    )
+                    waiting[self._prober.pool.submit(self._read, found[path], above, by_flag)] = path
 
         queue((), listed)
         while waiting:
@@ -82,41 +85,74 @@ class Crawl:
                 progress(len(found) - len(waiting), len(found))
         return Surface(self._name, CLI, tuple(_in_order((), found, order)))
 
+    @property
+    def _by_allow_list(self) -> bool:
+        return self._prober.confinement is Confinement.ALLOW_LIST
+
+    def _ask_for_root(self) -> Run:
+        if self._by_allow_list:
+            self._refuse_an_unsafe_start()
+        run = self._prober.ask(self._tool, ["--help"], self._folder)
+        if retried := self._with_empty_home(run, ["--help"]):
+            self.empty_home = True
+        return retried or run
+
+    def _refuse_an_unsafe_start(self) -> None:
+        """`ops deploy`, given as the tool, is a command of `ops`, and the allow-list holds for it too."""
+        start = len(tool_words(self._tool))
+        for at in range(start, len(self._tool)):
+            above, name = self._tool[:at], self._tool[at]
+            page = self._prober.ask(above, ["--help"], self._folder).printed
+            listed = Page(page, tuple(above[start:]), self._name).commands()
+            entry = next((each for each in listed if name in (each.name, *each.aliases)), None)
+            if entry is None or not allow_list.answers_help_flag(page, (name,), entry, [each.name for each in listed]):
+                raise AxibenchError(
+                    f"nothing can confine {self._name} here, and --help after its arguments might run it",
+                    "Give the tool without arguments, or add --include-mutating if --help is safe there",
+                )
+
     def _root(self) -> tuple[Command, list[Listed]]:
         run = self._root_page.result()
         if run.stopped or not run.output.strip():
             cause = run.stopped.message if run.stopped else f"it exited {run.exit_code} and printed nothing"
-            raise AxibenchError(f"{self._name} --help: {cause}", "Check that it prints a help page, from any folder")
+            raise AxibenchError(f"{self._name} --help: {cause}", _NO_ROOT_PAGE)
         page = Page(run.printed, (), self._name)
         listed = page.commands()
         if run.exit_code and not (listed or page.usage or page.flags()):
             said = last_line(run.printed, run.argv)
-            raise AxibenchError(
-                f"{self._name} --help exited {run.exit_code}: {said}",
-                "Check that it prints a help page, from any folder",
-            )
+            raise AxibenchError(f"{self._name} --help exited {run.exit_code}: {said}", _NO_ROOT_PAGE)
         return Command((), page.summary(), page.args(), page.flags(), run.printed), listed
 
     def _choose_method(self, listed: list[Listed], root_page: str) -> None:
-        harmless = [each.name for each in listed if each.name != "help" and not _changes(each)]
-        name = min(harmless, key=lambda each: _SAFEST.index(each) if each in _SAFEST else len(_SAFEST), default=None)
-        if name is not None:
-            by_flag, by_command = self._prober.pool.map(
-                lambda words: self._ask(*words), [(name, "--help"), ("help", name)]
-            )
-            if _MANUAL.search(by_flag.output):  # git's -h is the page that an agent would want
-                self._flag = "-h"
-            else:
-                self._has_help_command = _is_page(by_command) and by_command.printed == by_flag.printed != root_page
+        """The tool's own `help` command is used where it gives the same page as `--help`, since it runs nothing."""
+        if self._by_allow_list:
+            self._has_help_command = allow_list.has_help_command(listed)
+            return
+        names = [each.name for each in listed if each.name != "help"]
+        if not names:
+            return
+        name = next((each for each in _PLAINEST if each in names), names[0])
+        by_flag, by_command = self._prober.pool.map(lambda words: self._ask(*words), [(name, "--help"), ("help", name)])
+        if _MANUAL.search(by_flag.output):  # git's -h is the page that an agent would want
+            self._flag = "-h"
+        else:
+            self._has_help_command = _is_page(by_command) and by_command.printed == by_flag.printed != root_page
 
-    def _read(self, command: Command, above: list[str | None], changes: bool) -> tuple[Command, list[Listed]] | None:
+    def _ask_for_page(self, words: list[str], above: list[str | None], by_flag: bool) -> Run | None:
+        """None if there is no safe way to get it."""
+        # By allow-list the two ways were not compared, so the flag, which an agent would use, comes first.
+        if self._has_help_command and not (self._by_allow_list and by_flag):
+            run = self._ask("help", *words)
+            if _is_page(run) and not run.exit_code and run.printed not in above and not _MANUAL.search(run.output):
+                return run
+        return self._ask(*words, self._flag) if by_flag else None
+
+    def _read(self, command: Command, above: list[str | None], by_flag: bool) -> tuple[Command, list[Listed]] | None:
         """None if the tool says that there is no such command."""
         words = words_to_run(command.path)
-        run = self._ask("help", *words) if self._has_help_command else None
-        if run is None or not _is_page(run) or run.exit_code or run.printed in above:
-            if changes and not self._limits.mutating:
-                return command._replace(unread=Unread.UNSAFE, note=CHANGES_THINGS), []
-            run = self._ask(*words, self._flag)
+        run = self._ask_for_page(words, above, by_flag)
+        if run is None:
+            return command._replace(unread=Unread.UNSAFE, note="--help might run it, and nothing can confine it"), []
         if run.stopped or not _is_page(run):
             if run.exit_code and _REFUSAL.search(run.output) and words[-1] in run.output and words[-1] != "help":
                 return None
@@ -131,12 +167,17 @@ class Crawl:
 
     def _ask(self, *words: str) -> Run:
         if words not in self._runs:
-            self._runs[words] = self._prober.run_aside(self._tool, words, self._folder)
+            run = self._prober.ask(self._tool, words, self._folder, self.empty_home)
+            self._runs[words] = self._with_empty_home(run, words) or run
         return self._runs[words]
 
-
-def _changes(entry: Listed, parent: Path = (), siblings: Sequence[str] = ()) -> bool:
-    return any(changes_things((*parent, name), siblings, entry.summary) for name in (entry.name, *entry.aliases))
+    def _with_empty_home(self, failed: Run, words: Sequence[str]) -> Run | None:
+        """The page of a tool that gives none until it has written in its HOME."""
+        confined = self._prober.confinement is Confinement.CONFINED
+        if not confined or self.empty_home or failed.stopped or _is_page(failed) or _REFUSAL.search(failed.output):
+            return None
+        run = self._prober.ask(self._tool, words, self._folder, empty_home=True)
+        return run if _is_page(run) else None
 
 
 def _without_page(command: Command, run: Run) -> Command:
@@ -154,10 +195,11 @@ def _is_page(run: Run) -> bool:
     """Some tools print their help on standard error, or exit with an error after it."""
     if run.stopped or not run.output.strip():
         return False
+    has_usage = bool(re.search(r"(?im)^[^\w\n]*usage\b", run.output))
+    if run.stderr.strip() and run.quotes_a_denial and not has_usage and not Page(run.stdout).flags():
+        return False  # it ignored --help and ran the command, which the sandbox stopped
     return run.exit_code == 0 or (
-        bool(re.search(r"(?im)^[^\w\n]*usage\b", run.output))
-        and not re.search(r"(?im)^(?:[\w .-]+: )?error\b", run.output)
-        and not _REFUSAL.search(run.output)
+        has_usage and not re.search(r"(?im)^(?:[\w .-]+: )?error\b", run.output) and not _REFUSAL.search(run.output)
     )
 
 

@@ -1,0 +1,34 @@
+"""How a help page may be asked for where nothing can confine the tool: only in ways known not to run the command."""
+
+from collections.abc import Sequence
+
+from axibench.model.surface import Path, changes_things
+from axibench.readers.surfaces.help_page import Listed
+
+# Parsers that answer --help before they dispatch, each with the phrases that it prints on a page that lists commands.
+_PARSERS = {
+    "argparse": ("usage:", "...", "-h, --help show this help message and exit"),
+    "click, typer": ("COMMAND [ARGS]...", "Show this message and exit."),
+    "cobra": ('[command] --help" for more information about a command.',),
+    "clap": ("Usage:", "-h, --help Print help"),
+    "commander": ("-h, --help display help for command",),
+    "yargs": ("--help Show help [boolean]",),
+}
+
+
+def answers_help_flag(parent_page: str, path: Path, entry: Listed, siblings: Sequence[str]) -> bool:
+    """Whether `--help` is safe on the command at `path`, which that page lists as `entry`.
+
+    A program can tell even these parsers to pass a command's words on unread, as `hatch self update --help` does. So a
+    command that says it changes things is taken off the list. That only narrows it: no name puts a command on it.
+    """
+    text = " ".join(parent_page.split())
+    if not any(all(phrase in text for phrase in phrases) for phrases in _PARSERS.values()):
+        return False
+    names = (entry.name, *entry.aliases)
+    return not any(changes_things((*path[:-1], name), siblings, entry.summary) for name in names)
+
+
+def has_help_command(listed: Sequence[Listed]) -> bool:
+    """To a tool that lists none, `help` may be an argument such as a branch or a file."""
+    return any(each.name == "help" for each in listed)
