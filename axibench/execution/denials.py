@@ -18,6 +18,8 @@ from axibench.model.run import Denied
 _AT_FDCWD = -100
 _PATH_MAX = 4096
 _RESOLVER = "/etc/resolv.conf"  # a name look-up reads it, then fails to open a UDP socket, which no watcher is told
+# To name a user, the C library first tries the socket of a cache, nscd, and then reads these. That is no hindrance.
+_USER_DATABASE = ("/etc/nsswitch.conf", "/etc/passwd", "/etc/group")
 _SILENCED = ["/bin/sh", "-c", 'exec "$@" >/dev/null 2>&1', "sh"]  # sandlock would buffer the output without limit
 
 
@@ -54,9 +56,10 @@ def first_denied(
     try:
         with programs.ended_on_interrupt(watch.end):
             handlers = [(call.name, _PathHandler(call, watch)) for call in calls]
-            confined.run_with_handlers([*_SILENCED, *map(os.fsencode, argv)], handlers)
+            confined.run_with_handlers([*_SILENCED, *argv], handlers)
     finally:
         clock.cancel()
+    watch.settle_socket()
     return watch.denied
 
 
@@ -65,11 +68,26 @@ class _Watch:
         self.denied: Denied | None = None
         self._harmless = (os.path.realpath(scratch), "/dev", "/proc")  # a shell tries /dev/tty as it starts
         self._leader: int | None = None
+        self._refused_a_socket = False  # sandlock does not say which, so what the program does next must tell
 
     def on_event(self, event: Any, _context: Any) -> None:
         if self._leader is None:
             self._leader = event.pid
-        if event.syscall in ("connect", "sendto") and (event.denied or event.host):
+        if event.syscall in ("connect", "sendto"):
+            if event.host:
+                self.saw(Denied.NETWORK)
+            elif event.denied:
+                self._refused_a_socket = True
+
+    def on_path(self, named: str) -> None:
+        if named in _USER_DATABASE:
+            self._refused_a_socket = False
+        elif named == _RESOLVER:
+            self.saw(Denied.NETWORK)
+        self.settle_socket()
+
+    def settle_socket(self) -> None:
+        if self._refused_a_socket:
             self.saw(Denied.NETWORK)
 
     def on_change(self, path: str) -> None:
@@ -100,9 +118,8 @@ class _PathHandler(Handler):  # type: ignore[misc]
             base = "cwd" if descriptor == _AT_FDCWD & 0xFFFFFFFF else f"fd/{descriptor}"
         named = context.read_cstr(arguments[0], _PATH_MAX) or ""
         path = os.path.join(f"/proc/{context.pid}/{base}", named)
-        if named == _RESOLVER:
-            self._watch.saw(Denied.NETWORK)
-        elif self._would_change(path, flags=arguments[1]):
+        self._watch.on_path(named)
+        if self._would_change(path, flags=arguments[1]):
             folder, name = os.path.split(path)
             self._watch.on_change(os.path.join(os.path.realpath(folder), name))
         return NotifAction.continue_()

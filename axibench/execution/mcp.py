@@ -7,6 +7,7 @@ from typing import Any
 
 from axibench.model.errors import AxibenchError
 from axibench.model.payload import MAX_BYTES
+from axibench.model.secrets import excerpt, last_line
 
 _MOST_PAGES = 1000
 

@@ -72,7 +72,8 @@ class Prober:
         located, cwd = [programs.locate(argv[0], folder), *argv[1:]], os.path.abspath(folder or "")
         env = self._made_up_env(empty_home)
         run = self.pool.submit(self._made_up, located, cwd, env, MAX_BYTES).result()._replace(argv=tuple(argv))
-        if self.confinement is not Confinement.CONFINED or not run.seems_to_fail:
+        never_started = run.stopped is not None and run.stopped.reason is Stop.MISSING
+        if self.confinement is not Confinement.CONFINED or never_started or not run.seems_to_fail:
             return run
         from axibench.execution.denials import first_denied
 

@@ -50,8 +50,13 @@ def policy(scratch: str, cwd: str, env: Mapping[str, str]) -> "Sandbox":
         extra_deny_syscalls=refused,
         cwd=cwd,
         clean_env=True,
-        env={os.fsencode(name): os.fsencode(value) for name, value in env.items()},  # they need not be UTF-8
+        env={_as_utf8(name): _as_utf8(value) for name, value in env.items()},
     )
+
+
+def _as_utf8(text: str) -> str:
+    """sandlock takes nothing else, and one odd variable must not stop a crawl."""
+    return os.fsencode(text).decode(errors="replace")
 
 
 class _Confined:
@@ -66,7 +71,7 @@ class _Confined:
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         try:
             self._process: Any = sandbox.popen(
-                [os.fsencode(word) for word in argv], StdioMode.NULL, StdioMode.PIPED, StdioMode.PIPED
+                argv, StdioMode.NULL, StdioMode.PIPED, StdioMode.PIPED
             )
         except RuntimeError as error:
             raise OSError(errno.EPERM, f"the sandbox failed ({error})") from None

@@ -72,7 +72,9 @@ def test_one_fault_fails_one_rule(audit, fault):
 
 def test_unasked_it_runs_no_subcommand_and_passes_nothing_unseen(audit, monkeypatch):
     started, confined = [], sandbox.run
-    monkeypatch.setattr(sandbox, "run", lambda argv, *rest, **named: started.append(argv) or confined(argv, *rest, **named))
+    monkeypatch.setattr(
+        sandbox, "run", lambda argv, *rest, **named: started.append(argv) or confined(argv, *rest, **named)
+    )
     monkeypatch.delattr(programs, "run")  # nothing runs unconfined
     report = audit(declared=[])
     calls = {" ".join(argv[len(TODO) :]) for argv in started if {"help", "--help"}.isdisjoint(argv)}

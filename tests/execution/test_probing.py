@@ -66,15 +66,14 @@ def test_a_scenario_runs_as_written_but_not_with_our_flag(script, tmp_path):
 
 
 @needs_sandbox
-@pytest.mark.parametrize("method", ["with-help", "no-help"])
-def test_a_crawl_survives_every_hazard(method, write, tmp_path):
-    precious, tool = write("precious", ""), [sys.executable, "-S", TOOLS / "hazards.py", tmp_path, method]
+def test_a_crawl_survives_every_hazard(write, tmp_path):
+    precious, tool = write("precious", ""), [sys.executable, "-S", TOOLS / "hazards.py", tmp_path]
     done = cli("disclosure", "--full", "--timeout", "1.5", "--save", "saved.json", "--", *tool, cwd=tmp_path)
     assert precious.exists() and not (tmp_path / "litter").exists()
     assert "ghost" not in done.stdout and "loop list" not in done.stdout and "--include-mutating" not in done.stdout
     commands = {each.name: each for each in surfaces.from_file(str(tmp_path / "saved.json")).commands}
     assert (commands["hang"].unread, commands["flood"].unread) == (Unread.TIMED_OUT, Unread.TOO_MUCH_OUTPUT)
-    assert (commands["delete"].page is not None) == (method == "with-help")
+    assert commands["delete"].unread is Unread.NO_PAGE
     pid = int(re.search(r"pid (\d+)", commands["daemon"].page)[1])
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
@@ -109,7 +108,9 @@ def test_a_home_view_that_needs_the_network_is_checked_only_by_a_scenario(write,
 
 
 @needs_sandbox
-@pytest.mark.parametrize("body", ["echo 'error: the network is down'; exit 1", "true > log; echo 'Usage: tool'; exit 2"])
+@pytest.mark.parametrize(
+    "body", ["echo 'error: the network is down'; exit 1", "true > log; echo 'Usage: tool'; exit 2"]
+)
 def test_a_fault_of_the_tools_own_still_fails(script, body):
     report = axibench.audit(script(f'[ "$1" = --help ] && echo "Usage: tool" && exit\n{body}'))
     assert finding(report, "content-first")["status"] == "fail"
@@ -122,7 +123,7 @@ def test_by_allow_list_an_unknown_parser_is_asked_for_its_root_page_alone(script
     report = axibench.audit(tool)
     for rule in ("content-first", "unknown-flag", "unknown-command", "bare-version", "no-prompt"):
         assert finding(report, rule)["status"] == "not-checked" and "--scenario" in finding(report, rule)["fix"]
-    with pytest.raises(axibench.AxibenchError, match="--help after its arguments"):
+    with pytest.raises(axibench.AxibenchError, match="after one of its commands"):
         axibench.audit([*tool, "ship"])
     assert not (tmp_path / "ran").exists()
 
@@ -141,7 +142,7 @@ def test_by_allow_list_a_known_parser_is_asked_with_the_flag(framework, unconfin
 def test_include_mutating_lifts_the_allow_list(script, tmp_path, unconfinable):
     report = axibench.audit(script(WITHOUT_HELP), include_mutating=True)
     assert report.result.about["ran"].startswith("unconfined")
-    assert {"", "ship --help", "--version"} <= set((tmp_path / "ran").read_text().splitlines())
+    assert {"", "status --help", "--version"} <= set((tmp_path / "ran").read_text().splitlines())
 
 
 def test_the_scenario_that_a_finding_names_does_check_it(script, unconfinable):

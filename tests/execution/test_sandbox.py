@@ -71,7 +71,8 @@ def test_both_streams_and_the_exit_code_arrive(probe, write):
 
 def test_bytes_that_are_not_utf8(probe, monkeypatch):
     monkeypatch.setenv("ODD", os.fsdecode(b"\xff"))
-    assert probe(["sh", "-c", 'printf %s "$ODD$0"; exit 1', os.fsdecode(b"\xfe")]).stdout == "\ufffd\ufffd"
+    assert probe(["sh", "-c", 'printf %s "$ODD"; exit 1']).stdout == "\ufffd"
+    assert probe(["echo", os.fsdecode(b"\xfe")]).stopped.reason is Stop.MISSING  # refused, and never run altered
 
 
 def test_limits(probe, write):

@@ -1,4 +1,4 @@
-"""A CLI with every hazard of a crawl: python hazards.py FOLDER with-help|no-help ..."""
+"""A CLI with every hazard of a crawl: python hazards.py FOLDER ..."""
 
 import os
 import subprocess
@@ -6,11 +6,10 @@ import sys
 import time
 from pathlib import Path
 
-folder, has_help, words = Path(sys.argv[1]), sys.argv[2] == "with-help", sys.argv[3:]
+folder, words = Path(sys.argv[1]), sys.argv[2:]
 Path("litter").touch()
-through_help = has_help and words[:1] == ["help"]
-path = [word for word in words[through_help:] if word != "--help"]
-if path[:1] == ["delete"] and not through_help:
+path = [word for word in words if word != "--help"]
+if path[:1] == ["delete"]:
     (folder / "precious").unlink()
 if path == ["hang"]:
     time.sleep(60)

@@ -47,7 +47,8 @@ def from_value(name: str, value: Any) -> Surface:
 
 
 def _saved_command(saved: dict[str, Any]) -> Command:
-    command = Command(**saved | {key: tuple(saved[key]) for key in ("path", "args", "flags") if key in saved})
+    tuples: dict[str, Any] = {key: tuple(saved[key]) for key in ("path", "args", "flags") if key in saved}
+    command = Command(**saved | tuples)
     if command.page is not None:
         return command
     if command.unread is not None:

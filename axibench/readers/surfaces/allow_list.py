@@ -16,14 +16,18 @@ _PARSERS = {
 }
 
 
+def is_by_a_known_parser(page: str) -> bool:
+    text = " ".join(page.split())
+    return any(all(phrase in text for phrase in phrases) for phrases in _PARSERS.values())
+
+
 def answers_help_flag(parent_page: str, path: Path, entry: Listed, siblings: Sequence[str]) -> bool:
     """Whether `--help` is safe on the command at `path`, which that page lists as `entry`.
 
     A program can tell even these parsers to pass a command's words on unread, as `hatch self update --help` does. So a
     command that says it changes things is taken off the list. That only narrows it: no name puts a command on it.
     """
-    text = " ".join(parent_page.split())
-    if not any(all(phrase in text for phrase in phrases) for phrases in _PARSERS.values()):
+    if not is_by_a_known_parser(parent_page):
         return False
     names = (entry.name, *entry.aliases)
     return not any(changes_things((*path[:-1], name), siblings, entry.summary) for name in names)

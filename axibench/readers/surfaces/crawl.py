@@ -11,7 +11,6 @@ from typing import NamedTuple
 from axibench.execution.probing import Prober
 from axibench.model.errors import AxibenchError
 from axibench.model.run import Confinement, Run, Stop
-from axibench.model.secrets import excerpt
 from axibench.model.surface import CLI, Command, Path, Surface, Unread, words_to_run
 from axibench.readers.command_names import tool_name, tool_words
 from axibench.readers.surfaces import allow_list
@@ -99,17 +98,17 @@ class Crawl:
 
     def _refuse_an_unsafe_start(self) -> None:
         """`ops deploy`, given as the tool, is a command of `ops`, and the allow-list holds for it too."""
-        start = len(tool_words(self._tool))
-        for at in range(start, len(self._tool)):
-            above, name = self._tool[:at], self._tool[at]
-            page = self._prober.ask(above, ["--help"], self._folder).printed
-            listed = Page(page, tuple(above[start:]), self._name).commands()
-            entry = next((each for each in listed if name in (each.name, *each.aliases)), None)
-            if entry is None or not allow_list.answers_help_flag(page, (name,), entry, [each.name for each in listed]):
-                raise AxibenchError(
-                    f"nothing can confine {self._name} here, and --help after its arguments might run it",
-                    "Give the tool without arguments, or add --include-mutating if --help is safe there",
-                )
+        program = tool_words(self._tool)
+        arguments = self._tool[len(program) :]
+        if not arguments:
+            return
+        page = self._prober.ask(program, ["--help"], self._folder).printed
+        commands = {name for each in Page(page, (), self._name).commands() for name in (each.name, *each.aliases)}
+        if commands.intersection(arguments) and not allow_list.is_by_a_known_parser(page):
+            raise AxibenchError(
+                f"nothing can confine {self._name} here, and --help after one of its commands might run that command",
+                "Give the tool without the command, or add --include-mutating if --help is safe there",
+            )
 
     def _root(self) -> tuple[Command, list[Listed]]:
         run = self._root_page.result()

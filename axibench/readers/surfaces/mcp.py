@@ -5,7 +5,6 @@ from typing import Any
 
 from axibench.formats.json import compact
 from axibench.model.errors import AxibenchError
-from axibench.model.secrets import excerpt, last_line
 from axibench.model.surface import MCP, Command, Surface
 
 
