@@ -70,9 +70,7 @@ class _Confined:
         if os.path.isdir(argv[0]) or not os.access(argv[0], os.X_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         try:
-            self._process: Any = sandbox.popen(
-                argv, StdioMode.NULL, StdioMode.PIPED, StdioMode.PIPED
-            )
+            self._process: Any = sandbox.popen(argv, StdioMode.NULL, StdioMode.PIPED, StdioMode.PIPED)
         except RuntimeError as error:
             raise OSError(errno.EPERM, f"the sandbox failed ({error})") from None
         self.pid: int = self._process.pid

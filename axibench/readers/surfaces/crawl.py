@@ -11,6 +11,7 @@ from typing import NamedTuple
 from axibench.execution.probing import Prober
 from axibench.model.errors import AxibenchError
 from axibench.model.run import Confinement, Run, Stop
+from axibench.model.secrets import last_line
 from axibench.model.surface import CLI, Command, Path, Surface, Unread, words_to_run
 from axibench.readers.command_names import tool_name, tool_words
 from axibench.readers.surfaces import allow_list
