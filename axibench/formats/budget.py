@@ -22,6 +22,7 @@ class Budget(NamedTuple):
     extent: Extent
     limit: int
     taken: int  # before any format is written
+    frugal: bool = False  # a small payload whose value leaves no room under the lower limit, which it is to stay near
 
     def text_bytes(self, form: Format) -> int:
         return (self.extent.characters + self.extent.indentation[form.appetite.indentation]) * self.extent.width
@@ -41,6 +42,8 @@ class Budget(NamedTuple):
 
     def can_share(self, formats: Sequence[Format]) -> bool:
         """Whether several processes fit, with every text waiting to be counted at once."""
+        if self.frugal:
+            return False
         texts = sum(map(self.text_bytes, formats))
         at_work = max(map(self.to_write, formats), default=0)
         return self.taken + (_PROCESSES - 1) * self.extent.held + texts + at_work <= self.limit
@@ -48,7 +51,7 @@ class Budget(NamedTuple):
     def room(self, shared: bool) -> Room:
         free = self.limit - self.taken
         share = free // (_PROCESSES - 1) - self.extent.held if shared else free
-        return Room(free, share, self.extent.held)
+        return Room(free, 0 if self.frugal else share, self.extent.held)
 
 
 def budget_for(document: Document, given: str | None, modest: bool = True) -> Budget | None:
@@ -62,9 +65,10 @@ def budget_for(document: Document, given: str | None, modest: bool = True) -> Bu
     extent = extent_of(document)
     distinct = 64 * (len(document.census.strings) + len(document.census.floats))  # the census's sets
     taken = _PROGRAM + extent.held + distinct + (len(text) + len(document.letters)) * extent.width
-    if modest and _is_modest(text) and taken + _LEAST_ROOM <= MODEST_MEMORY:
+    is_modest = modest and _is_modest(text)
+    if is_modest and taken + _LEAST_ROOM <= MODEST_MEMORY:
         return Budget(document, extent, MODEST_MEMORY, taken)
-    return Budget(document, extent, MEMORY, taken + _MAPPED)
+    return Budget(document, extent, MEMORY, taken + _MAPPED, frugal=is_modest)
 
 
 def _is_modest(text: str) -> bool:
