@@ -126,7 +126,7 @@ def by_decoding(
     """
 
     def losses(document: Document, text: str) -> Losses:
-        if not text:
+        if not text or text.isspace():
             return ("nesting",)  # an empty object in TOON or TOML, which no reader can tell from no output
         found = document.top_rows if seam and len(text) > _PART else None
         if seam and found and _equal_in_parts(found, map(decode, _parts(text, seam(text, found.at)))):

@@ -17,7 +17,8 @@ _TOON_HEADER = r'(?m)^ *(?:- )?(?:[\w.-]+|"[^"\n]*")?\[\d+:?[|\t]?\](?:\{.*\})?:
 _ONLY_YAML = (
     r"(?m): (?:'.*'|~|[|>][-+]?|\*\w+|&\S+ [\[{!].*|!\S+ .*"
     r"|True|False|TRUE|FALSE|Null|NULL|-?\.inf|\.nan|0[xo]\w+)$"
-    r"""|^ *(?:<<:|'|\? |[^"\s:]+:\S[^:\n]*: )"""  # a merge, and keys that TOON would put in double quotes
+    r"|^ *(?:<<:|'|\? )"  # a merge, and keys that TOON would put in double quotes
+    r'|^(?! *")[^:\n]*+:(?=\S).*: '  # a key with a colon in it
 )
 # A `#` that is set off by more than a space, or that follows anything but words.
 _PLAINLY_A_COMMENT = r"""(?::|: (?:[-+.\d]+|(?i:true|false|null)|~|[|>][-+]?|[*&]\w+)|["'\]} \t]) # """

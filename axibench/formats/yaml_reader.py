@@ -58,6 +58,8 @@ def read(text: str, guessing: bool = False) -> Any:
         raise _broken(f"{where}: {error.problem}", guessing) from None
     except yaml.YAMLError as error:
         raise _broken(": " + " ".join(str(error).split()), guessing) from None
+    if text.strip() == "null":
+        return None  # any other null document is what a stray --- leaves behind
     documents = [document for document in documents if document is not None]
     if not documents:
         raise _broken(": it holds no value", guessing)

@@ -83,6 +83,7 @@ def disagreements(value):
 @example([{"a": "1", "b": "x"}, {"a": "", "b": ""}, {"a": "z", "b": "y"}])
 @example([{"a": 1}])
 @example({})
+@example({":0": None, "a b:c": 1})
 @example({"a": {}, "b": "0x1F"})
 @example({"007": 6.369378175777078e16, "a:b": 1})
 @example({"help": [{"run": "a"}]})
