@@ -111,3 +111,8 @@ def test_a_cell_keeps_its_digits(write):
 def test_the_verdict_is_the_readers(rows, text, loses):
     assert axibench.encode(rows, "csv") == text
     assert by(axibench.compare(rows, formats="csv"), "formats", "format", "loses") == {"csv": loses}
+
+
+def test_a_column_with_no_name_has_its_tokens_in_a_profile(write):
+    tokens = by(axibench.profile(write("homes.csv", ",home\ncat,sofa\nhen,coop\n")), "fields", "path")
+    assert tokens['[].""'] == 2

@@ -32,7 +32,9 @@ def scan_delimited(text: str, root: Field, document: Document, written: bool) ->
             yield row, NEWLINE
             lead = ""
         if in_header:
-            columns += [row] * (bool(lead) and not columns) + [row.column(_name(cell))]
+            if lead and not columns:  # the first column has no name, as in a pandas index
+                columns.append(row.column(""))
+            columns.append(row.column(_name(cell)))
             yield columns[-1], plain(lead + cell, HEADER)
         else:
             yield next(fields), PUNCTUATION * len(lead) + scalar(cell)
