@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from axibench.analyses import audit as analysis
 from axibench.analyses.audit.evidence import Evidence, Runner
-from axibench.api import options, scenarios, sources
+from axibench.api import masking, options, scenarios, sources
 from axibench.api.inputs import given_to
 from axibench.api.report import Report
 from axibench.execution import programs, workers
@@ -67,6 +67,7 @@ def audit(
         )
         about = {"tool": surface.name, "ran": prober.confinement.value, "scenarios": len(declared)}
         result = analysis.audit(Evidence(surface, declared, runner, tokenizer), tokenizer, trips, about)
+    result = masking.without_secrets(result, [tool, *(each.command for each, _ in declared)])
     given = [word for each, _ in declared for word in each.command]
     inputs = [*given_to([*tool, *given], folder), *scenarios.inputs(found)]
     return Report(result, inputs, **options.stated(round_trip=trips.fixed, model=model))

@@ -82,6 +82,14 @@ def test_disclosure_and_its_saved_surface(tool, tmp_path):
     assert_clean(done.stdout, (tmp_path / "surface.json").read_text("utf-8"))
 
 
+def test_audit_in_every_form(tool, tmp_path):
+    paths, outputs = saved(tmp_path, ".json", ".md", ".csv", ".html")
+    scenarios = ["--scenario", f"list=list --token {FLAG}", "--scenario", f"error=view --token {FLAG}"]
+    done = cli("audit", "--full", *scenarios, *outputs, "--", *tool[:2], env=ENV)
+    assert done.returncode == 3 and "refused as ***" in done.stdout
+    assert_clean(done.stdout, *(path.read_text("utf-8") for path in paths))
+
+
 def test_check_and_its_snapshot(tool, write, tmp_path):
     write("axibench.toml", f"[[scenario]]\nkind = 'list'\ncommand = {json.dumps([*tool, 'list'])}\n")
     updated = cli("check", "--update", env=ENV, cwd=tmp_path)
