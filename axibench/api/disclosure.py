@@ -81,13 +81,13 @@ def disclosure(
         dataset = dataset or ("surface" if any(each is not None for each in size.values()) else "tmux")
         found, about = Recipe(seed).surface(dataset, **size), Recipe(seed).describe(dataset)
     trips, priced_as = pricing()
-    commands = [] if command is None else [sources.argv_of(command)]
+    argv = [] if command is None else sources.argv_of(command)
     if save is not None:
-        store.write(save, surfaces.to_json(masking.fit_to_save(found, commands) if commands else found), inputs)
+        store.write(save, surfaces.to_json(masking.fit_to_save(found, [argv]) if argv else found), inputs)
     result = analysis.disclosure(
-        found, tokenizer, trips, touched, (about or {"surface": found.name}) | {"prices": priced_as}
+        found, tokenizer, trips, touched, (about or {"surface": found.name}) | {"prices": priced_as}, argv
     )
-    result = masking.without_known_secrets(result, commands)
+    result = masking.without_known_secrets(result, [argv])
     stated = options.stated(
         dataset=dataset, seed=seed, touched=touched, round_trip=trips.fixed, context=trips.context, **size
     )

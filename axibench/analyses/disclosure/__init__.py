@@ -1,6 +1,7 @@
 """What does it cost an agent to find out how to use this tool, and which way of showing the commands is cheapest?"""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from axibench.analyses.cost import ASSUMED_ROUND_TRIP, Trips
@@ -24,7 +25,9 @@ _ADVICE = {
 _FLAT_FOLD = "let the bare command show each command's signature"
 
 
-def disclosure(surface: Surface, tokenizer: Tokenizer, trips: Trips, touched: int, about: dict[str, Any]) -> Result:
+def disclosure(
+    surface: Surface, tokenizer: Tokenizer, trips: Trips, touched: int, about: dict[str, Any], argv: Sequence[str] = ()
+) -> Result:
     sizes = measure(surface, tokenizer)
     found = model.strategies(surface, sizes)
     touched = min(touched, len(sizes.resources))
@@ -39,7 +42,7 @@ def disclosure(surface: Surface, tokenizer: Tokenizer, trips: Trips, touched: in
         "strategies": model.cost_table(found, range(1, len(sizes.resources) + 1), trips),
         "totals": _totals(surface, sizes),
         "largest": table("page tokens:int", ((row["path"] or ROOT, row["tokens"]) for row in largest)),
-        "boilerplate": _boilerplate(surface, tokenizer, sum(sizes.pages.values())),
+        "boilerplate": _boilerplate(surface, tokenizer, sum(sizes.pages.values()), argv),
         "resources": table(
             "resource commands:int tokens:int",
             ((each.name, len(each.leaves), tokens) for each, tokens in zip(sizes.resources, sizes.slices, strict=True)),
@@ -111,7 +114,7 @@ def _totals(surface: Surface, sizes: Sizes) -> Table:
     return table(" ".join(f"{name}:int" for name in columns), [row])
 
 
-def _boilerplate(surface: Surface, tokenizer: Tokenizer, total: int) -> Table:
+def _boilerplate(surface: Surface, tokenizer: Tokenizer, total: int, argv: Sequence[str]) -> Table:
     """Lines that stand on exactly the same pages make one block. Every copy after the first is repeated."""
     pages_with: dict[str, list[int]] = defaultdict(list)
     for number, command in enumerate(surface.commands):
@@ -124,7 +127,7 @@ def _boilerplate(surface: Surface, tokenizer: Tokenizer, total: int) -> Table:
     counts = tokenizer.count_all(["".join(lines) for lines in blocks.values()])
     rows = [
         (
-            excerpt(" ".join(max(lines, key=len).split()), 60),
+            excerpt(" ".join(max(lines, key=len).split()), 60, argv),
             len(lines),
             len(pages),
             tokens,
