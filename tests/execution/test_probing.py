@@ -90,6 +90,27 @@ def test_a_tool_that_writes_in_its_home_as_it_starts(script, tmp_path, monkeypat
 
 
 @needs_sandbox
+def test_commands_that_write_in_their_home_are_asked_once_each(script, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "plugin").touch()
+    tool = script(
+        r"""
+echo >> "$TMPDIR/asked-$1"
+case $1 in
+--help) printf 'Usage: tool\n\nCommands:\n  list    Lists\n  build   Builds\n  plugin  Extends\n'; exit ;;
+help) exit 1 ;;
+plugin) [ -e "$HOME/plugin" ] || exit 1 ;;
+*) mkdir -p "$HOME/.tool" || exit 1 ;;
+esac
+echo "Usage: tool $1, asked" $(wc -l < "$TMPDIR/asked-$1")"""
+    )
+    axibench.disclosure(command=tool, save="saved.json")
+    pages = {each.name: each.page for each in surfaces.from_file(str(tmp_path / "saved.json")).commands}
+    assert pages["build"] == "Usage: tool build, asked 1\n"
+    assert pages["plugin"] == "Usage: tool plugin, asked 2\n"
+
+
+@needs_sandbox
 def test_a_home_view_that_needs_the_network_is_checked_only_by_a_scenario(write, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         source = (

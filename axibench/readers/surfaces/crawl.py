@@ -44,6 +44,8 @@ class Crawl:
         self._flag = "--help"
         self._has_help_command = False
         self.empty_home = False  # whether the tool starts only with a HOME that it can write in
+        self._needed_empty_home: set[Path] = set()  # the words that gave a page only with such a HOME
+        self._empty_home_first = False
         self._root_page = prober.pool.submit(self._ask_for_root)  # started at once, so the caller can work meanwhile
 
     def surface(self, progress: Callable[[int, int], None] | None = None) -> Surface:
@@ -92,10 +94,9 @@ class Crawl:
     def _ask_for_root(self) -> Run:
         if self._by_allow_list:
             self._refuse_an_unsafe_start()
-        run = self._prober.ask(self._tool, ["--help"], self._folder)
-        if retried := self._with_empty_home(run, ["--help"]):
-            self.empty_home = True
-        return retried or run
+        run = self._ask("--help")
+        self.empty_home = ("--help",) in self._needed_empty_home
+        return run
 
     def _refuse_an_unsafe_start(self) -> None:
         """`ops deploy`, given as the tool, is a command of `ops`, and the allow-list holds for it too."""
@@ -133,6 +134,8 @@ class Crawl:
             return
         name = next((each for each in _PLAINEST if each in names), names[0])
         by_flag, by_command = self._prober.pool.map(lambda words: self._ask(*words), [(name, "--help"), ("help", name)])
+        # What one command needs, the others likely do, and asking twice for each page would double the time.
+        self._empty_home_first = (name, "--help") in self._needed_empty_home
         if _MANUAL.search(by_flag.output):  # git's -h is the page that an agent would want
             self._flag = "-h"
         else:
@@ -167,17 +170,22 @@ class Crawl:
 
     def _ask(self, *words: str) -> Run:
         if words not in self._runs:
-            run = self._prober.ask(self._tool, words, self._folder, self.empty_home)
-            self._runs[words] = self._with_empty_home(run, words) or run
+            self._runs[words] = self._ask_in_either_home(words)
         return self._runs[words]
 
-    def _with_empty_home(self, failed: Run, words: Sequence[str]) -> Run | None:
-        """The page of a tool that gives none until it has written in its HOME."""
+    def _ask_in_either_home(self, words: Path) -> Run:
+        """Some tools give no page until they have written in their HOME, and others need what the real one holds."""
+        empty_home = self.empty_home or self._empty_home_first
+        run = self._prober.ask(self._tool, words, self._folder, empty_home)
         confined = self._prober.confinement is Confinement.CONFINED
-        if not confined or self.empty_home or failed.stopped or _is_page(failed) or _REFUSAL.search(failed.output):
-            return None
-        run = self._prober.ask(self._tool, words, self._folder, empty_home=True)
-        return run if _is_page(run) else None
+        if not confined or self.empty_home or run.stopped or _is_page(run) or _REFUSAL.search(run.output):
+            return run
+        retried = self._prober.ask(self._tool, words, self._folder, not empty_home)
+        if not _is_page(retried):
+            return run
+        if not empty_home:
+            self._needed_empty_home.add(words)
+        return retried
 
 
 def _without_page(command: Command, run: Run) -> Command:
