@@ -83,7 +83,8 @@ class Prober:
     def _made_up_env(self, empty_home: bool) -> dict[str, str]:
         # Python's attempt to cache its bytecode would look like a write that the tool needs.
         confined = {"PYTHONDONTWRITEBYTECODE": "1"} if self.confinement is Confinement.CONFINED else {}
-        return self._env | self._scratch.variables(empty_home) | confined
+        same_order = {"PYTHONHASHSEED": "0"}  # a page that prints a set, as pip's do, must not change between crawls
+        return self._env | self._scratch.variables(empty_home) | confined | same_order
 
     def _made_up(self, argv: Sequence[str], cwd: str, env: dict[str, str], max_bytes: int) -> Run:
         if self.confinement is Confinement.CONFINED:
