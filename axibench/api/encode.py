@@ -68,6 +68,7 @@ def written(payload: Payload, format: FormatSpec) -> str:
     try:
         if budget := budget_for(document, payload.text, modest=False):
             budget.require(form)
+            document.room = budget.room(shared=False)
         return form.encode(document)
     except Unsupported as error:
         raise AxibenchError(f"{form.name} cannot hold {payload.name}: {error.cause}", "Name another format") from None

@@ -31,6 +31,7 @@ class Room(NamedTuple):
     free: int
     share: int  # of that, what is left for it while other processes write other formats
     value: int  # what a decoded copy of the value would take
+    lists_fit: bool = True  # whether address space for its longest list can be reserved at once, as orjson does
 
 
 class TooLargeToDecode(Exception):

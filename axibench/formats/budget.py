@@ -11,6 +11,7 @@ from axibench.model.payload import MAX_DEPTH
 
 _PROGRAM = 130 * MB  # the interpreter, the libraries and a vocabulary
 _MAPPED = 250 * MB  # address space that is reserved and never used, which counts under `ulimit -v`
+_RESERVED = 256  # bytes that orjson reserves for each item of a list. It crashes if it cannot have them.
 _LEAST_ROOM = 40 * MB  # with less, a limit would refuse every format
 _COPIES = 2  # of a text, as it is joined from its parts or decoded from an encoder's bytes
 _HARMLESS = 20 * MB  # characters, if the whole input were repeated for each node
@@ -51,7 +52,8 @@ class Budget(NamedTuple):
     def room(self, shared: bool) -> Room:
         free = self.limit - self.taken
         share = free // (_PROCESSES - 1) - self.extent.held if shared else free
-        return Room(free, 0 if self.frugal else share, self.extent.held)
+        lists_fit = _RESERVED * self.extent.longest < (MEMORY - self.taken) // 3
+        return Room(free, 0 if self.frugal else share, self.extent.held, lists_fit)
 
 
 def budget_for(document: Document, given: str | None, modest: bool = True) -> Budget | None:

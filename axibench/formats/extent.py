@@ -20,11 +20,12 @@ class Extent(NamedTuple):
     characters: int  # of its text on one line
     width: int  # bytes for each character: Python stores a whole text at the width of its widest
     indentation: dict[Indentation, int]  # characters that each style adds
+    longest: int  # the items of its longest list or object
 
 
 def extent_of(document: Document) -> Extent:
     """Visits a level at a time, as the census does."""
-    held = characters = path = arrays = depth = 0
+    held = characters = path = arrays = depth = longest = 0
     added = dict.fromkeys(Indentation, 0)
     level: list[Any] = [document.value]
     items = first_items = 0  # of this level's nodes, those in a list, and those that start one
@@ -50,6 +51,7 @@ def extent_of(document: Document) -> Extent:
         if not containers:
             break
         path += 1 + max(map(len, chain.from_iterable(dicts[:: len(dicts) // _SAMPLE | 1])), default=0)
+        longest = max(longest, max(map(len, chain(dicts, lists))))
         arrays += bool(lists)
         items, first_items = sum(map(len, lists)), sum(map(bool, lists))
         depth += 1
@@ -57,7 +59,7 @@ def extent_of(document: Document) -> Extent:
             level = lists[0]
         else:
             level = [*chain.from_iterable(map(dict.values, dicts)), *chain.from_iterable(lists)]
-    return Extent(held, characters, _width(document.letters), added)
+    return Extent(held, characters, _width(document.letters), added, longest)
 
 
 def _of_kind(level: list[Any], kind: type, present: set[type]) -> list[Any]:

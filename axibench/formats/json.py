@@ -43,7 +43,8 @@ def _dump(document: Document, indent: bool) -> str:
     if census.has_exact_decimals:
         return _with_digits(encode, document.value)
     _written += census.nodes
-    if _written >= _ORJSON_FROM and all(1e-4 <= abs(number) < 1e16 for number in census.floats if number):
+    pays = _written >= _ORJSON_FROM and (document.room is None or document.room.lists_fit)
+    if pays and all(1e-4 <= abs(number) < 1e16 for number in census.floats if number):
         import orjson  # outside that range, it spells exponents differently
 
         try:

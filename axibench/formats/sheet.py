@@ -16,6 +16,7 @@ class Absent:
 
 
 ABSENT = Absent()
+_COLUMN_BYTES = 600  # its name and its list, in the sheet and in each copy
 _CELL_BYTES = 32  # even if empty: a pointer in the sheet, and in each copy that is spelled or read back
 APPETITE = Appetite(node_bytes=70)  # each cell is spelled before the rows are joined
 
@@ -46,6 +47,8 @@ def lay_out(document: Document) -> Sheet:
         if not {dict, list}.isdisjoint(map(type, rows)):
             raise Unsupported("its rows are not all objects")
         return Sheet([found.at[-1] if found and found.at else "value"], [rows], rest, ("nesting",))
+    if document.room and len(rows[0]) * _COLUMN_BYTES > document.room.free:
+        raise Unsupported(f"its {len(rows[0]):,} columns would take more memory than the limit leaves")
     columns = uniform_columns(rows)
     if columns is None:
         columns = _ragged_columns(rows, document.room)
