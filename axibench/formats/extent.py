@@ -10,6 +10,7 @@ from axibench.model.numbers import ExactDecimal
 
 _NUMBER_BYTES = 32
 _STRING_BYTES = 48  # beside its characters
+_KEY_BYTES = 150  # rows share their keys, but each key of one large object is a string, and leaves a gap once read
 _SHARED_INTEGERS = range(-5, 257)  # CPython keeps one object for each
 _SAMPLE = 2000  # nodes of a level that are weighed; the counts are exact
 _PUNCTUATION = 3  # characters for each value and each key, such as quotes and a comma
@@ -51,7 +52,9 @@ def extent_of(document: Document) -> Extent:
         if not containers:
             break
         path += 1 + max(map(len, chain.from_iterable(dicts[:: len(dicts) // _SAMPLE | 1])), default=0)
-        longest = max(longest, max(map(len, chain(dicts, lists))))
+        widest = max(map(len, dicts), default=0)
+        held += _KEY_BYTES * widest
+        longest = max(longest, widest, max(map(len, lists), default=0))
         arrays += bool(lists)
         items, first_items = sum(map(len, lists)), sum(map(bool, lists))
         depth += 1
