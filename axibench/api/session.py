@@ -23,8 +23,8 @@ from axibench.cuts import Cuts
 from axibench.execution import workers
 from axibench.formats import AS_GIVEN, FormatSpec
 from axibench.model.errors import UsageError, unknown
-from axibench.model.result import plural
 from axibench.model.session import Session
+from axibench.model.text import plural
 from axibench.readers.files import STDIN
 
 _PARALLEL_FROM = 4 * 2**20  # bytes of logs

@@ -1,12 +1,13 @@
 """axibench audit"""
 
 from axibench.api.audit import audit
-from axibench.cli import options, output
+from axibench.cli import options
 from axibench.cli.command import Call, Command, Option, Outcome
+from axibench.cli.progress import progress_bar
 
 
 def run(call: Call) -> Outcome:
-    with output.progress_bar("Reading help") as progress:
+    with progress_bar("Reading help") as progress:
         report = audit(call.command, progress=progress, **call.options)
     if report.result.about["scenarios"]:
         return Outcome(report)

@@ -1,15 +1,16 @@
 """axibench disclosure"""
 
 from axibench.api.disclosure import disclosure
-from axibench.cli import options, output
+from axibench.cli import options
 from axibench.cli.command import Call, Command, Option, Outcome
+from axibench.cli.progress import progress_bar
 from axibench.model.surface import Unread
 
 
 def run(call: Call) -> Outcome:
     generated = not {"resources", "verbs", "levels"}.isdisjoint(call.options)
     sources = call.sources if generated else call.piped_sources()
-    with output.progress_bar("Reading help") as progress:
+    with progress_bar("Reading help") as progress:
         report = disclosure(*sources, command=call.command, progress=progress, **call.options)
     hints = []
     left_out = any(page["reason"] == Unread.UNSAFE for page in report.tables["pages"])

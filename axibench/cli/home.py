@@ -9,7 +9,8 @@ from axibench.api.report import Report
 from axibench.cli import output
 from axibench.cli.command import COMMANDS
 from axibench.model.errors import AxibenchError
-from axibench.model.result import Result, View, plural, table
+from axibench.model.result import Result, View, table
+from axibench.model.text import plural
 from axibench.reports import agent
 from axibench.tokenizers import REGISTRY, claude
 

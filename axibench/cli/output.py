@@ -2,17 +2,15 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from axibench.api import inputs
 from axibench.api.report import check_suffix
-from axibench.cli import stdout
+from axibench.cli import next_steps, stdout
 from axibench.cli.command import Call, Outcome
 from axibench.model.errors import AxibenchError
 from axibench.reports import agent
-from axibench.reports.grid import printable
+from axibench.reports.cells import printable
 
 if TYPE_CHECKING:
     from axibench.reports.terminal import Screen
@@ -29,26 +27,6 @@ def screen() -> "Screen | None":
     return Screen(
         shutil.get_terminal_size().columns, not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     )
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
-    """A function that draws the work done on standard error, if that is a terminal."""
-
-    def draw(done: int, total: int) -> None:
-        filled = 30 * done // max(total, 1)
-        sys.stderr.write(f"\r{label} {'█' * filled}{'░' * (30 - filled)} {100 * done // max(total, 1)}%\x1b[K")
-        sys.stderr.flush()
-
-    if sys.stderr is None or not sys.stderr.isatty():
-        yield None
-        return
-    draw(0, 1)
-    try:
-        yield draw
-    finally:
-        sys.stderr.write("\r\x1b[K")
-        sys.stderr.flush()
 
 
 def check_targets(call: Call) -> None:
@@ -92,7 +70,8 @@ def show(outcome: Outcome, call: Call) -> None:
     if outcome.preface:
         stdout.write(outcome.preface + "\n\n")
     terminal = screen()
-    stdout.write_line((terminal.render if terminal else agent.render)(result, outcome.hints, full))
+    hints = [*outcome.hints, *(next_steps.line_for(step, call) for step in result.next_steps)]
+    stdout.write_line((terminal.render if terminal else agent.render)(result, hints, full))
 
 
 def _show_text(text: str, paths: list[str]) -> None:
@@ -117,4 +96,4 @@ def show_error(error: AxibenchError, as_json: bool) -> None:
         stdout.write_line(json.dumps(parts))
     else:
         terminal = screen()
-        stdout.write_line("\n".join((terminal.members if terminal else agent.members)(parts)))
+        stdout.write_line(terminal.members(parts) if terminal else "\n".join(agent.members(parts)))

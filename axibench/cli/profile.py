@@ -3,7 +3,7 @@
 from axibench.api.profile import profile
 from axibench.cli import options, output
 from axibench.cli.command import Call, Command, Option, Outcome
-from axibench.reports.grid import printable
+from axibench.reports.cells import printable
 
 
 def run(call: Call) -> Outcome:

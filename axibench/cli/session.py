@@ -1,13 +1,14 @@
 """axibench session"""
 
 from axibench.api.session import session
-from axibench.cli import options, output
+from axibench.cli import options
 from axibench.cli.command import Call, Command, Option, Outcome
+from axibench.cli.progress import progress_bar
 
 
 def run(call: Call) -> Outcome:
     logs = call.sources if call.options.get("local") else call.piped_sources()
-    with output.progress_bar("Reading logs") as progress:
+    with progress_bar("Reading logs") as progress:
         report = session(*logs, progress=progress, **call.options)
     hints = []
     if not logs and not call.options.get("local"):

@@ -19,7 +19,7 @@ from axibench.formats.delimited_layout import (
     records,
 )
 from axibench.model.errors import AxibenchError, NotStructured
-from axibench.model.result import plural
+from axibench.model.text import plural
 
 _FIX = "Mend it, or measure it as text with `axibench count`"
 _MOST_TITLES = 3  # in a text of unknown format; more lines than that are prose with a table in it

@@ -1,16 +1,17 @@
-"""What every analysis returns: named tidy tables of typed rows, and how to show them briefly."""
+"""What every command returns: named tidy tables of typed rows, how to show them briefly, and what to do next."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from enum import Enum
+from typing import Any, NamedTuple, TypeVar
+
+from axibench.model.columns import ColumnType, column_type
 
 Row = dict[str, Any]
-
-# A column's type. `share` and `change` are percentages; `change` and `delta` are shown with their sign.
-COLUMN_TYPES = ("text", "int", "delta", "float", "usd", "share", "change", "bool")
+Record = TypeVar("Record", bound=NamedTuple)
 
 
 class Table(NamedTuple):
-    columns: dict[str, str]  # name -> type
+    columns: dict[str, ColumnType]
     rows: list[Row]
 
 
@@ -19,12 +20,21 @@ class View(NamedTuple):
 
     table: str
     columns: Sequence[str]
-    limit: int = 30
+    limit: int = 30  # rows; about one screen
     bar: str = ""  # the column that a terminal draws as bars
     across: str = ""  # a column whose values become headings, over the last of `columns`
     title: str = ""
     cards: bool = False  # whether a terminal gives each row a block of lines, for long text
     tree: bool = False  # whether the table has a `depth` that indents the first column
+
+
+class NextStep(NamedTuple):
+    """What to do next. The CLI makes a line of it that is ready to run, as only it knows how it was called."""
+
+    purpose: str  # such as "to see that text", or the whole advice if there is no command
+    command: Sequence[str] = ()  # the words after `axibench`
+    same_source: bool = False  # whether it runs on this run's source
+    keep: Sequence[str] = ("select", "tokenizers", "model")  # this run's options that go with that source
 
 
 class Result(NamedTuple):
@@ -34,28 +44,23 @@ class Result(NamedTuple):
     about: Mapping[str, Any]  # the opening lines: what was measured, and with what
     views: Sequence[View]
     findings: Mapping[str, Any]  # the closing lines: what follows from the figures
+    failed: bool = False  # whether a budget was broken or a principle was not kept
+    next_steps: Sequence[NextStep] = ()
 
-    @property
-    def failed(self) -> bool:
-        """Whether a budget was broken or a principle was not kept."""
-        return self.kind in ("audit", "check") and any(
-            row.get("status") == "fail" for table in self.tables.values() for row in table.rows
-        )
+
+def table_of(row_type: type[Record], rows: Iterable[Record], without: Iterable[str] = ()) -> Table:
+    """A table whose columns are the row type's fields, less those that this result has no use for."""
+    left_out = set(without)
+    columns = {name: column_type(kind) for name, kind in row_type.__annotations__.items() if name not in left_out}
+    return Table(columns, [{name: _cell(getattr(row, name)) for name in columns} for row in rows])
+
+
+def _cell(value: Any) -> Any:
+    return value.value if isinstance(value, Enum) else value
 
 
 def table(columns: str, rows: Iterable[Sequence[Any]]) -> Table:
     """A table from tuples, with columns written as `"name tokens:int share:share"`. The default type is text."""
-    types = {name: kind or "text" for name, _, kind in (column.partition(":") for column in columns.split())}
+    parts = (column.partition(":") for column in columns.split())
+    types = {name: ColumnType(kind or "text") for name, _, kind in parts}
     return Table(types, [dict(zip(types, row, strict=True)) for row in rows])
-
-
-def share(part: float | None, whole: float | None) -> float | None:
-    return round(100 * part / whole, 2) if part is not None and whole else None
-
-
-def change(new: float | None, old: float | None) -> float | None:
-    return None if new is None or old is None else share(new - old, old)
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")

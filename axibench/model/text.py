@@ -8,3 +8,7 @@ ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([0B])"
 
 def without_colour(text: str) -> str:
     return re.sub(ESCAPE, "", text) if "\x1b" in text else text
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

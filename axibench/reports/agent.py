@@ -5,8 +5,10 @@ from typing import Any
 
 import toons
 
+from axibench.model.columns import ColumnType
 from axibench.model.result import Result
-from axibench.reports.grid import Grid, grids, printable
+from axibench.reports.cells import printable
+from axibench.reports.grid import Grid, grids
 
 _LONGEST = 300  # characters of a cell, unless everything is asked for
 
@@ -19,7 +21,8 @@ def render(result: Result, hints: Sequence[str] = (), full: bool = False) -> str
         if len(grid.rows) < grid.total:
             cut = True
             lines.append(f"{grid.name}_count: {len(grid.rows)} of {grid.total}")
-    hints = [*hints, *["Add --full for every row and column"] * cut]
+    if cut:
+        hints = [*hints, "Add --full for every row and column"]
     return "\n".join([*lines, *members({**result.findings, "help": hints})])
 
 
@@ -41,16 +44,16 @@ def _item(text: str) -> str:
 
 
 def _table(grid: Grid, full: bool) -> str:
-    def cell(value: Any, kind: str) -> Any:
-        if value is None or kind not in ("text", "share", "change"):
+    def cell(value: Any, kind: ColumnType) -> Any:
+        if value is not None and kind.is_percentage:
+            return round(value, 1) + 0.0  # adding 0.0 makes -0.0 plain 0.0
+        if value is None or kind is not ColumnType.TEXT:
             return value
-        if kind != "text":
-            return round(value, 1) + 0.0
         text = printable(value, keep="\n\t")
         return text if full or len(text) <= _LONGEST else f"{text[:_LONGEST]}... ({len(text)} chars, see --full)"
 
     headings = [
-        printable(f"{name}_pct" if kind in ("share", "change") else name)
+        printable(f"{name}_pct" if kind.is_percentage else name)
         for name, kind in zip(grid.headings, grid.types, strict=True)
     ]
     rows = [dict(zip(headings, map(cell, row, grid.types), strict=True)) for row in grid.rows]

@@ -1,29 +1,36 @@
 """A Result's views as grids of cells, which every text renderer draws in its own way."""
 
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
+from axibench.model.columns import ColumnType
 from axibench.model.result import Result, Row, Table, View
+from axibench.reports.cells import shown_together
 
 
 class Grid(NamedTuple):
     name: str
     title: str
     headings: list[str]
-    types: list[str]
+    types: list[ColumnType]
     rows: list[list[Any]]
     total: int  # rows before the cut
     bar: str = ""
     cards: bool = False
 
     def text(self) -> list[list[str]]:
-        return [[shown(value, kind) for value, kind in zip(row, self.types, strict=True)] for row in self.rows]
+        columns = map(shown_together, zip(*self.rows, strict=True), self.types)
+        return [list(row) for row in zip(*columns, strict=True)]
 
     @property
     def numeric(self) -> list[bool]:
-        return [kind not in ("text", "bool") for kind in self.types]
+        return [kind not in (ColumnType.TEXT, ColumnType.BOOL) for kind in self.types]
+
+
+class _Cells(NamedTuple):
+    headings: list[str]
+    types: list[ColumnType]
+    rows: list[list[Any]]
 
 
 def grids(result: Result, full: bool = False, every_row: bool = False, trees: bool = True) -> Iterator[Grid]:
@@ -33,24 +40,22 @@ def grids(result: Result, full: bool = False, every_row: bool = False, trees: bo
         table = result.tables[view.table]
         if not table.rows:
             continue
-        total = len(table.rows)
+        every_branch = len(table.rows)
         if view.tree and not every_row:
             table = table._replace(rows=_heaviest(table.rows, view))
-        headings, types, rows = _pivot(table, view) if view.across else _project(table, view, trees)
-        kept = rows if full or every_row else rows[: view.limit]
-        if not kept:
-            continue
-        name = f"{view.columns[-1]}_by_{view.across}" if view.across == "rows" else view.table
-        yield Grid(
-            name,
-            view.title or view.table.replace("_", " ").capitalize(),
-            headings,
-            types,
-            kept,
-            total if view.tree else len(rows),
-            view.bar,
-            view.cards,
-        )
+        cells = _pivot(table, view) if view.across else _project(table, view, trees)
+        kept = cells.rows if full or every_row else cells.rows[: view.limit]
+        if kept:
+            yield Grid(
+                name=f"{view.columns[-1]}_by_{view.across}" if view.across == "rows" else view.table,
+                title=view.title or view.table.replace("_", " ").capitalize(),
+                headings=cells.headings,
+                types=cells.types,
+                rows=kept,
+                total=every_branch if view.tree else len(cells.rows),
+                bar=view.bar,
+                cards=view.cards,
+            )
 
 
 def _heaviest(rows: list[Row], view: View) -> list[Row]:
@@ -59,50 +64,26 @@ def _heaviest(rows: list[Row], view: View) -> list[Row]:
     return [rows[index] for index in sorted(kept)]
 
 
-def _project(table: Table, view: View, trees: bool) -> tuple[list[str], list[str], list[list[Any]]]:
+def _project(table: Table, view: View, trees: bool) -> _Cells:
     rows = [[row[name] for name in view.columns] for row in table.rows]
     if view.tree and trees:
         for cells, row in zip(rows, table.rows, strict=True):
             cells[0] = "  " * row["depth"] + row["name"]
-    return list(view.columns), [table.columns[name] for name in view.columns], rows
+    return _Cells(list(view.columns), [table.columns[name] for name in view.columns], rows)
 
 
-def _pivot(table: Table, view: View) -> tuple[list[str], list[str], list[list[Any]]]:
+def _pivot(table: Table, view: View) -> _Cells:
+    """What names a row stands to the left of the figures, and what describes it to the right."""
     *keys, measure = view.columns
+    naming = 2 if "tokenizer" in keys else 1
+    left, right = keys[:naming], keys[naming:]
     across = list(dict.fromkeys(row[view.across] for row in table.rows))
-    found: dict[tuple[Any, ...], dict[Any, Any]] = {}
+    figures: dict[tuple[Any, ...], dict[Any, Any]] = {}
     for row in table.rows:
-        found.setdefault(tuple(row[name] for name in keys), {})[row[view.across]] = row[measure]
-    first, later = keys[:2] if "tokenizer" in keys else keys[:1], slice(2 if "tokenizer" in keys else 1, None)
-    headings = [*first, *(each if type(each) is str else f"{view.across}_{each}" for each in across), *keys[later]]
-    types = [table.columns[name] for name in (*first, *[measure] * len(across), *keys[later])]
-    return headings, types, [[*key[: len(first)], *map(cells.get, across), *key[later]] for key, cells in found.items()]
-
-
-def shown(value: Any, kind: str = "text") -> str:
-    """A value as a person reads it."""
-    if value is None:
-        return "" if kind == "text" else "–"
-    if kind == "bool":
-        return "yes" if value else "no"
-    if kind == "usd":
-        return ("-$" if value < 0 else "$") + (f"{abs(value):,.2f}" if abs(value) >= 10 else f"{abs(value):.4f}")
-    pattern = {"int": ",.0f", "delta": "+,.0f", "float": ",.10g", "share": ".1f", "change": "+.1f"}.get(kind)
-    if pattern is None:
-        return f"{value:,}" if type(value) is int else printable(str(value))
-    value = round(value, 1) + 0.0 if kind in ("share", "change") else value  # -0.0 becomes 0.0
-    return format(value, pattern.lstrip("+") if value == 0 else pattern) + ("%" if kind in ("share", "change") else "")
-
-
-def printable(text: str, keep: str = "") -> str:
-    """Spells out what could move a terminal's cursor, start a line or reorder one."""
-    if text.isprintable():
-        return text
-    with suppress(UnicodeError):  # in a C locale, a file's name comes as escaped bytes
-        text = text.encode("utf-8", "surrogateescape").decode()
-    unsafe = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-    return re.sub(unsafe, lambda match: match[0] if match[0] in keep else ascii(match[0])[1:-1], text)
-
-
-def label(key: str) -> str:
-    return printable(key[:1].upper() + key[1:].replace("_", " "))
+        figures.setdefault(tuple(row[name] for name in keys), {})[row[view.across]] = row[measure]
+    middle = [each if type(each) is str else f"{view.across}_{each}" for each in across]
+    return _Cells(
+        headings=[*left, *middle, *right],
+        types=[table.columns[name] for name in (*left, *(measure for _ in across), *right)],
+        rows=[[*key[:naming], *map(found.get, across), *key[naming:]] for key, found in figures.items()],
+    )

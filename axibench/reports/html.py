@@ -6,7 +6,8 @@ from html import escape
 from typing import Any
 
 from axibench.model.result import Result
-from axibench.reports.grid import Grid, grids, label, shown
+from axibench.reports.cells import label, shown
+from axibench.reports.grid import Grid, grids
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
@@ -75,5 +76,5 @@ def _table(grid: Grid) -> str:
         )
 
     body = "".join(row(cells, "td") for cells in grid.text())
-    cut = f"<p>{len(grid.rows)} of {grid.total:,} rows</p>" * (len(grid.rows) < grid.total)
+    cut = f"<p>{len(grid.rows)} of {grid.total:,} rows</p>" if len(grid.rows) < grid.total else ""
     return f"<table><thead>{row(list(map(label, grid.headings)), 'th')}</thead><tbody>{body}</tbody></table>{cut}"

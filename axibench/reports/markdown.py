@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from axibench.model.result import Result
-from axibench.reports.grid import Grid, grids, label, shown
+from axibench.reports.cells import label, shown
+from axibench.reports.grid import Grid, grids
 
 
 def render(result: Result, full: bool = False) -> str:

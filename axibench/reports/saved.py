@@ -4,10 +4,12 @@ from functools import cache
 from typing import Any
 
 from axibench import __version__
+from axibench.model.columns import ColumnType, column_type
 from axibench.model.errors import AxibenchError
-from axibench.model.result import COLUMN_TYPES, Result, Table, View
+from axibench.model.result import Result, Table, View
 
 SCHEMA = 1
+_HOLDS = {ColumnType.TEXT: (str,), ColumnType.BOOL: (bool,), ColumnType.INT: (int,), ColumnType.DELTA: (int,)}
 _LIBRARIES = ("tiktoken", "gigatoken", "ctok", "tokenizers", "python-toon", "toons", "pyyaml", "ryaml", "tomli-w")
 
 
@@ -17,11 +19,12 @@ def to_document(result: Result) -> dict[str, Any]:
     return {
         "schema": SCHEMA,
         "kind": result.kind,
+        "failed": result.failed,
         "provenance": provenance,
         "about": dict(result.about),
         "tables": {name: table.rows for name, table in result.tables.items()},
         "findings": dict(result.findings),
-        "columns": {name: table.columns for name, table in result.tables.items()},
+        "columns": {name: _column_names(table) for name, table in result.tables.items()},
         "views": [{**view._asdict(), "columns": list(view.columns)} for view in result.views],
     }
 
@@ -35,7 +38,8 @@ def from_document(document: dict[str, Any]) -> Result:
         views = [_view(View(**view), tables) for view in document.get("views", ())]
         views = views or [View(name, tuple(table.columns)) for name, table in tables.items()]
         provenance, about, findings = (dict(document.get(part, {})) for part in ("provenance", "about", "findings"))
-        return Result(str(document["kind"]), provenance, tables, about, views, findings)
+        failed = document["failed"] is True if "failed" in document else _has_a_failed_row(tables)
+        return Result(str(document["kind"]), provenance, tables, about, views, findings, failed)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         cause = f"this is not a saved result, or is damaged ({type(error).__name__}: {error})"
         raise AxibenchError(cause, "Give a file written by --json or -o FILE.json") from None
@@ -54,16 +58,32 @@ def _view(view: View, tables: dict[str, Table]) -> View:
     return view
 
 
-def _table(rows: list[dict[str, Any]], columns: dict[str, str] | None) -> Table:
-    kinds = {str: "text", bool: "bool", int: "int", float: "float"}
-    if columns is None:  # a result written by hand or by another tool need not state its types
-        found = {name: {type(row.get(name)) for row in rows} - {type(None)} for row in rows for name in row}
-        columns = {name: "float" if float in types else kinds[next(iter(types), str)] for name, types in found.items()}
+def _has_a_failed_row(tables: dict[str, Table]) -> bool:
+    """0.1.0 did not save whether a result failed. Its audits and checks failed if any row did."""
+    return any(row.get("status") == "fail" for table in tables.values() for row in table.rows)
+
+
+def _column_names(table: Table) -> dict[str, str]:
+    return {name: kind.value for name, kind in table.columns.items()}
+
+
+def _table(rows: list[dict[str, Any]], stated: dict[str, str] | None) -> Table:
+    columns = _types_of(rows) if stated is None else {name: ColumnType(kind) for name, kind in stated.items()}
     for name, kind in columns.items():
-        allowed = {"text": (str,), "bool": (bool,), "int": (int,), "delta": (int,)}.get(kind, (int, float))
-        if kind not in COLUMN_TYPES or any(type(row.get(name)) not in (*allowed, type(None)) for row in rows):
+        allowed = _HOLDS.get(kind, (int, float))
+        if any(row.get(name) is not None and type(row[name]) not in allowed for row in rows):
             raise ValueError(f"the column '{name}' does not hold {kind} values")
     return Table(columns, [dict.fromkeys(columns) | row for row in rows])
+
+
+def _types_of(rows: list[dict[str, Any]]) -> dict[str, ColumnType]:
+    """A result written by hand or by another tool need not state its types."""
+    found: dict[str, set[type]] = {name: set() for row in rows for name in row}
+    for row in rows:
+        for name, value in row.items():
+            if value is not None:
+                found[name].add(type(value))
+    return {name: column_type(float if float in types else next(iter(types), str)) for name, types in found.items()}
 
 
 @cache

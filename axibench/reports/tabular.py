@@ -2,14 +2,15 @@
 
 from typing import TYPE_CHECKING, Any
 
+from axibench.model.columns import ColumnType
 from axibench.model.errors import unknown
 from axibench.model.result import Result, Table
-from axibench.reports.grid import printable
+from axibench.reports.cells import printable
 
 if TYPE_CHECKING:
     import pandas
 
-_DTYPES = {"text": "string", "int": "Int64", "delta": "Int64", "bool": "boolean"}
+_DTYPES = {ColumnType.TEXT: "string", ColumnType.INT: "Int64", ColumnType.DELTA: "Int64", ColumnType.BOOL: "boolean"}
 
 
 def pick(result: Result, name: str | None) -> Table:

@@ -1,140 +1,161 @@
-"""Tables with bars, for a person at a terminal."""
+"""Tables with bars, for a person at a terminal. rich lays them out, so this is imported only for a terminal."""
 
-import textwrap
-import unicodedata
+import io
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
-from typing import Any
+from typing import Any, Literal
+
+from rich.bar import Bar
+from rich.cells import cell_len
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
 
 from axibench.model.result import Result
-from axibench.reports.grid import Grid, grids, label, printable, shown
+from axibench.reports.cells import UNKNOWN, label, printable, shown
+from axibench.reports.grid import Grid, grids
 
-_BOLD, _DIM, _RED, _GREEN, _YELLOW, _BLUE = "1", "2", "31", "32", "33", "36"
-_WORDS = {
-    **dict.fromkeys(("lossless", "pass", "holds"), _GREEN),
-    **dict.fromkeys(("lossy", "unchecked", "holds with conditions"), _YELLOW),
-    **dict.fromkeys(("unsupported", "not-checked", "skipped"), _DIM),
-    **dict.fromkeys(("fail", "does not hold"), _RED),
+_STYLE_OF_STATE = {
+    **dict.fromkeys(("lossless", "pass", "holds"), "green"),
+    **dict.fromkeys(("lossy", "unchecked", "holds with conditions"), "yellow"),
+    **dict.fromkeys(("unsupported", "not-checked", "skipped", "waived"), "dim"),
+    **dict.fromkeys(("fail", "does not hold"), "red"),
 }
-_STRIPES = ("30;48;5;153", "30;48;5;223", "30;48;5;158", "30;48;5;225")
-_GAP, _BAR, _NARROWEST, _MOST_LINES = 2, 20, 12, 6
+_STRIPES = tuple(f"black on color({pastel})" for pastel in (153, 223, 158, 225))
+_NARROWEST_SCREEN = 40  # below this no table fits, and the terminal may as well wrap it
+_GAP = 2  # spaces between columns
+_BAR_WIDTHS = range(5, 21)  # enough to rank rows by eye, and no more than a quarter of a usual screen
+_LONGEST_CELL = 300  # characters, unless everything is asked for, so that one cell cannot fill the screen
+_LONGEST_IN_A_HEADING = 28  # characters of a cell that can share a card's first line
 
 
 class Screen:
     def __init__(self, width: int, colour: bool) -> None:
-        self.width = max(width, 40)
+        self.width = max(width, _NARROWEST_SCREEN)
         self.colour = colour
 
     def render(self, result: Result, hints: Sequence[str] = (), full: bool = False) -> str:
-        blocks = [self.members(result.about), *(self._block(grid, full) for grid in grids(result, full))]
-        blocks += [self.members(result.findings), [self._paint(printable(hint), _DIM) for hint in hints]]
-        return "\n\n".join("\n".join(block) for block in blocks if block)
+        blocks = [self.members(result.about)]
+        blocks += [self._grid(grid, full) for grid in grids(result, full)]
+        blocks.append(self.members(result.findings))
+        blocks.append(self._unwrapped(Text("\n".join(map(printable, hints)), "dim")))  # to be copied whole
+        return "\n\n".join(filter(None, blocks))
 
-    def members(self, values: Mapping[str, Any]) -> list[str]:
+    def members(self, values: Mapping[str, Any]) -> str:
         lines = []
         for key, value in values.items():
-            name = label(key) + ":"
-            head = self._paint(name, _RED if key == "error" else _BOLD)
+            name = Text(label(key) + ":", "red" if key == "error" else "bold")
             if isinstance(value, list | tuple):
-                lines += [head, *(self._wrap("  " + printable(str(item)), "    ") for item in value)]
+                lines.append(self._unwrapped(name))
+                lines += [self._paragraph(Text(shown(item)), indent=2) for item in value]
             else:
-                lines.append(head + self._wrap(f"{name} {shown(value)}", "  ")[len(name) :])
-        return lines
+                lines.append(self._paragraph(Text.assemble(name, " ", shown(value))))
+        return "\n".join(lines)
 
     def striped(self, pieces: Sequence[str]) -> str:
         """Text with each piece on a background that differs from its neighbours'."""
-        painted = (
-            "\n".join(self._paint(line, _STRIPES[index % len(_STRIPES)]) for line in lines)
-            for index, piece in enumerate(pieces)
-            if (lines := printable(piece, keep="\n\t").replace("\n", "↵\n").split("\n"))
-        )
-        return "".join(painted)
+        text = Text()
+        for index, piece in enumerate(pieces):
+            text.append(printable(piece, keep="\n\t").replace("\n", "↵\n"), _STRIPES[index % len(_STRIPES)])
+        return self._unwrapped(text)
 
-    def _wrap(self, text: str, indent: str) -> str:
-        return textwrap.fill(text, self.width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
-
-    def _paint(self, text: str, code: str | None) -> str:
-        return f"\x1b[{code}m{text}\x1b[0m" if self.colour and code and text else text
-
-    def _block(self, grid: Grid, full: bool) -> list[str]:
-        lines = [
-            self._paint(printable(grid.title), _BOLD),
-            *(self._cards(grid) if grid.cards else self._table(grid, full)),
-        ]
+    def _grid(self, grid: Grid, full: bool) -> str:
+        lines = [self._paragraph(Text(printable(grid.title), "bold"))]
+        rows = grid.text() if full else [list(map(_shortened, row)) for row in grid.text()]
+        table = None if grid.cards else self._table(grid, rows)
+        lines.append(self._drawn(table) if table else self._cards(grid, rows))
         if len(grid.rows) < grid.total:
-            lines.append(self._paint(f"{len(grid.rows)} of {grid.total:,} rows; --full shows all", _DIM))
-        return lines
+            lines.append(self._unwrapped(Text(f"{len(grid.rows)} of {grid.total:,} rows; --full shows all", "dim")))
+        return "\n".join(lines)
 
-    def _cards(self, grid: Grid) -> list[str]:
+    def _table(self, grid: Grid, rows: list[list[str]]) -> Table | None:
+        """None if the screen is too narrow to hold it without splitting a word."""
+        headings = [label(heading).lower() for heading in grid.headings]
+        columns = list(zip(headings, *rows, strict=True))
+        least = [max(map(_longest_word, column)) for column in columns]
+        widths = [max(map(cell_len, column)) for column in columns]
+        room = self.width - _GAP * (len(columns) - 1)
+        if sum(least) > room:
+            return None
+        bar = 0
+        if grid.bar and room - sum(least) - _GAP >= min(_BAR_WIDTHS):  # the bars go before any word is split
+            bar = min(max(room - sum(widths) - _GAP, min(_BAR_WIDTHS)), max(_BAR_WIDTHS))
+            room -= bar + _GAP
+        # rich would narrow a column past its longest word, so each is told its width.
+        while sum(widths) > room:
+            widest = max((at for at, width in enumerate(widths) if width > least[at]), key=widths.__getitem__)
+            widths[widest] -= 1
+        table = Table(box=None, padding=(0, _GAP, 0, 0), pad_edge=False, header_style="dim")
+        for heading, name, width, numeric in zip(headings, grid.headings, widths, grid.numeric, strict=True):
+            table.add_column(Text(heading), justify="right" if numeric else "left", width=width)
+            if bar and name == grid.bar:
+                table.add_column(width=bar)
+        bars = _bars(grid) if bar else []
+        for number, row in enumerate(rows):
+            cells: list[RenderableType] = [Text(cell, _STYLE_OF_STATE.get(cell, "")) for cell in row]
+            if bars:
+                cells.insert(grid.headings.index(grid.bar) + 1, bars[number])
+            table.add_row(*cells)
+        return table
+
+    def _cards(self, grid: Grid, rows: list[list[str]]) -> str:
         """A row's short cells make its heading, and each long one has a line of its own."""
-        rows, lines = grid.text(), []
-        long = [max(map(len, column)) > 28 for column in zip(*rows, strict=True)]
-        for row in rows:
-            cells = [
-                each for each in zip(grid.headings, row, grid.numeric, long, strict=True) if each[1] not in ("", "–")
-            ]
-            short = [
-                f"{label(name).lower()} {text}" if number else self._paint(text, _WORDS.get(text, _BOLD))
-                for name, text, number, wide in cells
-                if not wide
-            ]
-            lines += [
-                "",
-                "  ".join(short),
-                *(self._wrap(f"  {label(name).lower()}: {text}", "    ") for name, text, _, wide in cells if wide),
-            ]
-        return lines
-
-    def _table(self, grid: Grid, full: bool) -> list[str]:
-        rows, numeric = [[label(heading).lower() for heading in grid.headings], *grid.text()], grid.numeric
-        widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
-        room = self.width - _GAP * (len(widths) - 1)
-        bar = min(_BAR, max(5, room - sum(widths) - _GAP)) if grid.bar else 0
-        while sum(widths) + bar + _GAP * bool(bar) > room:
-            widest = max(range(len(widths)), key=lambda index: 0 if numeric[index] else widths[index])
-            if numeric[widest] or widths[widest] <= _NARROWEST:
-                break
-            widths[widest] = min(widths[widest] - 1, room)
-        if bar:
-            at = grid.headings.index(grid.bar)
-            largest = max(abs(row[at] or 0) for row in grid.rows) or 1
-            for cells, size in zip(rows, [0, *(abs(row[at] or 0) for row in grid.rows)], strict=True):
-                cells.insert(at + 1, _bar(bar * size / largest))
-            widths.insert(at + 1, bar)
-            numeric.insert(at + 1, False)
+        is_long = [max(map(len, column)) > _LONGEST_IN_A_HEADING for column in zip(*rows, strict=True)]
         lines = []
-        for index, cells in enumerate(rows):
-            codes = [_DIM if index == 0 else _BLUE if cell[:1] in _BLOCKS else _WORDS.get(cell) for cell in cells]
-            folded = [_fold(cell, width, full) for cell, width in zip(cells, widths, strict=True)]
-            for parts in zip_longest(*folded, fillvalue=""):
-                padded = map(self._cell, parts, widths, numeric, codes)
-                lines.append((" " * _GAP).join(padded).rstrip())
-        return lines
+        for row in rows:
+            heading, details = [], []
+            for name, cell, numeric, long in zip(grid.headings, row, grid.numeric, is_long, strict=True):
+                if cell in ("", UNKNOWN):
+                    continue
+                if long:
+                    details.append(self._paragraph(Text(f"{label(name).lower()}: {cell}"), indent=2))
+                elif numeric:
+                    heading.append(Text(f"{label(name).lower()} {cell}"))
+                else:
+                    heading.append(Text(cell, _STYLE_OF_STATE.get(cell, "bold")))
+            lines += ["", self._paragraph(Text("  ").join(heading)), *details]
+        return "\n".join(lines)
 
-    def _cell(self, text: str, width: int, right: bool, code: str | None) -> str:
-        padding = " " * (width - width_of(text))
-        return padding + self._paint(text, code) if right else self._paint(text, code) + padding
+    def _paragraph(self, text: Text, indent: int = 0) -> str:
+        """Wrapped between words, with the lines after the first set in. A word wider than the screen stays whole."""
+        hanging = indent + 2
+        width = max(self.width - hanging, _longest_word(text.plain))
+        first, *others = text.wrap(self._console(width), width)
+        lines = [Padding.indent(first, indent), *(Padding.indent(line, hanging) for line in others)]
+        return self._drawn(Group(*lines), width + hanging + 1)
+
+    def _unwrapped(self, text: Text) -> str:
+        console = self._console(self.width)
+        with console.capture() as captured:
+            console.print(text, soft_wrap=True, end="")
+        return captured.get()
+
+    def _drawn(self, renderable: RenderableType, width: int | None = None) -> str:
+        console = self._console(width or self.width)
+        with console.capture() as captured:
+            console.print(renderable)
+        return "\n".join(line.rstrip() for line in captured.get().splitlines())
+
+    def _console(self, width: int) -> Console:
+        colours: Literal["256"] | None = "256" if self.colour else None
+        return Console(file=io.StringIO(), width=width, height=1, color_system=colours, force_jupyter=False)
 
 
-_BLOCKS = tuple("▏▎▍▌▋▊▉█")
+def _bars(grid: Grid) -> list[Bar]:
+    at = grid.headings.index(grid.bar)
+    sizes = [abs(row[at] or 0) for row in grid.rows]
+    return [Bar(max(sizes) or 1, 0, size, color="cyan") for size in sizes]
 
 
-def _bar(cells: float) -> str:
-    whole, eighths = divmod(max(round(cells * 8), cells > 0), 8)
-    return "█" * whole + (_BLOCKS[eighths - 1] if eighths else "")
+def _longest_word(text: str) -> int:
+    """In cells. The first word counts with its indent, which is its place in a tree."""
+    indent = len(text) - len(text.lstrip(" "))
+    first, *others = text.split() or [""]
+    return max([indent + cell_len(first), *map(cell_len, others)])
 
 
-def width_of(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
-
-
-def _fold(text: str, width: int, full: bool) -> list[str]:
-    if width_of(text) <= width:
-        return [text]
-    letters = width if width_of(text) == len(text) else width // 2
-    indent = " " * min(len(text) - len(text.lstrip(" ")), max(letters - 6, 0))  # a tree's row keeps its place
-    kept = text.lstrip(" ")[: None if full else letters * (_MOST_LINES + 1)]
-    lines = textwrap.wrap(kept, letters, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
-    return lines if full or len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "…"]
+def _shortened(cell: str) -> str:
+    if len(cell) <= _LONGEST_CELL:
+        return cell
+    kept = cell[:_LONGEST_CELL]
+    return (kept.rpartition(" ")[0] or kept) + " …"

@@ -41,6 +41,7 @@ def audit(seen: Evidence, tokenizer: Tokenizer, trips: Trips, about: dict[str, A
         {**about, "tokenizer": tokenizer.label},
         [View("findings", columns, failures, title="Findings, dearest first", cards=True)],
         {key: line for key, line in _closing_lines(rows, seen).items() if line},
+        failed=failures > 0,
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from axibench.analyses.audit.evidence import Evidence, Rule, Sample, Verdict, worked
-from axibench.model.result import plural
+from axibench.model.text import plural
 from axibench.model.traces import has_trace
 
 _PROMPT = re.compile(r"(?i)(?:\[y/n\]|\(y(?:es)?/no?\)|password:|\bcontinue\?)|\bEOFError\b|\binappropriate ioctl\b")

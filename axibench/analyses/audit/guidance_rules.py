@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Iterator
 
 from axibench.analyses.audit.evidence import Evidence, Rule, Sample, Verdict
-from axibench.model.result import plural
 from axibench.model.shape import find_collection
 from axibench.model.surface import changes_things
+from axibench.model.text import plural
 
 AT_ONCE = 2.0  # seconds
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\.\.\.|…|^\[.*\]$")

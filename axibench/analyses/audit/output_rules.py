@@ -11,8 +11,8 @@ from axibench.analyses.profile.traits import LONG_TEXT
 from axibench.formats import toon
 from axibench.formats.base import Document
 from axibench.model.errors import AxibenchError
-from axibench.model.result import plural
 from axibench.model.shape import find_collection, is_rows
+from axibench.model.text import plural
 
 SHORTEST_CUT, LONGEST_CUT = 500, 1500
 HOOK_TOKENS = 500

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from axibench.analyses.audit.evidence import Evidence, Rule, Verdict
-from axibench.model.result import plural
 from axibench.model.surface import Command
+from axibench.model.text import plural
 
 SMALL, LARGE = 25, 30  # commands: "about 30", with the benefit of the doubt on each side
 _SYNONYMS = (("list", "ls"), ("view", "show"), ("delete", "remove", "rm", "destroy"), ("create", "new"))

@@ -9,8 +9,9 @@ from axibench.analyses.compare.rows import Case, formats_table, order_changes, t
 from axibench.analyses.matrix import Spread, measure
 from axibench.formats import AS_GIVEN
 from axibench.formats.base import Format
+from axibench.model.columns import change
 from axibench.model.payload import Payload
-from axibench.model.result import Result, Table, View, change, table
+from axibench.model.result import Result, Table, View, table
 from axibench.tokenizers.base import Tokenizer, labels, provenance
 
 

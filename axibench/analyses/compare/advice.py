@@ -5,7 +5,8 @@ from typing import Any
 
 from axibench.analyses.compare.rows import Case
 from axibench.formats import AS_GIVEN
-from axibench.model.result import Table, change, table
+from axibench.model.columns import change
+from axibench.model.result import Table, table
 
 
 def closing_lines(case: Case, formats: Sequence[str], tokenizer: str, baseline: str) -> dict[str, Any]:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from axibench.analyses.intervals import interval, mean
 from axibench.analyses.matrix import Cell
 from axibench.formats import AS_GIVEN
+from axibench.model.columns import change
 from axibench.model.payload import Payload
-from axibench.model.result import Table, change, table
+from axibench.model.result import Table, table
 
 
 class Case(NamedTuple):

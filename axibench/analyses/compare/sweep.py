@@ -9,8 +9,9 @@ from axibench import formats as registry
 from axibench.analyses.compare.rows import Case
 from axibench.analyses.matrix import Cell, measure
 from axibench.formats.base import Document, Format
+from axibench.model.columns import share
 from axibench.model.payload import Payload
-from axibench.model.result import Table, share, table
+from axibench.model.result import Table, table
 from axibench.tokenizers.base import Tokenizer
 
 Draw = Callable[[int], list[Payload]]  # the dataset at a size, once for each seed

@@ -7,10 +7,12 @@ from typing import Any
 from axibench.analyses.cost import ASSUMED_ROUND_TRIP, Trips
 from axibench.analyses.disclosure import strategies as model
 from axibench.analyses.disclosure.sizes import Sizes, measure
+from axibench.model.columns import change, share
 from axibench.model.fields import ROOT
-from axibench.model.result import Result, Row, Table, View, change, plural, share, table
+from axibench.model.result import Result, Row, Table, View, table
 from axibench.model.secrets import excerpt
 from axibench.model.surface import MCP, Surface
+from axibench.model.text import plural
 from axibench.tokenizers.base import Tokenizer, provenance
 
 TOUCHED = 3  # resources in a typical task

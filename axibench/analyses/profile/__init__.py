@@ -12,10 +12,11 @@ from axibench.analyses.profile.changes import aligned, field_changes
 from axibench.analyses.profile.traits import traits
 from axibench.formats.anatomy import Anatomy, dissect, marks
 from axibench.formats.base import Document, Format
+from axibench.model.columns import change, share
 from axibench.model.errors import UsageError
 from axibench.model.fields import Field, field_tree
 from axibench.model.payload import Payload
-from axibench.model.result import Result, Table, View, change, share, table
+from axibench.model.result import Result, Table, View, table
 from axibench.tokenizers.base import Tokenizer, provenance
 
 _LARGE = 2**17  # characters, from which it pays to work in two processes

@@ -9,9 +9,10 @@ from axibench.analyses.profile.breakdown import present, without
 from axibench.formats import AS_GIVEN
 from axibench.formats.anatomy import Anatomy, marks
 from axibench.formats.base import Format
+from axibench.model.columns import change
 from axibench.model.errors import AxibenchError
 from axibench.model.payload import Payload, take_census
-from axibench.model.result import Table, change, table
+from axibench.model.result import Table, table
 from axibench.tokenizers.base import Tokenizer
 
 NOTHING = "nothing"

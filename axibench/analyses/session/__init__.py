@@ -9,7 +9,9 @@ from axibench.analyses.session import tables as build
 from axibench.analyses.session.ledger import Charged, Ledger, merge
 from axibench.analyses.session.tally import Tally
 from axibench.formats import AS_GIVEN
-from axibench.model.result import Result, Row, Table, View, plural, share, table
+from axibench.model.columns import share
+from axibench.model.result import Result, Row, Table, View, table
+from axibench.model.text import plural
 
 
 class Scope(NamedTuple):

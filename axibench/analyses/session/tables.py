@@ -11,7 +11,8 @@ from axibench.analyses.intervals import interval, mean, welch_interval
 from axibench.analyses.session.ledger import Billed, Charged, Ledger
 from axibench.analyses.session.patterns import AVOIDABLE
 from axibench.formats import AS_GIVEN
-from axibench.model.result import Table, change, share, table
+from axibench.model.columns import change, share
+from axibench.model.result import Table, table
 
 Entry = TypeVar("Entry")
 _KINDS = {

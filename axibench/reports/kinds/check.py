@@ -6,8 +6,9 @@ from typing import Any, assert_never
 from axibench.model import budgets
 from axibench.model.budgets import Cause, Fact, Status, Verdict
 from axibench.model.config import HELP
-from axibench.model.result import Result, View, plural, table
+from axibench.model.result import Result, View, table
 from axibench.model.secrets import mask_text
+from axibench.model.text import plural
 
 UPDATE_ACCEPTS = "update_accepts"  # the table of the failures that `--update` would end
 _NAMED = 5  # fields or pages in one cause
@@ -46,7 +47,8 @@ def present(
         shown.append("cause")
     statuses = [row["status"] for row in rows]
     summary = ", ".join(f"{statuses.count(status)} {word}" for status, word in _OUTCOMES.items() if status in statuses)
-    return Result("check", provenance, tables, about, [View("budgets", tuple(shown), _ROWS_SHOWN)], {"result": summary})
+    views = [View("budgets", tuple(shown), _ROWS_SHOWN)]
+    return Result("check", provenance, tables, about, views, {"result": summary}, Status.FAIL in statuses)
 
 
 def _row(verdict: Verdict, secrets: Collection[str]) -> Sequence[Any]:

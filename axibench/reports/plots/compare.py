@@ -2,8 +2,9 @@
 
 from matplotlib.axes import Axes
 
+from axibench.model.columns import ColumnType
 from axibench.model.result import Result, Row
-from axibench.reports.grid import shown
+from axibench.reports.cells import shown
 from axibench.reports.plots.style import Bar, bars, colour_of, heat_map, lines, short
 
 
@@ -47,7 +48,8 @@ def formats(axes: Axes, result: Result) -> tuple[str, float]:
             row["tokens"] or 0,
             "unsupported"
             if row["tokens"] is None
-            else f"{row['tokens']:,.0f}  {shown(row['change'], 'change')}" + "  lossy" * (row["fidelity"] == "lossy"),
+            else f"{row['tokens']:,.0f}  {shown(row['change'], ColumnType.CHANGE)}"
+            + "  lossy" * (row["fidelity"] == "lossy"),
             colour_of(row["format"]),
             row["fidelity"] == "lossy",
         )
@@ -110,7 +112,7 @@ def totals(axes: Axes, result: Result) -> tuple[str, float]:
         Bar(
             row["format"],
             row["change"],
-            f"{shown(row['change'], 'change')}  wins {row['wins']} of {row['payloads']}",
+            f"{shown(row['change'], ColumnType.CHANGE)}  wins {row['wins']} of {row['payloads']}",
             colour_of(row["format"]),
             row["lossless"] < row["payloads"],
         )

@@ -5,7 +5,8 @@ from itertools import accumulate
 
 from matplotlib.axes import Axes
 
-from axibench.model.result import Result, share
+from axibench.model.columns import share
+from axibench.model.result import Result
 from axibench.reports.plots.style import Bar, bars, colour_of, lines, short
 
 _MOST = 20

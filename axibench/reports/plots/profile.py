@@ -2,7 +2,8 @@
 
 from matplotlib.axes import Axes
 
-from axibench.model.result import Result, share
+from axibench.model.columns import share
+from axibench.model.result import Result
 from axibench.reports.plots.style import BLUE, GREY, ORANGE, RED, Bar, bars, short
 
 _MOST = 15

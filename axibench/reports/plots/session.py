@@ -2,8 +2,9 @@
 
 from matplotlib.axes import Axes
 
+from axibench.model.columns import ColumnType
 from axibench.model.result import Result
-from axibench.reports.grid import shown
+from axibench.reports.cells import shown
 from axibench.reports.plots.style import Bar, bars, lines, short
 
 _MOST = 15
@@ -39,7 +40,9 @@ def context(axes: Axes, result: Result) -> tuple[str, float]:
 
 def commands(axes: Axes, result: Result) -> tuple[str, float]:
     rows = result.tables["commands"].rows[:_MOST]
-    measure, kind = ("usd", "usd") if all(row["usd"] is not None for row in rows) else ("tokens", "int")
+    measure, kind = (
+        ("usd", ColumnType.USD) if all(row["usd"] is not None for row in rows) else ("tokens", ColumnType.INT)
+    )
     rows = sorted(rows, key=lambda row: -row[measure])
     marks = [Bar(row["command"], row[measure], f"{shown(row[measure], kind)}  ×{row['calls']:,}") for row in rows]
     unit = "dollars, with later re-reads" if measure == "usd" else "tokens"

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from axibench.reports.grid import printable
+from axibench.reports.cells import printable
 
 # From the Okabe-Ito and Tol palettes, which colour-blind readers can tell apart. Every mark is labelled too.
 BLUE, RED, ORANGE, GREEN, PURPLE, SKY, GREY = (
