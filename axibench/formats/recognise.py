@@ -83,10 +83,10 @@ def _read(text: str, syntax: str, guessing: bool = False) -> Parsed:
 
         return Parsed(toml.read(text), syntax, has_comments=toml.has_comments(text))
     if syntax == "yaml":
-        from axibench.formats import yaml_reader
+        from axibench.formats.yaml import reader as yaml_reader
 
         return Parsed(yaml_reader.read(text, guessing), syntax, has_comments=yaml_reader.has_comments(text))
-    from axibench.formats import delimited_reader
+    from axibench.formats.delimited import reader as delimited_reader
 
     table = delimited_reader.read(text, "\t" if syntax == "tsv" else ",", guessing)
     return Parsed(table.rows(), "tsv" if table.delimiter == "\t" else "csv", table.notes)

@@ -15,10 +15,11 @@ from markdown_it import MarkdownIt
 import axibench
 from axibench import formats
 from axibench.analyses.matrix import render
-from axibench.formats import base, pieces, yaml_reader
+from axibench.formats import base, pieces
 from axibench.formats import json as json_format
-from axibench.formats import yaml as yaml_format
 from axibench.formats.base import Document
+from axibench.formats.yaml import reader as yaml_reader
+from axibench.formats.yaml import writer as yaml_format
 from tests.support import CORPUS, flat_rows, needs_shared, typed, values
 
 

@@ -49,7 +49,7 @@ def _scan(text: str, syntax: str, root: Field, document: Document | None, writte
         rows = document.collection if syntax == "jsonl" else None
         return (scan_toml if syntax == "toml" else scan_json)(text, root.at(rows.at).element() if rows else root)
     if document is not None and syntax in ("yaml", "yaml-folded"):
-        from axibench.formats.anatomy.yaml import scan_yaml
+        from axibench.formats.yaml.anatomy import scan_yaml
 
         return scan_yaml(text, root)
     if document is not None and syntax in ("toon", "toon-tab", "toon-pipe", "hybrid", "plain", "markdown-kv"):

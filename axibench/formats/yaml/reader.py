@@ -11,7 +11,7 @@ import yaml
 
 from axibench.formats.base import only_looks_numeric
 from axibench.formats.json import duplicate_key
-from axibench.formats.yaml_tags import CORE_PREFIX, short_name
+from axibench.formats.yaml.tags import CORE_PREFIX, short_name
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_BYTES, MAX_DEPTH, too_deep, too_large

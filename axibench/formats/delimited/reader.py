@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from axibench.formats.delimited_cells import typed, typed_with_decimal_commas
-from axibench.formats.delimited_layout import (
+from axibench.formats.delimited.cells import typed, typed_with_decimal_commas
+from axibench.formats.delimited.layout import (
     DELIMITERS,
     Layout,
     figure_in_header,

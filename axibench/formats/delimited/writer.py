@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from axibench.formats import delimited_reader
 from axibench.formats.base import Document, Format, Losses, joined
-from axibench.formats.delimited_layout import DELIMITERS, is_blank
+from axibench.formats.delimited import reader as delimited_reader
+from axibench.formats.delimited.layout import DELIMITERS, is_blank
 from axibench.formats.outline import member_lines
 from axibench.formats.recognise import tidied
 from axibench.formats.sheet import ABSENT, APPETITE, Sheet, spell

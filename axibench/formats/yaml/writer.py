@@ -30,7 +30,7 @@ def _without_ending(text: str) -> str:
 
 
 def _emit_with_tags(value: Any, width: int) -> str:
-    from axibench.formats import yaml_tags
+    from axibench.formats.yaml import tags as yaml_tags
 
     return _without_ending(yaml_tags.dump(value, width))
 
@@ -109,7 +109,7 @@ _untagged_losses = by_digits(by_decoding(_decode, _seam), by_decoding(lambda tex
 def _losses(document: Document, text: str) -> Losses:
     if not document.census.has_tags:
         return _untagged_losses(document, text)
-    from axibench.formats import yaml_reader
+    from axibench.formats.yaml import reader as yaml_reader
 
     return by_decoding(yaml_reader.read)(document, text)
 

@@ -5,7 +5,7 @@ import re
 import yaml
 
 from axibench.formats.anatomy.marks import COMMENT, KEY, VALUE, Stretches, gap, plain, scalar
-from axibench.formats.yaml_reader import BLOCK_COMMENT, events, key_of, tag_of
+from axibench.formats.yaml.reader import BLOCK_COMMENT, events, key_of, tag_of
 from axibench.model.fields import Field
 
 # The tag and anchor before a scalar, with the space and comments that follow each.
