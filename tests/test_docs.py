@@ -73,10 +73,13 @@ def test_output_and_generated_tables_are_fresh(page):
 @each_page
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        target = page.parent / path
+        if path.startswith("https://"):
+            continue
+        target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
-            assert anchor.replace("-", " ") in re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
 def test_the_readme_lists_every_page():

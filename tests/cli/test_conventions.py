@@ -142,7 +142,11 @@ def test_a_closed_pipe_is_quiet():
 @posix_only
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_no_process(number):
-    with subprocess.Popen([*AXIBENCH, "compare", "--", "sleep", "60"], stderr=subprocess.PIPE) as process:
+    def heed_interrupts():  # a shell starts its background jobs deaf to them
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    argv = [*AXIBENCH, "compare", "--", "sleep", "60"]
+    with subprocess.Popen(argv, stderr=subprocess.PIPE, preexec_fn=heed_interrupts) as process:
         while not (children := psutil.Process(process.pid).children()):
             time.sleep(0.02)
         time.sleep(0.2)

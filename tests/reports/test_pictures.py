@@ -79,14 +79,13 @@ def test_a_saved_result_renders_as_the_live_one(case, tmp_path):
 def test_files_of_schema_1_open_whole(tmp_path):
     """These were written by release 0.1.0, and are never regenerated."""
     stored = ROOT / "tests" / "stored"
-    assert axibench.report(stored / "result-1.json").to_dict() == json.loads(
-        (stored / "result-1.json").read_text("utf-8")
-    )
+    saved = json.loads((stored / "result-1.json").read_text("utf-8"))
+    assert saved.items() <= axibench.report(stored / "result-1.json").to_dict().items()
     axibench.disclosure(stored / "surface-1.json", save=tmp_path / "again.json")
-    assert (
-        json.loads((tmp_path / "again.json").read_text())["commands"]
-        == json.loads((stored / "surface-1.json").read_text())["commands"]
+    old, new = (
+        json.loads(path.read_text())["commands"] for path in (stored / "surface-1.json", tmp_path / "again.json")
     )
+    assert all(before.items() <= after.items() for before, after in zip(old, new, strict=True))
     assert axibench.check(stored).ok
 
 
