@@ -7,26 +7,12 @@ from axibench.formats import AS_GIVEN
 from axibench.formats.base import Document, Format, Losses, TooLargeToDecode
 from axibench.formats.budget import Budget, budget_for
 from axibench.model.errors import RunTooLong, Unsupported
+from axibench.model.fidelity import COMMENTS, TAGS, Fidelity, Verdict
 from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
 
-COMMENTS = "comments"  # what every format loses of a text that has them
-TAGS = "tags"
 _BATCH = 2**20  # characters held before they are counted
 _LARGE = 10_000  # nodes, from which it pays to render in other processes
-
-
-class Verdict(NamedTuple):
-    fidelity: str  # lossless, lossy, unsupported or unchecked
-    loses: str = ""  # what is lost, or why it is unsupported
-    names_fields: bool | None = None
-    states_count: bool | None = None
-
-    @property
-    def states(self) -> str | None:
-        """The last two in a word: what lets a reader tell that a field or a row was cut."""
-        said = ["keys"] * bool(self.names_fields) + ["count"] * bool(self.states_count)
-        return None if self.names_fields is None else "+".join(said) or "neither"
 
 
 class Cell(NamedTuple):
@@ -43,14 +29,14 @@ def render(document: Document, form: Format, has_comments: bool = False) -> Rend
     try:
         text = form.encode(document)
     except Unsupported as error:
-        return form.name, None, Verdict("unsupported", error.cause)
+        return form.name, None, Verdict(Fidelity.UNSUPPORTED, cause=error.cause)
     losses = _losses(document, form, text)
     if document.census.has_tags and not form.keeps_tags:
         losses += (TAGS,)
     if has_comments:
         losses += (COMMENTS,)
-    fidelity = "lossy" if losses else "unchecked" if form.losses is None else "lossless"
-    return form.name, text, Verdict(fidelity, ", ".join(losses), form.names_fields, form.states_count(document))
+    fidelity = Fidelity.LOSSY if losses else Fidelity.UNCHECKED if form.losses is None else Fidelity.LOSSLESS
+    return form.name, text, Verdict(fidelity, losses, "", form.names_fields, form.states_count(document))
 
 
 def _losses(document: Document, form: Format, text: str) -> Losses:
@@ -70,16 +56,16 @@ def _render_within(budget: Budget, form: Format, has_comments: bool) -> Renderin
         budget.require(form)
         return render(budget.document, form, has_comments)
     except Unsupported as error:
-        return form.name, None, Verdict("unsupported", error.cause)
+        return form.name, None, Verdict(Fidelity.UNSUPPORTED, cause=error.cause)
     except MemoryError:
-        return form.name, None, Verdict("unsupported", "the memory ran out")
+        return form.name, None, Verdict(Fidelity.UNSUPPORTED, cause="the memory ran out")
 
 
 def _counted(text: str, verdict: Verdict, tokenizers: Sequence[Tokenizer]) -> Cell:
     try:
         return Cell(verdict, {tokenizer.name: tokenizer.count(text) for tokenizer in tokenizers})
     except RunTooLong as error:
-        return Cell(Verdict("unsupported", error.cause), {})
+        return Cell(Verdict(Fidelity.UNSUPPORTED, cause=error.cause), {})
 
 
 def measure(
@@ -130,5 +116,5 @@ def _renderings(
         tokenizer.expect(len(formats) * max(len(payload.text or "") // 2, 12 * document.census.nodes))
     if payload.text is not None:
         states_count = payload.syntax == "toon" and list in document.census.types
-        yield AS_GIVEN, payload.text, Verdict("lossless", "", True, states_count)
+        yield AS_GIVEN, payload.text, Verdict(Fidelity.LOSSLESS, names_fields=True, states_count=states_count)
     yield from rendered

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench.api import options
 from axibench.model.errors import UsageError, unknown
+from axibench.model.findings.origin import Generated
 from axibench.model.payload import Payload
 
 if TYPE_CHECKING:
@@ -68,6 +69,9 @@ class Recipe(NamedTuple):
     def _checked(self) -> tuple[int, int | None]:
         length = None if self.text_length is None else options.whole("text-length", self.text_length, 1, 100_000)
         return options.whole("seed", self.seed or 0), length
+
+    def origin(self, dataset: str | None, draws: int = 1) -> Generated:
+        return Generated(dataset, self._checked()[0], draws, self.domain, self.language)
 
     def describe(self, what: str, repeats: int = 1) -> dict[str, Any]:
         seed = int(self.seed or 0)

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from axibench import cuts
 from axibench.api import inputs, options
+from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.model.errors import UsageError
+from axibench.model.findings.origin import Given, Origin, SourceRead
 from axibench.model.payload import Payload
 from axibench.model.run import Run
 from axibench.readers import payloads as readers
@@ -19,6 +21,40 @@ class Sources(NamedTuple):
     payloads: list[Payload]
     paths: list[str]  # files that were read, which no output may replace
     skipped: dict[str, str]  # files of a folder that hold no payload
+
+
+class Gathered(NamedTuple):
+    payloads: list[Payload]  # none if no source was named
+    paths: list[str]  # files that were read, which no output may replace
+    origin: Origin
+
+
+class Source(NamedTuple):
+    """Every way of saying what to measure."""
+
+    data: Sequence[Any] = ()  # files, folders and values
+    text: str | None = None
+    command: Command = None
+    dataset: str | None = None
+    timeout: float = options.TIMEOUT
+
+    @property
+    def is_users_own(self) -> bool:
+        return any(each is not None for each in (*self.data, self.text, self.command))
+
+    def refuse_dataset_options(self, **dataset_options: Any) -> None:
+        """A dataset, and the options that shape one, make no sense beside the user's own data."""
+        if self.is_users_own:
+            refuse_beside_sources([self], dataset=self.dataset, **dataset_options)
+
+    def gather(self, recipe: Recipe, rows: int | None = None, prose: readers.Prose = "never") -> Gathered:
+        """Reads the user's data, or draws the dataset."""
+        self.refuse_dataset_options(rows=rows, **recipe._asdict())
+        if self.dataset:
+            return Gathered(recipe.draw(self.dataset, rows), [], recipe.origin(self.dataset))
+        found = read(self.data, self.text, self.command, self.timeout, prose)
+        described = [SourceRead(each.name, each.syntax, each.notes) for each in found.payloads]
+        return Gathered(found.payloads, found.paths, Given(described, found.skipped))
 
 
 def is_path(item: Any) -> bool:

@@ -73,7 +73,7 @@ def test_a_check_in_pieces_finds_the_one_changed_value_and_never_decodes_the_who
     document = Document({"a": {"b": list(range(1000))}})
     document.room = Room(free=0, share=0, value=1)
     _, text, verdict = render(document, formats.resolve("json")._replace(losses=by_decoding(decode)))
-    assert (verdict.fidelity, verdict.loses) == ("lossy", "values")
+    assert (verdict.fidelity, verdict.losses) == ("lossy", ("values",))
     assert max(lengths) < len(text) / 10
 
 

@@ -27,7 +27,7 @@ def closing_lines(case: Case, formats: Sequence[str], tokenizer: str, baseline: 
         else:
             line += f", saves {amount} against {against}" if tokens < before else f", {amount} more than {against}"
     cheaper = [
-        f"{form}, {count:,.10g} tokens, " + (f"gives up {cell.verdict.loses}" if cell.verdict.loses else "unchecked")
+        f"{form}, {count:,.10g} tokens, " + (f"gives up {', '.join(cell.verdict.losses)}" if cell.verdict.losses else "unchecked")
         for form, count, cell in ranked
         if (count or 0) < tokens and cell.verdict.fidelity != "lossless" and not case.ties(form, best, tokenizer)
     ]
@@ -49,7 +49,7 @@ def choices(cases: Sequence[Case], formats: Sequence[str], tokenizers: Sequence[
                 and (tokens is None or least < tokens)
             ):
                 percent = case.difference(form, baseline, tokenizer)[0] or 0
-                lossy = f"{form} {percent:+.0f}% ({cell.verdict.loses or 'unchecked'})"
+                lossy = f"{form} {percent:+.0f}% ({', '.join(cell.verdict.losses) or 'unchecked'})"
             middle = case.difference(best, baseline, tokenizer)[0]
             rows.append((case.label, tokenizer, best or None, None if tokens is None else round(tokens), middle, lossy))
     return table("payload tokenizer use tokens:int change:change cheaper_but_lossy", rows)

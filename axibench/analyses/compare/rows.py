@@ -64,8 +64,11 @@ def formats_table(cases: Sequence[Case], formats: Sequence[str], tokenizers: Seq
             for tokenizer in tokenizers:
                 for form, tokens, cell in case.ranking(formats, tokenizer):
                     middle, low, high = case.difference(form, baseline, tokenizer)
-                    row = [case.payload.name, case.payload.rows, form, tokenizer, tokens, middle, *cell.verdict]
-                    row.append(cell.verdict.states)
+                    row = [case.payload.name, case.payload.rows, form, tokenizer, tokens, middle, cell.verdict.fidelity.value]
+                    v = cell.verdict
+                    row += [", ".join(v.losses) or v.cause, v.names_fields, v.states_count]
+                    said = [word for word, has in (("keys", v.names_fields), ("count", v.states_count)) if has]
+                    row.append(None if v.names_fields is None else "+".join(said) or "neither")
                     row += [case.difference("toon", form, tokenizer)[0]] if generated else []
                     row += [low, high, form != baseline and case.ties(form, baseline, tokenizer)] if repeated else []
                     yield row

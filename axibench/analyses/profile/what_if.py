@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from axibench import cuts, formats
-from axibench.analyses.matrix import COMMENTS, Cell, Spread, Verdict, measure
+from axibench.analyses.matrix import Cell, Spread, measure
 from axibench.analyses.profile.breakdown import present, without
 from axibench.formats import AS_GIVEN
 from axibench.formats.anatomy import Anatomy, marks
 from axibench.formats.base import Format
 from axibench.model.columns import change
 from axibench.model.errors import AxibenchError
+from axibench.model.fidelity import Verdict
 from axibench.model.payload import Payload, take_census
 from axibench.model.result import Table, table
 from axibench.tokenizers.base import Tokenizer
@@ -58,15 +59,15 @@ def for_value(
     counted = faithful or [formats.resolve(formats.BASELINE)]
     for needed in (counted[0], form or counted[0]):
         if not cells[needed.name].tokens:
-            cause = f"{needed.name} cannot be measured: {cells[needed.name].verdict.loses}"
+            cause = f"{needed.name} cannot be measured: {cells[needed.name].verdict.cause}"
             raise AxibenchError(cause, "Profile a part or a sample of it")
     best = min(counted, key=lambda each: cells[each.name].tokens[tokenizer.name])
-    best_label = f"format {best.name}" if cells[best.name].verdict.loses else "best lossless format"
+    best_label = f"format {best.name}" if cells[best.name].verdict.losses else "best lossless format"
     working = form or best
 
     def stage(label: str, name: str, cell: Cell, loses: str = NOTHING) -> Stage:
         return Stage(
-            label, name, cell.tokens[tokenizer.name], cell.verdict.loses or NOTHING if loses == NOTHING else loses
+            label, name, cell.tokens[tokenizer.name], ", ".join(cell.verdict.losses) or NOTHING if loses == NOTHING else loses
         )
 
     def recount(value: Any, step: _Step, chosen: Format = working) -> Stage | None:
@@ -119,7 +120,7 @@ def for_text(anatomy: Anatomy, total: int, tokenizer: Tokenizer) -> dict[str, Ta
 
 def _keeps_the_value(verdict: Verdict) -> bool:
     """As it was read: comments are no part of it, and no format keeps them."""
-    return verdict.fidelity == "lossless" or verdict.loses == COMMENTS
+    return verdict.keeps_value
 
 
 def _steps(asked: cuts.Cuts, suggested: Sequence[str]) -> list[_Step]:

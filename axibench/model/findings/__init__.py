@@ -1,0 +1,1 @@
+"""What each analysis finds: named rows and decisions, with no sentence and no layout."""
