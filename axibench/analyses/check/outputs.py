@@ -25,7 +25,7 @@ class Output:
         self._rows = len(collection.rows) if collection else None
 
     def reading(self) -> Reading:
-        from axibench.analyses.profile import Subject, take_apart
+        from axibench.analyses.profile.parts import Subject, take_apart
         from axibench.formats.anatomy.marks import NAMES
 
         payload = self._payload

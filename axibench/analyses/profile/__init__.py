@@ -9,6 +9,7 @@ from axibench import cuts
 from axibench.analyses.matrix import Spread
 from axibench.analyses.profile import breakdown, schema, what_if
 from axibench.analyses.profile.changes import aligned, field_changes
+from axibench.analyses.profile.parts import Parts, Subject, record_of, take_apart
 from axibench.analyses.profile.traits import traits
 from axibench.formats.anatomy import Anatomy, dissect, marks
 from axibench.formats.base import Document, Format
@@ -23,48 +24,6 @@ _LARGE = 2**17  # characters, from which it pays to work in two processes
 _SHOWN = 16  # fields in the default view
 
 
-class Subject(NamedTuple):
-    """A payload, and the text of it that is profiled."""
-
-    payload: Payload
-    text: str
-    syntax: str
-    written: bool = False  # by one of our formats, not by the tool
-
-
-class Parts(NamedTuple):
-    root: Field
-    record: Field  # a row, or the one object
-    anatomy: Anatomy
-    occupied: breakdown.Occupancy
-    field_savings: dict[Field, int]
-    kind_savings: dict[str, int]
-
-    def own_by_path(self) -> dict[str, int]:
-        return {field.path: self.occupied.own.get(field, 0) for field in self.root.walk()}
-
-
-def take_apart(subject: Subject, tokenizer: Tokenizer, savings: bool = False, root: Field | None = None) -> Parts:
-    payload = subject.payload
-    root = root or field_tree(payload.value)
-    document = None if payload.syntax == "text" else Document(payload.value, payload.census)
-    anatomy = dissect(subject.text, subject.syntax, root, document, subject.written)
-    record = _record(root)
-    occupied = breakdown.occupancy(anatomy, tokenizer.sizes(subject.text)) if tokenizer.sizes else None
-    if occupied and not savings:
-        return Parts(root, record, anatomy, occupied, {}, {})
-    total = occupied.total if occupied else tokenizer.count(subject.text)
-    fields = breakdown.savings_by_field(anatomy, root, tokenizer, total)
-    kinds = breakdown.savings_by_kind(anatomy, tokenizer, total)
-    return Parts(
-        root, record, anatomy, occupied or breakdown.occupancy_by_removal(root, total, fields, kinds), fields, kinds
-    )
-
-
-def _record(root: Field) -> Field:
-    return root.at(cuts.records(root.values[0])[0]).element()
-
-
 def profile(
     subject: Subject,
     form: Format | None,
@@ -76,7 +35,7 @@ def profile(
     tokenizer.expect(20 * len(subject.text))
     payload, root = subject.payload, field_tree(subject.payload.value)
     marked, is_text = traits(root), payload.syntax == "text"
-    suggested = [] if asked.steps() else schema.suggest(_record(root), marked)
+    suggested = [] if asked.steps() else schema.suggest(record_of(root), marked)
     suggested = [name for name in suggested if cuts.has_field(payload.value, name)]
 
     def breakdowns() -> dict[str, Table]:
@@ -108,8 +67,8 @@ def profile(
 def before_and_after(old: Subject, new: Subject, tokenizer: Tokenizer, about: dict[str, Any]) -> Result:
     first, second = (take_apart(subject, tokenizer, savings=subject is new) for subject in (old, new))
     was, now = first.own_by_path(), second.own_by_path()
-    if first.record.path != second.record.path and first.record.name == second.record.name == "[]":
-        was = aligned(was, first.record.path, second.record.path)
+    if record_of(first.root).path != record_of(second.root).path and record_of(first.root).name == record_of(second.root).name == "[]":
+        was = aligned(was, record_of(first.root).path, record_of(second.root).path)
     changes = field_changes(was, now)
     totals = first.occupied.total, second.occupied.total
     tables = {
