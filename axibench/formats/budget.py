@@ -66,7 +66,8 @@ def budget_for(document: Document, given: str | None, modest: bool = True) -> Bu
         return None
     extent = extent_of(document)
     distinct = 64 * (len(document.census.strings) + len(document.census.floats))  # the census's sets
-    taken = _PROGRAM + extent.held + distinct + (len(text) + len(document.letters)) * extent.width
+    held = extent.held - extent.repeated
+    taken = _PROGRAM + held + distinct + (len(text) + len(document.letters)) * extent.width
     is_modest = modest and _is_modest(text)
     if is_modest and taken + _LEAST_ROOM <= MODEST_MEMORY:
         return Budget(document, extent, MODEST_MEMORY, taken)

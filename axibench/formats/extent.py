@@ -18,6 +18,7 @@ _PUNCTUATION = 3  # characters for each value and each key, such as quotes and a
 
 class Extent(NamedTuple):
     held: int  # bytes that the value takes
+    repeated: int  # of those, what only a copy would take: an object that stands in several places is held once
     characters: int  # of its text on one line
     width: int  # bytes for each character: Python stores a whole text at the width of its widest
     indentation: dict[Indentation, int]  # characters that each style adds
@@ -26,7 +27,7 @@ class Extent(NamedTuple):
 
 def extent_of(document: Document) -> Extent:
     """Visits a level at a time, as the census does."""
-    held = characters = path = arrays = depth = longest = 0
+    held = repeated = characters = path = arrays = depth = longest = 0
     added = dict.fromkeys(Indentation, 0)
     level: list[Any] = [document.value]
     items = first_items = 0  # of this level's nodes, those in a list, and those that start one
@@ -35,6 +36,7 @@ def extent_of(document: Document) -> Extent:
         dicts, lists, strings = (_of_kind(level, kind, present) for kind in (dict, list, str))
         sample = level[:: len(level) // _SAMPLE | 1]
         held += 8 * len(level) + sum(map(_own_bytes, sample)) * len(level) // len(sample)
+        repeated += _repeated_bytes(dicts)
         spelled = sum(len(str(item)) for item in sample if not isinstance(item, dict | list | str))
         characters += spelled * len(level) // len(sample) + len(level) + _PUNCTUATION * len(strings)
         letters = sum(map(len, strings))
@@ -62,7 +64,7 @@ def extent_of(document: Document) -> Extent:
             level = lists[0]
         else:
             level = [*chain.from_iterable(map(dict.values, dicts)), *chain.from_iterable(lists)]
-    return Extent(held, characters, _width(document.letters), added, longest)
+    return Extent(held, repeated, characters, _width(document.letters), added, longest)
 
 
 def _of_kind(level: list[Any], kind: type, present: set[type]) -> list[Any]:
@@ -70,6 +72,14 @@ def _of_kind(level: list[Any], kind: type, present: set[type]) -> list[Any]:
     if kinds == present:
         return level
     return [item for item in level if type(item) in kinds] if kinds else []
+
+
+def _repeated_bytes(objects: list[Any]) -> int:
+    sample = objects[:: len(objects) // _SAMPLE | 1]
+    if len(set(map(id, sample))) == len(sample):
+        return 0
+    repeats = len(objects) - len(set(map(id, objects)))
+    return repeats * min(map(getsizeof, sample))
 
 
 def _own_bytes(item: Any) -> int:

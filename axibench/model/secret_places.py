@@ -12,6 +12,7 @@ class Holds(Enum):
 
     NO_SECRET = "no secret"
     EITHER = "either"  # as `key`, which may be a column to sort by: the value decides
+    SECRET_IF_DIGITS = "secret if digits"  # as `pin`, which may also be a version to stay at
     SECRET = "secret"
 
 
@@ -19,7 +20,7 @@ _ENDINGS = tuple(
     "token secret password passwd passphrase passcode credential credentials authorization cookie apikey accesskey "
     "secretkey privatekey sessionid".split()
 )
-_LAST_WORDS = ("pass", "pwd", "pw", "auth", "pat", "jwt", "bearer", "otp", "sig", "signature", "creds")
+_LAST_WORDS = ("pass", "pwd", "pw", "auth", "pat", "jwt", "bearer", "otp", "totp", "sig", "signature", "creds")
 _PLAIN_ALONE = ("pass", "pwd", "auth", "signature")  # as in `pass: 12` and `auth: Log in`
 _KINDS_OF_KEY = frozenset(
     "api access account admin app auth client encryption license master private secret shared signing "
@@ -67,6 +68,8 @@ def holds(name: str) -> Holds:
     if not words or words[0] in _SWITCHES:
         return Holds.NO_SECRET
     *before, last = words
+    if last == "pin":
+        return Holds.SECRET_IF_DIGITS
     if last == "session" or (name.lower() in _PLAIN_ALONE and name != "Pwd"):  # Pwd= is ODBC's
         return Holds.EITHER
     if last.endswith(_ENDINGS) or last in _LAST_WORDS:
@@ -83,6 +86,8 @@ def is_credential(name: str, value: str) -> bool:
         case Holds.EITHER:
             is_mixed = re.search("[0-9]", value) and re.search("[a-z]", value)
             return bool(is_mixed and re.fullmatch(r"[\w+=-][\w+/=:!@#-]{7,}", value))
+        case Holds.SECRET_IF_DIGITS:
+            return bool(re.fullmatch(r"[0-9]{4,}", value))
         case Holds.NO_SECRET:
             return False
 

@@ -1,9 +1,10 @@
 """Python values and DataFrames -> plain JSON-like values."""
 
 import json
+import marshal
 from typing import Any
 
-from axibench.formats.stand_ins import MARK, without_stand_ins
+from axibench.formats.stand_ins import MARK, with_stand_ins, without_stand_ins
 from axibench.model.errors import AxibenchError
 from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_BYTES, too_deep, too_large
@@ -14,7 +15,7 @@ def plain(data: Any) -> Any:
     if hasattr(data, "to_dict") and hasattr(data, "columns"):
         data = _frame_rows(data)
     try:
-        text = json.dumps(data, default=_convert, ensure_ascii=False, separators=(",", ":"))
+        text = json.dumps(_keeping_digits(data), default=_convert, ensure_ascii=False, separators=(",", ":"))
         if len(text) > MAX_BYTES:
             raise too_large()
         value = json.loads(text, object_pairs_hook=_distinct)
@@ -23,6 +24,15 @@ def plain(data: Any) -> Any:
         raise too_deep() from None
     except (TypeError, ValueError) as error:
         raise AxibenchError(str(error), "Give dicts, lists, text, numbers, booleans, dates and None") from None
+
+
+def _keeping_digits(data: Any) -> Any:
+    """`json` would write an ExactDecimal as the nearest float, without asking `_convert`."""
+    try:
+        marshal.dumps(data)  # the quickest way to learn that it holds only built-in types
+    except ValueError:
+        return with_stand_ins(data)
+    return data
 
 
 def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 from functools import cache
 
 import pytest
@@ -14,6 +15,7 @@ from axibench import formats
 from axibench.analyses.matrix import render
 from axibench.formats import budget, pieces
 from axibench.formats.base import Document, Room, by_decoding
+from axibench.formats.delimited import reader as delimited
 from axibench.formats.extent import extent_of
 from axibench.model import memory
 from axibench.tokenizers import claude, openai
@@ -129,3 +131,15 @@ def test_claudes_segments_are_the_same_in_batches(monkeypatch):
     text = "".join(random.Random(0).choices([*"ab1 '\n,é\r", "'s", "ll"], k=5000))
     monkeypatch.setattr(claude, "_BATCH", 5)
     assert [each for batch in claude._segments(text) for each in batch] == claude._SEGMENT.findall(text)
+
+
+def test_a_long_table_holds_equal_rows_once_and_writes_them_all(monkeypatch):
+    text = "n\n" + "1\n1.0\n-0.0\n0.0\n" * 5
+    apart = {
+        name: formats.resolve(name).encode(Document(delimited.read(text, ",").rows())) for name in ("json", "yaml")
+    }
+    monkeypatch.setattr(delimited, "_MANY_ROWS", 3)
+    rows = delimited.read(text, ",").rows()
+    assert len(set(map(id, rows))) == 4
+    assert extent_of(Document(rows)).repeated == 16 * sys.getsizeof(rows[0])
+    assert {name: formats.resolve(name).encode(Document(rows)) for name in apart} == apart

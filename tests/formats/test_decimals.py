@@ -109,3 +109,7 @@ def test_select_keeps_and_compares_the_digits(select, found):
 
 def test_ordinary_decimals_stay_floats():
     assert axibench.encode(text="[1.10, 1e3, 1.500000000000000000000]", format="json") == "[1.1,1000.0,1.5]"
+
+
+def test_an_exact_decimal_given_to_the_api_keeps_its_digits():
+    assert axibench.encode({"x": [number_from("99999999999999.99")]}, "json").strip() == '{"x":[99999999999999.99]}'

@@ -139,3 +139,7 @@ def test_masking_twice_changes_nothing(text):
     assert mask_text(once) == once
     words = mask_words(text.split(" "))
     assert mask_words(words) == words
+
+
+def test_a_pin_is_masked_and_a_pinned_version_is_not():
+    assert mask_words(["t", "--pin", "4821", "--pin=1.2.3"]) == ("t", "--pin", "***", "--pin=1.2.3")

@@ -24,6 +24,8 @@ from axibench.model.text import plural
 _FIX = "Mend it, or measure it as text with `axibench count`"
 _MOST_TITLES = 3  # in a text of unknown format; more lines than that are prose with a table in it
 _BATCH = 5000  # rows
+_MANY_ROWS = 1_000_000  # fewer fit in the memory for a payload of 8 MB, each as an object of its own
+_MOST_REMEMBERED = 100_000  # distinct rows: all that five digits can spell
 _MOST_WORDS = 4  # in a column's name; more make a sentence
 
 
@@ -38,7 +40,21 @@ class Table(NamedTuple):
     notes: tuple[str, ...]
 
     def rows(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.names, row, strict=True)) for row in zip(*self.columns, strict=True)]
+        rows = zip(*self.columns, strict=True)
+        if self.columns and len(self.columns[0]) > _MANY_ROWS:
+            return list(_sharing_repeats(self.names, rows))
+        return [dict(zip(self.names, row, strict=True)) for row in rows]
+
+
+def _sharing_repeats(names: list[str], rows: Iterator[tuple[Any, ...]]) -> Iterator[dict[str, Any]]:
+    """Equal rows are one object. An object takes 184 bytes, even for a row of two digits, but rows so short repeat."""
+    seen: dict[str, dict[str, Any]] = {}
+    for cells in rows:
+        spelling = repr(cells)  # tells 1 from 1.0, which are equal as keys
+        row = seen.get(spelling) or dict(zip(names, cells, strict=True))
+        if len(seen) < _MOST_REMEMBERED:
+            seen[spelling] = row
+        yield row
 
 
 def read(text: str, expected: str, guessing: bool = False) -> Table:

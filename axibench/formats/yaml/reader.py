@@ -129,7 +129,7 @@ def _build(text: str, guessing: bool) -> list[Any]:
             anchors[anchor] = (value, own, held)
         _place(top, value, event, guessing)
     documents: list[Any] = stack[0].value
-    return _unshared(documents) if anchors else documents
+    return documents
 
 
 def _place(top: _Open, value: Any, event: Any, guessing: bool) -> None:
@@ -196,10 +196,3 @@ def _is_prose(event: Any, is_key: bool, top: _Open) -> bool:
     if is_key:
         return bool(event.value.count(" ") > 3)
     return bool(type(top.value) is dict and top.key_line < event.start_mark.line < event.end_mark.line)
-
-
-def _unshared(value: Any) -> Any:
-    """A copy in which no list or mapping stands twice, since the YAML writer would give those anchors."""
-    if type(value) is dict:
-        return {key: _unshared(item) for key, item in value.items()}
-    return [_unshared(item) for item in value] if type(value) is list else value

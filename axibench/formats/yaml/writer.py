@@ -12,11 +12,24 @@ from axibench.model.numbers import ExactDecimal
 from axibench.model.shape import Keys
 from axibench.native import compiled_core
 
+_FIRST_ANCHOR = "&id001"
 # Strings that PyYAML leaves bare and a YAML 1.2 reader takes for numbers, such as the short hash 1234e56.
 _NUMBER_IN_1_2 = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)[eE][-+]?[0-9]+|0o[0-7]+|[-+]\.[0-9]+|[-+]?0[0-9]+")
 
 
 def _emit(value: Any, width: int) -> str:
+    """Without the anchors that the emitter gives to a list or an object that stands in several places."""
+    text = _emit_with_anchors(value, width)
+    return _emit_with_anchors(_unshared(value), width) if _FIRST_ANCHOR in text else text
+
+
+def _unshared(value: Any) -> Any:
+    if type(value) is dict:
+        return {key: _unshared(item) for key, item in value.items()}
+    return [_unshared(item) for item in value] if type(value) is list else value
+
+
+def _emit_with_anchors(value: Any, width: int) -> str:
     stream = io.StringIO()
     dumper = compiled_core("ryaml")._RSafeDumper(stream, sort_keys=False, allow_unicode=True, width=width)
     dumper.open()
