@@ -79,7 +79,7 @@ def _repeated_bytes(objects: list[Any]) -> int:
     if len(set(map(id, sample))) == len(sample):
         return 0
     repeats = len(objects) - len(set(map(id, objects)))
-    return repeats * min(map(getsizeof, sample))
+    return repeats * min(getsizeof(each) + 8 * len(each) for each in sample)  # with a pointer to each member
 
 
 def _own_bytes(item: Any) -> int:

@@ -141,5 +141,5 @@ def test_a_long_table_holds_equal_rows_once_and_writes_them_all(monkeypatch):
     monkeypatch.setattr(delimited, "_MANY_ROWS", 3)
     rows = delimited.read(text, ",").rows()
     assert len(set(map(id, rows))) == 4
-    assert extent_of(Document(rows)).repeated == 16 * sys.getsizeof(rows[0])
+    assert extent_of(Document(rows)).repeated == 16 * (sys.getsizeof(rows[0]) + 8)
     assert {name: formats.resolve(name).encode(Document(rows)) for name in apart} == apart

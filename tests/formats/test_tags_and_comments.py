@@ -111,3 +111,9 @@ def test_a_text_that_is_both_toon_and_yaml_is_read_whole(title):
 def test_text_after_json_is_named_with_its_line(after):
     with pytest.raises(AxibenchError, match="text follows the JSON, on line 3"):
         parse(f'[{{"a": 1}}]\n\n{after}\n')
+
+
+def test_a_tag_that_yaml_1_1_would_imply_is_still_written(tmp_path):
+    source = tmp_path / "dates.yaml"
+    source.write_text("day: !!timestamp 2020-01-01\ntext: '2020-01-01'")
+    assert axibench.encode(source, "yaml").strip() == source.read_text()

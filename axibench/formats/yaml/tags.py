@@ -7,6 +7,8 @@ import yaml
 from axibench.model.tags import Tag, TaggedKey
 
 CORE_PREFIX = "tag:yaml.org,2002:"  # what `!!` stands for
+_IMPLIED_IN_1_1 = (CORE_PREFIX + "timestamp", CORE_PREFIX + "value")
+_NO_TAG_OF_ANY_NODE = "?"
 
 
 def short_name(tag: str) -> str:
@@ -25,6 +27,11 @@ def _full_name(tag: str) -> str:
 class _Dumper(yaml.CSafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        """The tag that can be left out. YAML 1.1 would leave it off a date, which our reader then takes for text."""
+        tag = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+        return _NO_TAG_OF_ANY_NODE if tag in _IMPLIED_IN_1_1 else tag
 
     def represent_object(self, members: dict[str, Any]) -> yaml.Node:
         key = next(iter(members), None)
