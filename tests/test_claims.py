@@ -4,6 +4,7 @@ import pytest
 
 from axibench import claims
 from axibench.claims.catalogue import POST, Claim
+from axibench.claims.verdicts import judge
 from tests.support import ROOT, cli, needs_claude
 
 RESULTS = ROOT / "results"
@@ -20,7 +21,7 @@ def test_the_committed_study_is_not_stale(tmp_path):
 
 
 def test_without_ctok_it_says_what_is_missing(monkeypatch):
-    monkeypatch.setattr(claims.claude, "available", lambda: False)
+    monkeypatch.setattr("axibench.tokenizers.claude.available", lambda: False)
     report = claims.study()
     assert {row["claude"] for row in report.tables["claims"]} == {None} and "3.12" in report.findings["not_measured"]
 
@@ -37,4 +38,5 @@ def test_without_ctok_it_says_what_is_missing(monkeypatch):
 )
 def test_a_verdict_follows_from_the_tolerance(unit, figures, otherwise, verdict):
     claim = Claim("", "", 10, unit, 1, lambda figure: figure, "if so", otherwise)
-    assert claims.judge(claim, dict(zip(("o200k", "claude"), figures, strict=True)))[-2:] == verdict
+    judged = judge(claim, dict(zip(("o200k", "claude"), figures, strict=True)))
+    assert (judged.verdict, judged.condition) == verdict

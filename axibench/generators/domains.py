@@ -33,8 +33,9 @@ def _task(dice: Dice, writer: Writer, number: int) -> Record:
 
 def _task_summary(dice: Dice, writer: Writer) -> Record:
     checks = dice.between(2, 6)
+    passed = checks - 1 if dice.chance(0.3) else checks
     return {
-        "checks": f"{checks - dice.chance(0.3)}/{checks} passed",
+        "checks": f"{passed}/{checks} passed",
         "comments": dice.between(0, 12),
         "body": writer.body(),
     }
@@ -189,8 +190,13 @@ def _package_children(dice: Dice, writer: Writer) -> Record:
     return {
         "dependencies": {_package_name(dice): f"^{dice.version()}" for _ in range(dice.between(0, 4))},
         "dist": {"sha1": dice.code(40), "size": {"packed": dice.between(2, 900), "unpacked": dice.between(900, 4000)}},
-        "advisories": [{"severity": dice.pick(("low", "high")), "title": writer.title()}] * dice.chance(0.3),
+        "advisories": _advisories(dice, writer),
     }
+
+
+def _advisories(dice: Dice, writer: Writer) -> list[Record]:
+    advisory = {"severity": dice.pick(("low", "high")), "title": writer.title()}
+    return [advisory] if dice.chance(0.3) else []
 
 
 DOMAINS = {

@@ -9,7 +9,7 @@ from axibench.generators.prose import LANGUAGES, Writer
 from axibench.model.errors import UsageError, unknown
 from axibench.model.payload import MAX_BYTES, Payload, too_large
 
-TEXT_LENGTH = 185
+TEXT_LENGTH = 185  # characters of prose, unless the user asks for another length
 
 
 class Kit(NamedTuple):
@@ -29,6 +29,7 @@ class Dataset(NamedTuple):
     make: Callable[[Kit, int], Record]  # one row, or the whole payload where there are no rows
     rows: int | None = None  # by default
     row_bytes: int = 0  # roughly, without prose
+    has_prose: bool = False  # in each row
 
 
 def _wide_row(kit: Kit, number: int) -> Record:
@@ -75,7 +76,7 @@ def _empty(kit: Kit, _: int) -> Record:
 
 DATASETS = {
     "list": Dataset("rows of four short fields", Kit.row, 15, 64),
-    "wide-list": Dataset("rows of 40 fields, as a raw API returns them", _wide_row, 15, 1100),
+    "wide-list": Dataset("rows of 40 fields, as a raw API returns them", _wide_row, 15, 1100, has_prose=True),
     "detail": Dataset(
         "one object with a prose body", lambda kit, _: {kit.domain.noun: kit.detail(kit.dice.between(1, 99))}
     ),
@@ -120,7 +121,8 @@ def generate(
         value = dataset.make(kit, 1)
     else:
         rows = rows or dataset.rows
-        if rows * (dataset.row_bytes + (text_length or TEXT_LENGTH) * (name == "wide-list")) > MAX_BYTES:
+        prose_bytes = (text_length or TEXT_LENGTH) if dataset.has_prose else 0
+        if rows * (dataset.row_bytes + prose_bytes) > MAX_BYTES:
             raise too_large(f" at {rows:,} rows")
         value = {f"{kit.domain.noun}s": [dataset.make(kit, number) for number in range(1, rows + 1)]}
     return Payload(name, value, rows=rows, seed=seed)

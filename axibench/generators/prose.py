@@ -55,8 +55,11 @@ LANGUAGES = {
 class Writer:
     def __init__(self, dice: Dice, language: str, length: int) -> None:
         self._dice, self._length = dice, length
-        self._title, *lists, self._space = LANGUAGES[language]
-        self._verbs, self._things, self._sentences = (each.split("|") for each in lists)
+        words = LANGUAGES[language]
+        self._title, self._space = words.title, words.space
+        self._verbs = words.verbs.split("|")
+        self._things = words.things.split("|")
+        self._sentences = words.sentences.split("|")
 
     def title(self) -> str:
         return self._title.format(verb=self._dice.pick(self._verbs), thing=self._dice.pick(self._things))

@@ -2,14 +2,23 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
 
 from axibench.generators.domains import STATES, Record
 from axibench.generators.payloads import Kit, kit_for
 from axibench.model.session import GENERATED, Call, Invocation, Request, Session
 
 MIX = {"list": 20, "detail": 15, "error": 5, "close": 0}  # the study's 40 calls
-_TASKS = 120
+_TASKS = 120  # enough that two lists seldom show the same rows
+_LIST_FIELDS = ("number", "title", "state", "assignee")
+
+
+class Step(NamedTuple):
+    words: tuple[str, ...]
+    prints: Record
+    task: Record | None = None  # that hints would be about
+
+
 # What a tool might suggest after showing a task, most relevant first, and the states in which it would succeed.
 _NEXT_STEPS = (
     ("Run `tasks start {}` to begin work", ("open",)),
@@ -28,9 +37,9 @@ def generate(
     for index, kind in enumerate(kit.dice.shuffled(_kinds(length, mix))):
         colleagues = kit.dice.pick(tasks)  # work goes on between calls
         colleagues["state"] = "in-progress" if colleagues["state"] == "open" else "closed"
-        words, value, task = _step(kind, kit, tasks, rows)
-        output = json.dumps(value, separators=(",", ":"), ensure_ascii=False)
-        offers = tuple((hint.format(task["number"]), task["state"] in states) for hint, states in _NEXT_STEPS if task)
+        step = _step(kind, kit, tasks, rows)
+        words = step.words
+        output = json.dumps(step.prints, separators=(",", ":"), ensure_ascii=False)
         ran = Invocation(" ".join(words[:2]), (words,))
         calls.append(
             Call(
@@ -42,10 +51,16 @@ def generate(
                 output,
                 output,
                 kind == "error",
-                offers=offers,
+                offers=_offers(step.task),
             )
         )
     return Session("trace", GENERATED, [Request(str(index)) for index in range(length + 1)], calls)
+
+
+def _offers(task: Record | None) -> tuple[tuple[str, bool], ...]:
+    if task is None:
+        return ()
+    return tuple((hint.format(task["number"]), task["state"] in states) for hint, states in _NEXT_STEPS)
 
 
 def _kinds(length: int, mix: Mapping[str, float]) -> list[str]:
@@ -56,16 +71,15 @@ def _kinds(length: int, mix: Mapping[str, float]) -> list[str]:
     return [kind for _, kind in weighted[:length]]
 
 
-def _step(kind: str, kit: Kit, tasks: list[Record], rows: int) -> tuple[tuple[str, ...], Any, Record]:
-    """The command, what it prints, and the task that hints would be about."""
+def _step(kind: str, kit: Kit, tasks: list[Record], rows: int) -> Step:
     task = kit.dice.pick(tasks)
     if kind == "list":
         start = kit.dice.between(0, len(tasks) - rows)
-        shown = [dict(list(each.items())[:4]) for each in tasks[start : start + rows]]
-        return ("tasks", "list", "--from", str(start + 1)), {"tasks": shown}, {}
+        shown = [{name: each[name] for name in _LIST_FIELDS} for each in tasks[start : start + rows]]
+        return Step(("tasks", "list", "--from", str(start + 1)), {"tasks": shown})
     if kind == "error":
-        return ("tasks", "move", str(task["number"])), kit.domain.error, {}
+        return Step(("tasks", "move", str(task["number"])), kit.domain.error)
     if kind == "close":
         task["state"] = "closed"
-        return ("tasks", "close", str(task["number"])), {"number": task["number"], "state": "closed"}, task
-    return ("tasks", "view", str(task["number"])), {"task": task}, task
+        return Step(("tasks", "close", str(task["number"])), {"number": task["number"], "state": "closed"}, task)
+    return Step(("tasks", "view", str(task["number"])), {"task": task}, task)
