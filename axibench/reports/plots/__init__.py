@@ -27,11 +27,12 @@ def draw(result: Result, name: str | None = None, axes: Axes | None = None) -> F
         raise AxibenchError(f"this {result.kind} result has nothing to plot", "Write it as .md or .html")
     if name is not None and name not in names:
         raise unknown("plot", name, names)
+    name = name or names[0]
     target = axes or Plot(layout="constrained").add_subplot()
     with _needing_its_tables(result):
-        finding, height = getattr(_module(result), name or names[0])(target, result)
+        finding, height = getattr(_module(result), name)(target, result)
         counters = {each: about["accuracy"] for each, about in result.provenance.get("tokenizers", {}).items()}
-    shown = counters if (name or names[0]) == "tokenizers" or result.kind != "compare" else list(counters)[:1]
+    shown = counters if name == "tokenizers" or result.kind != "compare" else list(counters)[:1]
     finish(target, finding, ", ".join(f"{each}: {counters[each]}" for each in shown) or "tokenizer not stated")
     figure = target.figure.figure
     if axes is None:

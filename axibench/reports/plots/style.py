@@ -4,18 +4,16 @@ import io
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from matplotlib import font_manager, rc_context
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from axibench.reports.cells import printable
+from axibench.reports.plots.fonts import drawable, set_font
 
 # From the Okabe-Ito and Tol palettes, which colour-blind readers can tell apart. Every mark is labelled too.
 BLUE, RED, ORANGE, GREEN, PURPLE, SKY, GREY = (
@@ -41,7 +39,9 @@ _COLOURS = {
     "plain": "#44AA99",
     "hybrid": "#332288",
 }
-_SIZE, _LABEL, _TITLE = 9, 34, 58
+_TEXT_POINTS, _TITLE_POINTS = 9, 11
+_LABEL, _TITLE = 34, 58  # characters that fit beside the bars, and on one line of the title
+_DARK_FROM = 48  # per cent; past this a heat map's cell is too dark for black ink
 
 
 class Plot(Figure):
@@ -74,7 +74,7 @@ def image(figure: Figure, form: str, dpi: int = 140) -> bytes:
 
 def short(text: str, width: int = _LABEL) -> str:
     """The end of a path says most. A wide letter takes two places."""
-    text = _drawable(printable(text))
+    text = drawable(printable(text))
     if len(text) > width:
         text = re.sub(r"(\.\w{1,40}\[\]|\.\w{1,40}\.\*)\1+", lambda run: f"{run[1]}×{run[0].count(run[1])}", text)
         text = text.rpartition("/")[2] if text.startswith("/") else text
@@ -85,9 +85,8 @@ def short(text: str, width: int = _LABEL) -> str:
 def bars(axes: Axes, marks: Sequence[Bar], unit: str) -> float:
     """Horizontal bars, each with its note. Returns the height that they need, in inches."""
     for row, bar in enumerate(marks):
-        axes.barh(
-            row, bar.size, 0.7, bar.start, color=bar.colour, hatch="////" * bar.hatched, edgecolor="white", linewidth=0
-        )
+        hatch = "////" if bar.hatched else ""
+        axes.barh(row, bar.size, 0.7, bar.start, color=bar.colour, hatch=hatch, edgecolor="white", linewidth=0)
         axes.annotate(
             bar.note, (max(bar.start, bar.start + bar.size), row), (4, 0), textcoords="offset points", va="center"
         )
@@ -132,7 +131,7 @@ def heat_map(axes: Axes, cells: Mapping[tuple[str, str], float | None]) -> float
     ]
     axes.imshow(grid, cmap="RdBu_r", vmin=-80, vmax=80, aspect="auto")
     for (row, column), value in cells.items():
-        ink = "white" if abs(value or 0) > 48 else "black"
+        ink = "white" if abs(value or 0) > _DARK_FROM else "black"
         axes.text(
             columns.index(column),
             rows.index(row),
@@ -146,40 +145,22 @@ def heat_map(axes: Axes, cells: Mapping[tuple[str, str], float | None]) -> float
     axes.set_yticks(range(len(rows)), [short(name) for name in rows])
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    return 1.6 + 0.6 * bool(slanted) + 0.3 * len(rows)
+    margins = 2.2 if slanted else 1.6  # inches, for the title and the columns' names
+    return margins + 0.3 * len(rows)
 
 
 def finish(axes: Axes, finding: str, tokenizers: str) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_title(
-        "\n".join([*textwrap.wrap(_drawable(finding), _TITLE), *textwrap.wrap(f"({_drawable(tokenizers)})", _TITLE)])
+        "\n".join([*textwrap.wrap(drawable(finding), _TITLE), *textwrap.wrap(f"({drawable(tokenizers)})", _TITLE)])
     )
     for text in axes.findobj(Text):
-        text.set(fontfamily=list(_fonts()), parse_math=False, fontsize=_SIZE + 2 * (text is axes.title))
+        set_font(text)
+        text.set(parse_math=False, fontsize=_TITLE_POINTS if text is axes.title else _TEXT_POINTS)
 
 
 def _numbers(axis: Any, whole: bool) -> None:
     axis.set_major_locator(MaxNLocator(6, integer=whole, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(
         FuncFormatter(lambda value, _: f"{value / 1e6:g}M" if abs(value) >= 1e6 else f"{value:,.6g}")
-    )
-
-
-@cache
-def _fonts() -> dict[str, set[int]]:
-    """Each family and its letters. matplotlib's own font has no Japanese, so one that has is a dependency."""
-    package = find_spec("matplotlib_fontja")  # found, not imported: importing it would restyle the user's plots
-    paths = [
-        font_manager.findfont("DejaVu Sans"),
-        *map(str, Path(package.origin or "").parent.rglob("*.ttf") if package else ()),
-    ]
-    for path in paths[1:]:
-        font_manager.fontManager.addfont(path)
-    return {font.family_name: set(font.get_charmap()) for font in map(font_manager.get_font, paths)}
-
-
-def _drawable(text: str) -> str:
-    """A letter that no font has is spelled out, not drawn as a box."""
-    return "".join(
-        each if any(ord(each) in known for known in _fonts().values()) else ascii(each)[1:-1] for each in text
     )
