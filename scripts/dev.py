@@ -4,7 +4,7 @@ python3 scripts/dev.py run compare FILE
 python3 scripts/dev.py test [PYTEST ARGUMENTS]
 python3 scripts/dev.py lint
 
-It uses Python 3.12 where there is one, since Claude's tokenizers need it. AXIBENCH_PYTHON=3.11 asks for another.
+It uses the newest Python that it finds. AXIBENCH_PYTHON=3.11 asks for another.
 """
 
 import hashlib
@@ -15,6 +15,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+# Newest first. Add a release once the compiled dependencies have wheels for it.
+VERSIONS = ("3.14", "3.13", "3.12", "3.11")
 TASKS = {
     "run": ("", [["axibench"]]),
     "test": ("[test]", [["python", "-m", "pytest", "-q", "-n", "auto"]]),
@@ -34,6 +36,13 @@ def find_python(version):
     return None
 
 
+def newest_python():
+    for version in VERSIONS:
+        if python := find_python(version):
+            return python
+    return [sys.executable] if sys.version_info >= (3, 11) else None
+
+
 def environment(extras):
     asked = os.environ.get("AXIBENCH_PYTHON")
     folder = ROOT / (f".venv-{asked}" if asked else ".venv")
@@ -44,8 +53,7 @@ def environment(extras):
         print(f"Setting up {folder.name}; this happens once.", file=sys.stderr)
         quiet = {"stdin": subprocess.DEVNULL, "stdout": sys.stderr, "check": True}  # standard input may be the payload
         if not shutil.which("pip", path=str(programs)):
-            own = [sys.executable] if sys.version_info >= (3, 11) and not asked else None
-            python = find_python(asked or "3.12") or own
+            python = find_python(asked) if asked else newest_python()
             if python is None:
                 sys.exit(f"Python {asked or '3.11 or later'} is needed, and was not found.")
             subprocess.run([*python, "-m", "venv", str(folder)], **quiet)
