@@ -1,21 +1,76 @@
-"""Loads a library's compiled core without its Python wrapper.
+"""Every use of a library's internals, each with its reason.
 
-The wrappers of tiktoken, gigatoken, ryaml and rtoml import logging, PyYAML and pathlib, which together take longer
-than a whole small comparison. The cores are not public API, so pyproject.toml bounds those versions, and tests hold
-each core to its reference library.
+pyproject.toml pins ctok, ryaml and rtoml. Users' other packages share tiktoken, so it is pinned here instead: any
+other release is reached through its public API. Tests hold each function to a public API or a reference.
 """
 
+import os
 import sys
+from collections.abc import Callable
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 from types import ModuleType
+from typing import Any, TextIO
+
+Encode = Callable[[str], list[int]]
+
+TIKTOKEN_RELEASE = "0.14.0"  # the one whose core we call directly. Raise it once the tests pass on a newer one.
+
+
+def tiktoken_encoder(name: str, pattern: str, ranks: dict[bytes, int]) -> Encode:
+    """`tiktoken.Encoding.encode`, which raises where `encode_ordinary` would panic.
+
+    `import tiktoken` loads logging and a thread pool, which adds an eighth to the time of a small comparison.
+    """
+    if _is_installed("tiktoken", TIKTOKEN_RELEASE):
+        core = _compiled_core("tiktoken").CoreBPE(ranks, {}, pattern)
+        return lambda text: core.encode(text, set())
+    from tiktoken import Encoding
+
+    return Encoding(name, pat_str=pattern, mergeable_ranks=ranks, special_tokens={}).encode
+
+
+def claude_content_counter(version: str) -> Callable[[str], int]:
+    """The step inside `ctok.token_count` that counts the content.
+
+    The public function adds a message frame and spells out every token, which is too slow to do for each segment.
+    """
+    from ctok.engine import tile
+    from ctok.main import _family, _model
+
+    model = _model(_family(version))
+    return lambda text: int(tile(text, model)[0])
+
+
+def yaml_dumper(stream: TextIO, width: int) -> Any:
+    """The class behind `ryaml.RSafeDumper`. `import ryaml` loads all of PyYAML, a third of a small comparison."""
+    return _compiled_core("ryaml")._RSafeDumper(stream, sort_keys=False, allow_unicode=True, width=width)
+
+
+def load_yaml(text: str) -> Any:
+    """`ryaml.loads`, without that same import."""
+    return _compiled_core("ryaml").loads(text)
+
+
+def load_toml(text: str) -> Any:
+    """`rtoml.loads`. `import rtoml` loads pathlib, a tenth of a small comparison."""
+    return _compiled_core("rtoml").deserialize(text)
+
+
+def _is_installed(package: str, release: str) -> bool:
+    """Looks for the wheel's record beside the package, since importlib.metadata is slower to import than it is."""
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        return False
+    site = os.path.dirname(os.path.dirname(spec.origin))
+    return os.path.isdir(os.path.join(site, f"{package}-{release}.dist-info"))
 
 
 @cache
-def compiled_core(package: str, core: str = "") -> ModuleType:
-    """The extension module `package.core`, by default `package._package`."""
-    name = f"{package}.{core or '_' + package}"
+def _compiled_core(package: str) -> ModuleType:
+    """The extension module `package._package`, loaded without the package's own `__init__.py`."""
+    name = f"{package}._{package}"
     if name not in sys.modules:
         parent = find_spec(package)
         spec = parent and PathFinder.find_spec(name, parent.submodule_search_locations)

@@ -5,12 +5,12 @@ from typing import Any
 
 import tomli_w
 
+from axibench import native
 from axibench.formats.base import BARE_KEY, Appetite, Document, Format, Indentation, Seam, by_decoding, by_digits
 from axibench.model.errors import AxibenchError, Unsupported
 from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_DEPTH, too_deep
 from axibench.model.shape import Keys
-from axibench.native import compiled_core
 
 # Every kind of string, so that a search passes over them, or else the start of a comment.
 _STRING_OR_COMMENT = (
@@ -59,7 +59,7 @@ def _seam(text: str, at: Keys) -> Seam:
 
 def _decode(text: str) -> Any:
     try:
-        return compiled_core("rtoml").deserialize(text)
+        return native.load_toml(text)
     except ValueError:  # rtoml stops at 80 levels and at 128-bit integers
         return read(text)
 

@@ -51,10 +51,12 @@ def for_model(model: str) -> str | None:
     claude = re.search(rf"(?:claude-|\b{family}-)(\d)(?:[-.](\d\d?))?(?![\d.])", model)
     if claude and re.search(family, model):
         version = (int(claude[1]), int(claude[2] or 0))
-        return "claude" if version >= (4, 7) else "claude-legacy" if version >= (3, 0) else None
+        if version >= (4, 7):
+            return "claude"
+        return "claude-legacy" if version >= (3, 0) else None
     if model.startswith("codex-"):
         return "o200k"
-    from tiktoken.model import encoding_name_for_model
+    from tiktoken import encoding_name_for_model
 
     try:
         name = (model if model.endswith("k_base") else encoding_name_for_model(model)).partition("_")[0]

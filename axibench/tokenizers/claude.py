@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 
+from axibench import native
 from axibench.model.errors import AxibenchError, RunTooLong
 from axibench.tokenizers.base import Tokenizer
 
@@ -30,11 +31,7 @@ class _Costs(dict[str, int]):
     """What a segment costs in the middle of a text, found by counting it between stand-ins for its neighbours."""
 
     def __init__(self, version: str) -> None:
-        # The step inside `ctok.token_count` that counts the content, without adding a frame and spelling out tokens.
-        from ctok.engine import tile
-        from ctok.main import _family, _model
-
-        self._tile, self._model = tile, _model(_family(version))
+        self._count_content = native.claude_content_counter(version)
         self._between = lru_cache(_MEMORY)(self._price)
         self._before = {"": 0, "a": self._direct("a"), "0": self._direct("0")}
         self._after = {"": 0, "a": self._before["a"], "0": self._direct("a0") - self._before["a"]}
@@ -58,9 +55,12 @@ class _Costs(dict[str, int]):
             self.clear()
         parts = _NUMBER.split(segment) if segment.isascii() and not _CONTROL.search(segment) else [segment]
         cost = sum(self._between("a", number, "a") for number in parts[1::2])
-        for index, part in enumerate(parts[::2]):
-            left = "0" if index else _unlike(part[:1])
-            cost += self._between(left, part, "0" if 2 * index + 1 < len(parts) else _unlike(part[-1:])) if part else 0
+        surroundings = parts[::2]
+        for index, part in enumerate(surroundings):
+            if part:
+                left = "0" if index > 0 else _unlike(part[0])
+                right = "0" if index < len(surroundings) - 1 else _unlike(part[-1])
+                cost += self._between(left, part, right)
         self[segment] = cost
         return cost
 
@@ -71,7 +71,7 @@ class _Costs(dict[str, int]):
         if len(text) > LONGEST_SEGMENT:
             cause = f"the text has an unbroken run of over {LONGEST_SEGMENT >> 20} MB, too long for Claude's tokenizers"
             raise RunTooLong(cause, "Count it without that run, or with o200k")
-        return int(self._tile(text, self._model)[0])
+        return self._count_content(text)
 
 
 def _segments(text: str) -> Iterator[list[str]]:

@@ -11,8 +11,8 @@ from functools import cache, cached_property
 from itertools import chain, pairwise
 from typing import Any
 
+from axibench import native
 from axibench.model.errors import AxibenchError, RunTooLong
-from axibench.native import compiled_core
 from axibench.tokenizers.base import Tokenizer
 from axibench.tokenizers.vocabulary import Vocabulary
 
@@ -79,17 +79,21 @@ class Counter:
 
     def expect(self, characters: int) -> None:
         with self._lock:
-            self._afford(characters * _PER_CHARACTER, spend=False)
+            self._load_bulk_if_it_pays(characters * _PER_CHARACTER)
 
-    def _afford(self, cost: float, spend: bool = True) -> bool:
-        """Whether the light route may take on this cost. If not, the bulk engine is loaded for good."""
+    def _afford(self, cost: float) -> bool:
+        """Whether the light route takes on this cost, which is then spent."""
+        self._load_bulk_if_it_pays(cost)
+        self._spent += cost
+        return self._bulk is None
+
+    def _load_bulk_if_it_pays(self, cost: float) -> None:
         if self._bulk is None and (cost > _BULK_LOAD or self._spent + cost > _PATIENCE):
-            engine = compiled_core("gigatoken", "gigatoken_rs").BPETokenizer
-            self._bulk = engine.from_tiktoken(self._vocabulary.rank_file, self._name)
+            import gigatoken
+
+            self._bulk = gigatoken.Tokenizer.from_tiktoken(self._vocabulary.rank_file, self._name)
             self._bulk.encode("")  # imports numpy now, not once in each forked worker
             self._costs, self._words = {}, set()
-        self._spent += cost * spend
-        return self._bulk is None
 
     def _segment(self, texts: Sequence[str]) -> list[list[str]] | None:
         """Each text's segments, all of them priced, or None once the bulk engine has taken over."""
@@ -98,7 +102,8 @@ class Counter:
         segmented = [_SEGMENT.findall(text) for text in texts]
         new = set[str]().union(*segmented).difference(self._costs)
         words = _words(new) - self._words
-        if not self._afford(sum(map(len, words)) * _PER_NEW_CHARACTER + bool(words) * _PER_BUILD):
+        build = _PER_BUILD if words else 0
+        if not self._afford(sum(map(len, words)) * _PER_NEW_CHARACTER + build):
             return None
         ranks = self._ranks | self._vocabulary.within(words) if words else self._ranks
         if self._light is None or len(ranks) > len(self._ranks):
@@ -143,11 +148,11 @@ class Counter:
                 return None
         return windows
 
-    def _tiktoken(self, ranks: dict[bytes, int]) -> Any:
-        return compiled_core("tiktoken").CoreBPE(ranks, {}, PATTERNS[self._name])
+    def _tiktoken(self, ranks: dict[bytes, int]) -> native.Encode:
+        return native.tiktoken_encoder(self._name, PATTERNS[self._name], ranks)
 
     @cached_property
-    def _whole(self) -> Any:
+    def _whole(self) -> native.Encode:
         return self._tiktoken(self._vocabulary.whole())
 
     @cached_property
@@ -168,12 +173,11 @@ def _well_formed(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _encode(engine: Any, text: str) -> list[int]:
+def _encode(encode: native.Encode, text: str) -> list[int]:
     try:
-        tokens: list[int] = engine.encode(text, set())  # `encode_ordinary` would panic where this raises
+        return encode(text)
     except ValueError as error:
         raise AxibenchError(f"tiktoken cannot split this text: {error}", "Shorten its longest run of spaces") from None
-    return tokens
 
 
 def _words(segments: set[str]) -> set[bytes]:

@@ -91,3 +91,10 @@ def test_a_million_spaces_are_counted_though_tiktoken_gives_up(o200k):
 def test_a_run_past_the_limit_is_refused():
     with pytest.raises(axibench.AxibenchError, match="unbroken run"):
         axibench.count(text="A" * (openai.LONGEST_RUN + 1))
+
+
+def test_another_release_of_tiktoken_is_reached_through_its_public_api(stock, monkeypatch):
+    monkeypatch.setattr("axibench.native.TIKTOKEN_RELEASE", "0.0.0")
+    monkeypatch.delattr("axibench.native._compiled_core")
+    text = "It's 2027: ログイン <|endoftext|> {}\n"
+    assert openai.Counter("o200k").count_all([text]) == [len(stock["o200k"].encode_ordinary(text))]

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from axibench import native
 from axibench.formats import pieces
 from axibench.formats.base import Appetite, Document, Format, Indentation, Losses, Seam, by_decoding, by_digits
 from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
 from axibench.model.numbers import ExactDecimal
 from axibench.model.shape import Keys
-from axibench.native import compiled_core
 
 _FIRST_ANCHOR = "&id001"
 # Strings that PyYAML leaves bare and a YAML 1.2 reader takes for numbers, such as the short hash 1234e56.
@@ -31,7 +31,7 @@ def _unshared(value: Any) -> Any:
 
 def _emit_with_anchors(value: Any, width: int) -> str:
     stream = io.StringIO()
-    dumper = compiled_core("ryaml")._RSafeDumper(stream, sort_keys=False, allow_unicode=True, width=width)
+    dumper = native.yaml_dumper(stream, width)
     dumper.open()
     dumper.represent(value)
     dumper.close()
@@ -109,7 +109,7 @@ def _with_strings(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def _decode(text: str) -> Any:
-    return compiled_core("ryaml").loads(text)
+    return native.load_yaml(text)
 
 
 def _seam(text: str, at: Keys) -> Seam:
