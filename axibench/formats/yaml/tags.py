@@ -30,7 +30,7 @@ class _Dumper(yaml.CSafeDumper):
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
         """The tag that can be left out. YAML 1.1 would leave it off a date, which our reader then takes for text."""
-        tag = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+        tag = super().resolve(kind, value, implicit)
         return _NO_TAG_OF_ANY_NODE if tag in _IMPLIED_IN_1_1 else tag
 
     def represent_object(self, members: dict[str, Any]) -> yaml.Node:
