@@ -3,7 +3,7 @@
 import os
 
 from axibench import store
-from axibench.analyses import check as analysis
+from axibench.analyses.check import verdicts
 from axibench.analyses.check.budget import Budget
 from axibench.analyses.check.matching import matched
 from axibench.api import options, scenarios, sources
@@ -11,13 +11,13 @@ from axibench.api.measuring import budgets_of
 from axibench.api.report import Report
 from axibench.execution import workers
 from axibench.execution.probing import Prober, probing
-from axibench.model.budgets import NotRun
 from axibench.model.config import HELP, Config, HelpBudget, Scenario, Snapshot
 from axibench.model.errors import AxibenchError, UsageError
+from axibench.model.findings.check import NotRun
 from axibench.model.run import Run
 from axibench.model.secrets import known_secrets
 from axibench.readers import snapshots
-from axibench.reports.kinds.check import present
+from axibench.reports.kinds.check import Setting, present
 from axibench.tokenizers.base import Tokenizer, provenance
 
 
@@ -33,7 +33,14 @@ def check(
 ) -> Report:
     """Measures each scenario against its limits and the snapshot. `Report.ok` says whether all held.
 
-    `update` rewrites the snapshot. `init` writes a first configuration and snapshot for `command`.
+    Args:
+        config: The configuration file, or its folder. By default, the one in the current folder.
+        update: Rewrite the snapshot with today's sizes and fields.
+        init: Write a first configuration and snapshot for `command`.
+        command: The command that `init` starts from, as a string or a list of words.
+        tokenizers: The one tokenizer to count with, in place of the configuration's.
+        model: A model whose tokenizer to count with.
+        timeout: The seconds that each command may take, in place of the configuration's.
     """
     if init != (command is not None):
         raise UsageError(
@@ -54,25 +61,21 @@ def check(
     snapshot = _snapshot(found, tokenizer, update or init)
     if snapshot:
         snapshot = matched(snapshot, found.scenarios, secrets)
-    with probing(
-        options.seconds(found.timeout if timeout is None else timeout), workers.cores() + 1, sweep=bool(found.help)
-    ) as prober:
+    seconds = options.seconds(found.timeout if timeout is None else timeout)
+    with probing(seconds, workers.cores() + 1, sweep=bool(found.help)) as prober:
         runs = [first] if first else [_run(each, found, prober) for each in found.scenarios]
         budgets = budgets_of(found.scenarios, runs, tokenizer, secrets)
         if found.help is not None:
             budgets.append(_help_budget(found, found.help, prober, tokenizer))
-    about = {"config": os.path.basename(found.path)}
+    updated = None
     if (update or init) and found.snapshot and any(budget.measured for budget in budgets):
-        snapshot = analysis.updated(budgets, snapshot, tokenizer.name)
-        store.write(
-            found.snapshot,
-            snapshots.to_json(snapshot),
-            [each for each in scenarios.inputs(found) if each != found.snapshot],
-        )
-        about["updated"] = os.path.basename(found.snapshot)
-    about["tokenizer"] = tokenizer.label
-    verdicts = [analysis.judge(budget, snapshot) for budget in budgets]
-    return Report(present(verdicts, {"tokenizers": provenance([tokenizer])}, about, secrets), scenarios.inputs(found))
+        snapshot = verdicts.updated(budgets, snapshot, tokenizer.name)
+        protected = [each for each in scenarios.inputs(found) if each != found.snapshot]
+        store.write(found.snapshot, snapshots.to_json(snapshot), protected)
+        updated = os.path.basename(found.snapshot)
+    findings = verdicts.judge(budgets, snapshot)
+    setting = Setting(os.path.basename(found.path), tokenizer.label, updated, is_first=init)
+    return Report(present(findings, setting, {"tokenizers": provenance([tokenizer])}, secrets), scenarios.inputs(found))
 
 
 def _snapshot(config: Config, tokenizer: Tokenizer, updating: bool) -> Snapshot | None:

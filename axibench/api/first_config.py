@@ -23,6 +23,7 @@ from axibench.reports.kinds.check import sentence
 from axibench.tokenizers.base import Tokenizer
 
 _HEADROOM = 1.5  # of the absolute limit, over today's size
+_ROUND_TO = 10  # tokens, so that the limit reads as a choice and not as a measurement
 _GUIDE = """\
 # `axibench check` holds these budgets, and `axibench audit` judges these scenarios.
 # A scenario's kind is list, detail, empty, error, mutation, hook or home.
@@ -37,7 +38,8 @@ def write_first(
     path = configs.NAME if given is None else os.path.expanduser(given)
     path = os.path.join(path, configs.NAME) if os.path.isdir(path) else path
     folder = os.path.dirname(os.path.abspath(path))
-    if existing := path if os.path.exists(path) else configs.find(folder):
+    existing = path if os.path.exists(path) else configs.find(folder)
+    if existing:
         raise UsageError(
             f"{os.path.basename(existing)} is already here",
             "Add a [[scenario]] to it, then run `axibench check --update`",
@@ -55,7 +57,7 @@ def write_first(
     if budget.measured is None:
         cause = sentence(name, budget.problems[0])
         raise AxibenchError(f"{name}: {cause}", "Run it by hand to see why, and start from a command that works")
-    max_tokens = int(budget.measured.tokens * _HEADROOM) // 10 * 10 + 10
+    max_tokens = int(budget.measured.tokens * _HEADROOM) // _ROUND_TO * _ROUND_TO + _ROUND_TO
     scenario = {"name": name, "command": argv, "kind": kind, "max_tokens": max_tokens}
     if exit_code:
         scenario["exit_code"] = exit_code

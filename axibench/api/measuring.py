@@ -7,9 +7,9 @@ from axibench.analyses.check.budget import Budget
 from axibench.analyses.check.outputs import Output
 from axibench.analyses.check.runs import problem
 from axibench.analyses.masks import masked
-from axibench.model.budgets import Fact
 from axibench.model.config import TEXT, Scenario
 from axibench.model.errors import AxibenchError
+from axibench.model.findings.check import Fact
 from axibench.model.payload import Payload, without_final_newline
 from axibench.model.run import Run
 from axibench.readers import payloads

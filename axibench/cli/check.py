@@ -3,17 +3,10 @@
 from axibench.api.check import check
 from axibench.cli import options
 from axibench.cli.command import Call, Command, Option, Outcome
-from axibench.reports.kinds.check import UPDATE_ACCEPTS
 
 
 def run(call: Call) -> Outcome:
-    report = check(command=call.command, **call.options)
-    if UPDATE_ACCEPTS in report.tables:
-        kept = ("config", "tokenizers", "model")
-        return Outcome(report, [call.hint("check", "--update", purpose="if the change is wanted", keep=kept)])
-    if "init" in call.options and report.ok:
-        return Outcome(report, ["Commit the configuration and the snapshot"])
-    return Outcome(report)
+    return Outcome(check(command=call.command, **call.options))
 
 
 COMMAND = Command(

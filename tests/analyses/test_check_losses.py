@@ -40,7 +40,8 @@ def printing(out="", err="", code=0):
 
 def first_row(folder, **options):
     report = axibench.check(folder, **options)
-    return report.tables["budgets"][0] | {"update_helps": "update_accepts" in report.tables}
+    offered = any("--update" in step.command for step in report.result.next_steps)
+    return report.tables["budgets"][0] | {"update_helps": offered}
 
 
 def as_schema_1(folder, edit=lambda readings: readings):

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
-from axibench.model.budgets import Cause
 from axibench.model.config import Reading
+from axibench.model.findings.check import Cause
 
 
 class Comparison(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 from axibench.analyses.check import paths
 from axibench.analyses.check.budget import Comparison
-from axibench.model.budgets import Cause, FieldsLost, FormatChange, LostField, RowsGone
 from axibench.model.config import TEXT, Reading
 from axibench.model.fields import ITEM, ROOT, STEP, field_tree
+from axibench.model.findings.check import Cause, FieldsLost, FormatChange, LostField, RowsGone
 from axibench.model.payload import Payload
 from axibench.model.shape import find_collection, is_error
 from axibench.tokenizers.base import Tokenizer

@@ -1,9 +1,9 @@
 """The help tree: its size, and which of its pages the snapshot could not have counted."""
 
 from axibench.analyses.check.budget import Budget, Comparison
-from axibench.model.budgets import Cause, PageBroken, PagesFirstRead, PagesUnread, PageTooLarge
 from axibench.model.config import HELP, HelpBudget, Reading
 from axibench.model.fields import ROOT
+from axibench.model.findings.check import Cause, PageBroken, PagesFirstRead, PagesUnread, PageTooLarge
 from axibench.model.surface import Command, Surface, Unread, changes_things
 from axibench.tokenizers.base import Tokenizer
 

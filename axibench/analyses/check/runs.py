@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from axibench.model.budgets import Cause, Fact, Killed, NotRun, TextMissing, WrongExit
 from axibench.model.config import Scenario
+from axibench.model.findings.check import Cause, Fact, Killed, NotRun, TextMissing, WrongExit
 from axibench.model.run import Run
 from axibench.model.shape import is_error
 from axibench.model.text import without_colour

@@ -1,16 +1,15 @@
 """The verdicts of `check`, in words."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, assert_never
+from typing import Any, NamedTuple, assert_never
 
-from axibench.model import budgets
-from axibench.model.budgets import Cause, Fact, Status, Verdict
 from axibench.model.config import HELP
-from axibench.model.result import Result, View, table
+from axibench.model.findings import check as causes
+from axibench.model.findings.check import Cause, CheckFindings, Fact, Status, Verdict
+from axibench.model.result import NextStep, Result, View, table_of
 from axibench.model.secrets import mask_text
 from axibench.model.text import plural
 
-UPDATE_ACCEPTS = "update_accepts"  # the table of the failures that `--update` would end
 _NAMED = 5  # fields or pages in one cause
 _ROWS_SHOWN = 100
 _OUTCOMES = {Status.PASS: "passed", Status.FAIL: "failed", Status.SKIPPED: "skipped"}
@@ -27,33 +26,67 @@ _FACTS = {
 _NOTHING_MEASURED = "no scenario was measured: add a [[scenario]] that runs"
 
 
-def present(
-    verdicts: Sequence[Verdict], provenance: dict[str, Any], about: dict[str, Any], secrets: Collection[str]
-) -> Result:
-    budget_table = table(
-        "name tokens:int limit:int status cause snapshot:int", [_row(each, secrets) for each in verdicts]
-    )
-    rows = budget_table.rows
-    if all(each.status is Status.SKIPPED for each in verdicts):
-        blank = dict.fromkeys(budget_table.columns)
-        rows.append(blank | {"name": "(nothing)", "status": Status.FAIL.value, "cause": _NOTHING_MEASURED})
-    rows.sort(key=lambda row: row["status"] != Status.FAIL)
+class BudgetRow(NamedTuple):
+    name: str
+    tokens: int | None
+    limit: int | None
+    status: Status
+    cause: str
+    snapshot: int | None
 
-    tables = {"budgets": budget_table}
-    if accepted := [[each.name] for each in verdicts if each.update_helps]:
-        tables[UPDATE_ACCEPTS] = table("name", accepted)
+
+class Setting(NamedTuple):
+    """What the check ran with, and what it wrote."""
+
+    config: str
+    tokenizer: str
+    updated_snapshot: str | None
+    is_first: bool  # whether it wrote the configuration
+
+
+def present(findings: CheckFindings, setting: Setting, provenance: dict[str, Any], secrets: Collection[str]) -> Result:
+    rows = [_row(each, secrets) for each in findings.verdicts]
+    if findings.nothing_measured:
+        rows.append(BudgetRow("(nothing)", None, None, Status.FAIL, _NOTHING_MEASURED, None))
+    rows.sort(key=lambda row: row.status is not Status.FAIL)
+
     shown = ["name", "tokens", "limit", "status"]
-    if any(row["cause"] for row in rows):
+    if any(row.cause for row in rows):
         shown.append("cause")
-    statuses = [row["status"] for row in rows]
+    statuses = [row.status for row in rows]
     summary = ", ".join(f"{statuses.count(status)} {word}" for status, word in _OUTCOMES.items() if status in statuses)
-    views = [View("budgets", tuple(shown), _ROWS_SHOWN)]
-    return Result("check", provenance, tables, about, views, {"result": summary}, Status.FAIL in statuses)
+    return Result(
+        "check",
+        provenance,
+        tables={"budgets": table_of(BudgetRow, rows)},
+        about=_about(setting),
+        views=[View("budgets", tuple(shown), _ROWS_SHOWN)],
+        findings={"result": summary},
+        failed=findings.failed,
+        next_steps=_next_steps(findings, setting),
+    )
 
 
-def _row(verdict: Verdict, secrets: Collection[str]) -> Sequence[Any]:
+def _about(setting: Setting) -> dict[str, str]:
+    about = {"config": setting.config}
+    if setting.updated_snapshot:
+        about["updated"] = setting.updated_snapshot
+    about["tokenizer"] = setting.tokenizer
+    return about
+
+
+def _next_steps(findings: CheckFindings, setting: Setting) -> list[NextStep]:
+    if any(each.update_helps for each in findings.verdicts):
+        kept = ("config", "tokenizers", "model")
+        return [NextStep("if the change is wanted", ("check", "--update"), same_source=True, keep=kept)]
+    if setting.is_first and not findings.failed:
+        return [NextStep("Commit the configuration and the snapshot")]
+    return []
+
+
+def _row(verdict: Verdict, secrets: Collection[str]) -> BudgetRow:
     cause = "; ".join(sentence(verdict.name, each, secrets) for each in verdict.causes)
-    return verdict.name, verdict.tokens, verdict.limit, verdict.status.value, cause, verdict.snapshot_tokens
+    return BudgetRow(verdict.name, verdict.tokens, verdict.limit, verdict.status, cause, verdict.snapshot_tokens)
 
 
 def sentence(name: str, cause: Cause, secrets: Collection[str] = ()) -> str:
@@ -61,36 +94,36 @@ def sentence(name: str, cause: Cause, secrets: Collection[str] = ()) -> str:
     match cause:
         case Fact():
             return _FACTS[cause]
-        case budgets.NotRun():
+        case causes.NotRun():
             return mask_text(cause.message, secrets)
-        case budgets.Killed():
+        case causes.Killed():
             return f"it was killed by signal {cause.signal}"
-        case budgets.WrongExit():
+        case causes.WrongExit():
             return f"it exited {cause.found}, not {cause.expected}"
-        case budgets.TextMissing():
+        case causes.TextMissing():
             return f"it lacks the must_contain text {_some([f'`{mask_text(each, secrets)}`' for each in cause.texts])}"
-        case budgets.OverLimit():
+        case causes.OverLimit():
             return _over_limit(name, cause)
-        case budgets.FormatChange():
+        case causes.FormatChange():
             return f"the format changed from {cause.old or 'structured data'} to {cause.new}"
-        case budgets.RowsGone():
+        case causes.RowsGone():
             return f"`{name}` {cause.rows:,} → no rows: it printed an empty list or an error"
-        case budgets.FieldsLost():
+        case causes.FieldsLost():
             noun = "field" if len(cause.fields) == 1 else "fields"
             return f"it lost the {noun} {_some([_lost(each) for each in cause.fields])}"
-        case budgets.PageBroken():
+        case causes.PageBroken():
             return f"the page `{cause.page}` {cause.message}"
-        case budgets.PageTooLarge():
+        case causes.PageTooLarge():
             return f"the page `{cause.page}` is {cause.tokens:,} tokens, over max_page_tokens of {cause.max_tokens:,}"
-        case budgets.PagesUnread():
+        case causes.PagesUnread():
             return f"not read, and so not counted: {_some(cause.pages)}"
-        case budgets.PagesFirstRead():
+        case causes.PagesFirstRead():
             return f"not read for the snapshot, and so not held to it until it is updated: {_some(cause.pages)}"
         case _:
             assert_never(cause)
 
 
-def _over_limit(name: str, breach: budgets.OverLimit) -> str:
+def _over_limit(name: str, breach: causes.OverLimit) -> str:
     over = "" if breach.max_tokens is None else f", over max_tokens of {breach.max_tokens:,}"
     if breach.was is None:
         (largest,) = breach.parts
@@ -113,7 +146,7 @@ def _part(name: str, path: str) -> str:
     return path.strip("()") if path.startswith("(") else f"field `{path}`"
 
 
-def _lost(field: budgets.LostField) -> str:
+def _lost(field: causes.LostField) -> str:
     return f"`{field.path}` (`{field.emptied}` is now empty)" if field.emptied else f"`{field.path}`"
 
 

@@ -5,6 +5,8 @@ from matplotlib.axes import Axes
 from axibench.model.result import Result, Row
 from axibench.reports.plots.style import BLUE, RED, Bar, bars, short
 
+_MOST_BARS = 20  # more would not leave their labels legible
+
 
 def _counted(result: Result) -> list[Row]:
     return sorted(
@@ -13,11 +15,12 @@ def _counted(result: Result) -> list[Row]:
 
 
 def available(result: Result) -> list[str]:
-    return ["tokens"] * bool(_counted(result))
+    return ["tokens"] if _counted(result) else []
 
 
 def tokens(axes: Axes, result: Result) -> tuple[str, float]:
-    rows = _counted(result)[:20]
+    counted = _counted(result)
+    rows = counted[:_MOST_BARS]
     name = next(column for column, value in rows[0].items() if type(value) is str)
     marks = [
         Bar(
@@ -28,5 +31,7 @@ def tokens(axes: Axes, result: Result) -> tuple[str, float]:
         )
         for row in rows
     ]
-    unit = "tokens" + f"; the {len(rows)} largest of {len(_counted(result)):,}" * (len(rows) < len(_counted(result)))
+    unit = "tokens"
+    if len(rows) < len(counted):
+        unit += f"; the {len(rows)} largest of {len(counted):,}"
     return f"{short(rows[0][name])} costs the most", bars(axes, marks, unit)

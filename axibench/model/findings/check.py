@@ -125,3 +125,16 @@ class Verdict(NamedTuple):
     limit: int | None
     snapshot_tokens: int | None
     update_helps: bool = False  # whether it failed, and would pass against a new snapshot
+
+
+class CheckFindings(NamedTuple):
+    verdicts: tuple[Verdict, ...]
+
+    @property
+    def nothing_measured(self) -> bool:
+        return all(each.status is Status.SKIPPED for each in self.verdicts)
+
+    @property
+    def failed(self) -> bool:
+        """A check that measured nothing fails too, or it could never fail."""
+        return self.nothing_measured or any(each.status is Status.FAIL for each in self.verdicts)
