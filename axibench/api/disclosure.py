@@ -3,10 +3,10 @@
 import os
 from collections.abc import Callable
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from axibench import store
-from axibench.analyses import disclosure as analysis
+from axibench.analyses.disclosure.analysis import analyse
 from axibench.api import masking, options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.report import Report
@@ -14,13 +14,24 @@ from axibench.execution import workers
 from axibench.model.errors import UsageError
 from axibench.model.surface import Surface
 from axibench.readers import payloads, surfaces
-
-if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
-
-    from axibench.execution.probing import Prober
+from axibench.reports.kinds.disclosure import Setting, present
+from axibench.tokenizers.base import provenance
 
 TIMEOUT = 15.0
+TOUCHED = 3  # resources in a typical task
+
+
+class _CrawlOptions(NamedTuple):
+    timeout: float
+    include_mutating: bool
+    depth: int | None
+    max_pages: int | None
+    progress: Callable[[int, int], None] | None
+
+
+class _Gathered(NamedTuple):
+    surface: Surface
+    about: dict[str, Any]  # where it came from
 
 
 @workers.collector_paused()
@@ -31,7 +42,7 @@ def disclosure(
     mcp: bool = False,
     dataset: str | None = None,
     save: str | os.PathLike[str] | None = None,
-    touched: int = analysis.TOUCHED,
+    touched: int = TOUCHED,
     tokenizers: options.Tokenizers = None,
     model: str | None = None,
     prices: options.PriceList = None,
@@ -49,9 +60,27 @@ def disclosure(
 ) -> Report:
     """What an agent pays to learn a tool, under each way of showing its commands.
 
-    `surface` is a saved surface or `tools/list` reply, as a file or a value. `command` is a CLI to crawl, which runs
-    it confined, or with `mcp` a stdio server. With neither, the tmux dataset is used. Where nothing can confine,
-    `include_mutating` also reads the pages that are not known to be safe to ask for.
+    Args:
+        surface: A saved surface or `tools/list` reply, as a file or a value.
+        command: A CLI to crawl, which runs it confined. With no surface and no command, a dataset is used.
+        mcp: Whether `command` is a stdio MCP server.
+        dataset: "tmux" (the default), or "surface" for a generated one.
+        save: A file to save the surface in, so that it is crawled once.
+        touched: The resources that a typical task touches, for the recommendation.
+        tokenizers: The one tokenizer to count with.
+        model: The model whose tokenizer and prices to use.
+        prices: Dollars per million tokens, in place of the model's.
+        round_trip: A fixed number of tokens for each round trip.
+        context: The tokens already in the context, which each round trip reads again.
+        include_mutating: Where nothing can confine, also read the pages that are not known to be safe to ask for.
+        depth: The levels of commands to crawl.
+        max_pages: The most pages to crawl.
+        timeout: The seconds that each page may take.
+        resources: The resources in a generated surface.
+        verbs: The verbs of each of those resources.
+        levels: The depth of a generated surface.
+        seed: The seed of a generated surface.
+        progress: Called during a crawl with the pages done and the pages known.
     """
     tokenizer, touched = options.one_tokenizer(tokenizers, model), options.whole("touched", touched, 1)
     pricing = cache(partial(options.resolve_trips, model, prices, round_trip, context))
@@ -64,37 +93,43 @@ def disclosure(
     inputs = [os.path.expanduser(surface)] if sources.is_path(surface) else sources.named_in(command)
     if save is not None:
         store.check_target(save := os.path.expanduser(save), inputs)
-    about: dict[str, Any] = {}
-    if command is not None and mcp:
-        found = _serve(sources.argv_of(command), options.seconds(timeout))
-    elif command is not None:
-        with _probing(timeout, include_mutating) as prober:
-            found = _crawl(sources.argv_of(command), prober, depth, max_pages, progress, pricing)
-            about = {"surface": found.name, "ran": prober.confinement.value}
-    elif surface is not None:
-        found = (
-            surfaces.from_file(inputs[0])
-            if sources.is_path(surface)
-            else surfaces.from_value("value", payloads.from_value(surface).value)
-        )
-    else:
-        dataset = dataset or ("surface" if any(each is not None for each in size.values()) else "tmux")
-        found, about = Recipe(seed).surface(dataset, **size), Recipe(seed).describe(dataset)
-    trips, priced_as = pricing()
+
     argv = [] if command is None else sources.argv_of(command)
+    crawled = command is not None and not mcp
+    is_dataset = command is None and surface is None
+    if mcp:
+        found = _serve(argv, options.seconds(timeout))
+    elif crawled:
+        found = _crawl(argv, _CrawlOptions(timeout, include_mutating, depth, max_pages, progress), pricing)
+    elif is_dataset:
+        dataset = dataset or ("surface" if any(each is not None for each in size.values()) else "tmux")
+        found = _Gathered(Recipe(seed).surface(dataset, **size), Recipe(seed).describe(dataset))
+    else:
+        found = _open(surface)
+    trips, priced_as = pricing()
     if save is not None:
-        store.write(save, surfaces.to_json(masking.fit_to_save(found, [argv]) if argv else found), inputs)
-    result = analysis.disclosure(
-        found, tokenizer, trips, touched, (about or {"surface": found.name}) | {"prices": priced_as}, argv
-    )
-    result = masking.without_known_secrets(result, [argv])
+        to_save = masking.fit_to_save(found.surface, [argv]) if argv else found.surface
+        store.write(save, surfaces.to_json(to_save), inputs)
+
+    findings = analyse(found.surface, tokenizer, trips, touched, argv)
+    trip_context = trips.context if trips.fixed is None else None
+    setting = Setting(found.about, crawled, is_dataset, priced_as, tokenizer.label, trips.overhead, trip_context)
+    result = masking.without_known_secrets(present(findings, setting, {"tokenizers": provenance([tokenizer])}), [argv])
     stated = options.stated(
         dataset=dataset, seed=seed, touched=touched, round_trip=trips.fixed, context=trips.context, **size
     )
     return Report(result, [*inputs, *filter(None, [save])], prices=trips.prices and list(trips.prices), **stated)
 
 
-def _serve(server: list[str], timeout: float) -> Surface:
+def _open(given: Any) -> _Gathered:
+    if sources.is_path(given):
+        surface = surfaces.from_file(os.path.expanduser(given))
+    else:
+        surface = surfaces.from_value("value", payloads.from_value(given).value)
+    return _Gathered(surface, {"surface": surface.name})
+
+
+def _serve(server: list[str], timeout: float) -> _Gathered:
     from axibench.execution.mcp import tools_of
     from axibench.execution.probing import probing
     from axibench.readers.command_names import tool_name
@@ -102,30 +137,22 @@ def _serve(server: list[str], timeout: float) -> Surface:
 
     name = tool_name(server)
     with probing(timeout, 1) as prober:
-        return from_tools(name, tools_of(server, name, timeout, prober.marker))
+        surface = from_tools(name, tools_of(server, name, timeout, prober.marker))
+    return _Gathered(surface, {"surface": surface.name})
 
 
-def _probing(timeout: float, include_mutating: bool) -> "AbstractContextManager[Prober]":
+def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object]) -> _Gathered:
     from axibench.execution.probing import probing
-
-    return probing(options.seconds(timeout), workers.cores() + 1, include_mutating=include_mutating)
-
-
-def _crawl(
-    tool: list[str],
-    prober: "Prober",
-    depth: int | None,
-    pages: int | None,
-    progress: Callable[[int, int], None] | None,
-    meanwhile: Callable[[], object],
-) -> Surface:
     from axibench.readers.surfaces.crawl import Crawl, Limits
 
     usual = Limits()
     limits = Limits(
-        options.whole("depth", usual.depth if depth is None else depth, 1),
-        options.whole("max-pages", usual.pages if pages is None else pages, 1),
+        options.whole("depth", usual.depth if given.depth is None else given.depth, 1),
+        options.whole("max-pages", usual.pages if given.max_pages is None else given.max_pages, 1),
     )
-    crawl = Crawl(tool, prober, limits)
-    meanwhile()  # prices take a quarter of a second to load, and only one core is busy with the root page
-    return crawl.surface(progress)
+    timeout = options.seconds(given.timeout)
+    with probing(timeout, workers.cores() + 1, include_mutating=given.include_mutating) as prober:
+        crawl = Crawl(tool, prober, limits)
+        meanwhile()  # prices take a quarter of a second to load, and only one core is busy with the root page
+        surface = crawl.surface(given.progress)
+        return _Gathered(surface, {"surface": surface.name, "ran": prober.confinement.value})

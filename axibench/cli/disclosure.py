@@ -4,7 +4,6 @@ from axibench.api.disclosure import disclosure
 from axibench.cli import options
 from axibench.cli.command import Call, Command, Option, Outcome
 from axibench.cli.progress import progress_bar
-from axibench.model.surface import Unread
 
 
 def run(call: Call) -> Outcome:
@@ -12,15 +11,7 @@ def run(call: Call) -> Outcome:
     sources = call.sources if generated else call.piped_sources()
     with progress_bar("Reading help") as progress:
         report = disclosure(*sources, command=call.command, progress=progress, **call.options)
-    hints = []
-    left_out = any(page["reason"] == Unread.UNSAFE for page in report.tables["pages"])
-    if call.command and left_out:
-        hints.append(
-            call.hint("disclosure", "--include-mutating", purpose="to read those too, if --help runs none of them")
-        )
-    elif not sources and call.command is None:
-        hints.append("Run `axibench disclosure -- <tool>` to crawl a real CLI's help")
-    return Outcome(report, hints)
+    return Outcome(report)
 
 
 COMMAND = Command(

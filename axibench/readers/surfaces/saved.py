@@ -1,0 +1,78 @@
+"""Surfaces from files: a saved MCP `tools/list` reply, or a surface that `--save` wrote."""
+
+import json
+from typing import Any
+
+from axibench.model.errors import AxibenchError
+from axibench.model.surface import CLI, MCP, Command, Surface, Unread
+from axibench.readers.files import check_schema, reading
+from axibench.readers.payloads import from_file as read_payload
+
+SCHEMA = 1
+# Version 0.1.0 saved only a note on a page that it did not read. These are how its notes began.
+_UNREAD_BY_NOTE = {
+    "its name says": Unread.UNSAFE,
+    "past --depth": Unread.PAST_DEPTH,
+    "past --max-pages": Unread.PAST_MAX_PAGES,
+    "timed out": Unread.TIMED_OUT,
+    "printed more": Unread.TOO_MUCH_OUTPUT,
+}
+
+
+def to_json(surface: Surface) -> str:
+    commands = [command._asdict() for command in surface.commands]
+    document = {"schema": SCHEMA, "kind": "surface", "name": surface.name, "source": surface.kind, "commands": commands}
+    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+
+
+def from_file(path: str) -> Surface:
+    payload = read_payload(path, prose="fallback")
+    with reading(payload.name):
+        return from_value(payload.name, payload.value)
+
+
+def from_value(name: str, value: Any) -> Surface:
+    from axibench.readers.surfaces import mcp
+
+    if type(value) is dict and value.get("kind") == "surface":
+        check_schema(value, SCHEMA)
+        return _saved(value)
+    tools = mcp.tools_in(value)
+    if tools is None:
+        raise AxibenchError(
+            "this is neither a tools/list reply nor a saved surface",
+            "To crawl a CLI, run `axibench disclosure -- COMMAND`",
+        )
+    if mcp.is_unfinished(value):
+        name += " (only a part: it ends with a nextCursor)"
+    return mcp.from_tools(name, tools)
+
+
+def _saved_command(saved: dict[str, Any]) -> Command:
+    tuples: dict[str, Any] = {key: tuple(saved[key]) for key in ("path", "args", "flags") if key in saved}
+    command = Command(**saved | tuples)
+    if command.page is not None:
+        return command
+    if command.unread is not None:
+        return command._replace(unread=Unread(command.unread))
+    reasons = (reason for start, reason in _UNREAD_BY_NOTE.items() if command.note.startswith(start))
+    return command._replace(unread=next(reasons, Unread.NO_PAGE))
+
+
+def _saved(document: dict[str, Any]) -> Surface:
+    try:
+        listed = [_saved_command(each) for each in document["commands"]]
+        surface = Surface(str(document["name"]), document["source"], tuple(listed))
+        texts = [
+            text
+            for each in listed
+            for text in (*each.path, *each.args, *each.flags, each.summary, each.note, each.exits, each.page or "")
+        ]
+        rooted = surface.kind == MCP or (surface.kind == CLI and listed[0].path == ())
+        if not (rooted and surface.children() and set(map(type, texts)) == {str}):
+            raise ValueError("its commands do not form a tree of text")
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise AxibenchError(
+            f"the saved surface is damaged ({type(error).__name__}: {error})", "Crawl it again with --save"
+        ) from None
+    return surface

@@ -1,0 +1,153 @@
+"""The findings of `disclosure`, in tables and words."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from axibench.model.columns import change, share
+from axibench.model.fields import ROOT
+from axibench.model.findings import disclosure as found
+from axibench.model.findings.disclosure import DisclosureFindings, Strategy, StrategyCost
+from axibench.model.result import NextStep, Result, Table, View, table_of
+from axibench.model.surface import Unread
+from axibench.model.text import plural
+from axibench.reports.cells import money
+
+_LARGEST_PAGES = 5
+_BLOCKS_SHOWN = 3
+_ADVICE = {
+    Strategy.MANIFEST: "print every command at once, as compact rows",
+    Strategy.WALK: "keep help at each level",
+    Strategy.SLICE: "print one resource's schema at a time",
+    Strategy.FOLD: "let each bare node show its data and its verbs' signatures",
+    Strategy.SEARCH: "list the names, and fetch definitions by search",
+}
+_FOLD_WITHOUT_GROUPS = "let the bare command show each command's signature"
+
+
+class Setting(NamedTuple):
+    """What was measured, and with what."""
+
+    source: Mapping[str, Any]  # the opening lines that name it
+    crawled: bool
+    is_dataset: bool
+    prices: str
+    tokenizer: str
+    trip_tokens: int
+    trip_context: int | None  # that each round trip reads again; None if the user fixed its cost
+
+
+class PageRow(NamedTuple):
+    path: str
+    tokens: int | None
+    depth: int
+    children: int
+    flags: int
+    not_read: str
+    reason: str
+
+
+class LargePage(NamedTuple):
+    page: str
+    tokens: int
+
+
+def present(findings: DisclosureFindings, setting: Setting, provenance: dict[str, Any]) -> Result:
+    return Result(
+        "disclosure",
+        provenance,
+        tables=_tables(findings),
+        about=_about(setting),
+        views=_views(findings),
+        findings=_closing_lines(findings),
+        next_steps=_next_steps(findings, setting),
+    )
+
+
+def _about(setting: Setting) -> dict[str, Any]:
+    trip = f"{setting.trip_tokens:,} tokens"
+    if setting.trip_context is not None:
+        trip += f" and a read of {setting.trip_context:,} of context"
+    return {**setting.source, "prices": setting.prices, "tokenizer": setting.tokenizer, "round_trip": trip}
+
+
+def _tables(findings: DisclosureFindings) -> dict[str, Table]:
+    counted = [LargePage(page.path or ROOT, page.tokens) for page in findings.pages if page.tokens]
+    largest = sorted(counted, key=lambda page: -page.tokens)[:_LARGEST_PAGES]
+    return {
+        "pages": table_of(PageRow, map(_page_row, findings.pages)),
+        "strategies": table_of(StrategyCost, findings.strategies),
+        "totals": table_of(found.Totals, [findings.totals]),
+        "largest": table_of(LargePage, largest),
+        "boilerplate": table_of(found.RepeatedBlock, findings.boilerplate),
+        "resources": table_of(found.ResourceSize, findings.resources),
+        "typical": table_of(StrategyCost, findings.typical),
+        "break_even": table_of(found.BreakEven, findings.break_even),
+        "fold": table_of(found.FoldCost, findings.folds),
+    }
+
+
+def _page_row(page: found.PageSize) -> PageRow:
+    reason = page.unread.value if page.unread else ""
+    return PageRow(page.path, page.tokens, page.depth, page.children, page.flags, page.note, reason)
+
+
+def _views(findings: DisclosureFindings) -> list[View]:
+    touching = f"Touching {findings.touched} of {plural(findings.totals.resources, 'resource')}"
+    repeats = "Text repeated across pages"
+    views = [
+        View("largest", LargePage._fields, bar="tokens", title="Largest pages"),
+        View("boilerplate", ("longest_line", "pages", "repeated", "share"), _BLOCKS_SHOWN, title=repeats),
+        View("typical", ("strategy", "tokens", "round_trips", "options", "usd"), bar="tokens", title=touching),
+        View("break_even", found.BreakEven._fields, title="Resources touched at which the manifest becomes cheaper"),
+    ]
+    if not findings.is_mcp:
+        folding = "Folding a group's verbs into its bare response"
+        views.append(View("fold", ("level", "tokens", "saves", "pays_for_visits"), title=folding))
+    return views
+
+
+def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
+    totals = findings.totals
+    repeated = share(sum(block.repeated for block in findings.boilerplate), totals.tokens) or 0
+    pages = plural(totals.pages_read, "page")
+    lines = {
+        "shape": f"{plural(totals.commands, 'command')}, {totals.depth} deep, at most {totals.breadth} under one node",
+        "all_pages": f"{totals.tokens:,} tokens on {pages}, {repeated:.0f}% of it repeated",
+        "as_schema_rows": f"{totals.schema:,} tokens, {change(totals.schema, totals.tokens) or 0:+.0f}%",
+    }
+    if notes := Counter(page.note for page in findings.pages if page.tokens is None):
+        lines["not_read"] = "; ".join(
+            f"{plural(number, 'page')} left out of the totals ({note})" for note, number in notes.items()
+        )
+    if assumed := findings.assumed_trip:
+        lines[f"at_{assumed.tokens}_a_trip"] = f"slices break even at {assumed.break_even} resources"
+    lines["recommendation"] = _recommendation(findings)
+    return lines
+
+
+def _recommendation(findings: DisclosureFindings) -> str:
+    if findings.recommendation is None:
+        return "none: no subcommand was found on its help page, so there is one page to read"
+    best, today = findings.recommendation.best, findings.recommendation.today
+    if best.strategy is today.strategy:
+        return f"{best.strategy}, as today: {_price(best)}, and nothing else is cheaper"
+    advice = _ADVICE[best.strategy]
+    if best.strategy is Strategy.FOLD and findings.totals.depth == 1:
+        advice = _FOLD_WITHOUT_GROUPS
+    return f"{best.strategy}: {advice}. It takes {_price(best)}, against {_price(today)} today"
+
+
+def _price(cost: StrategyCost) -> str:
+    trips = "round trip" if cost.round_trips == 1 else "round trips"
+    text = f"{cost.tokens:,} tokens and {cost.round_trips:g} {trips}"
+    return text if cost.usd is None else f"{text} ({money(cost.usd)})"
+
+
+def _next_steps(findings: DisclosureFindings, setting: Setting) -> list[NextStep]:
+    if setting.crawled and any(page.unread is Unread.UNSAFE for page in findings.pages):
+        purpose = "to read those too, if --help runs none of them"
+        return [NextStep(purpose, ("disclosure", "--include-mutating"), same_source=True)]
+    if setting.is_dataset:
+        return [NextStep("to crawl a real CLI's help", ("disclosure", "--", "<tool>"))]
+    return []
