@@ -55,11 +55,11 @@ class Call(NamedTuple):
 
     def output_format(self) -> dict[str, str]:
         """As an option: the format that the output file's name asks for."""
-        from axibench.formats.recognise import SUFFIXES
+        from axibench.formats import format_for_suffix
 
         suffix = os.path.splitext(self.display.get("output", [""])[0])[1][1:].lower()
-        name = {**SUFFIXES, "md": "markdown"}.get(suffix)
-        return {"format": name} if name else {}
+        form = format_for_suffix(suffix)
+        return {"format": form.name} if form else {}
 
     def hint(
         self, name: str, *words: str, purpose: str, keep: Sequence[str] = ("select", "tokenizers", "model")

@@ -6,23 +6,22 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 from math import isfinite
-from sys import getsizeof
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from axibench.model.errors import Unsupported
-from axibench.model.numbers import ExactDecimal
 from axibench.model.payload import Census, take_census
-from axibench.model.shape import Collection, Keys, find_collection, is_rows
+from axibench.model.shape import Collection, find_collection, is_rows
 
 if TYPE_CHECKING:
-    from axibench.formats.sheet import Sheet
+    from axibench.model.fields import Field  # only a profile needs it
 
-Losses = tuple[str, ...]
+T = TypeVar("T")
+Losses = tuple[str, ...]  # each is a Loss, but for the error of a user's own decoder
+# A scanner yields the whole text in order, as stretches: the field that owns each, and its letters (anatomy/marks.py).
+Stretches = Iterator[tuple["Field", str]]
+_SHORT_HASH = 7  # characters, as git prints one
 BARE_KEY = r"[A-Za-z0-9_-]{1,100}"
-_PART = 2**17  # characters
-_LONGEST_PART = 2**21  # a row longer than this is no small thing to decode
 _LINES = 10_000  # joined at a time
-_DECODER_COPIES = 2  # of the text, as UTF-8 and as the decoder's own strings
 
 
 class Room(NamedTuple):
@@ -45,6 +44,7 @@ class Document:
         self.room: Room | None = None  # set for a large payload
         self.value = value
         self.census = census or take_census(value)
+        self._derived: dict[Callable[[Document], Any], Any] = {}
 
     @cached_property
     def letters(self) -> str:
@@ -59,14 +59,15 @@ class Document:
     def top_rows(self) -> Collection | None:
         """The rows of `[rows]` or `{"name": [rows], …}`, under a name that needs no quotes."""
         found = self.collection
-        named = found and len(found.at) <= 1 and all(re.fullmatch(BARE_KEY, key) for key in found.at)
-        return found if found and named and is_rows(found.rows) else None
+        if found is None or len(found.at) > 1 or not is_rows(found.rows):
+            return None
+        return found if all(re.fullmatch(BARE_KEY, key) for key in found.at) else None
 
-    @cached_property
-    def sheet(self) -> "Sheet":
-        from axibench.formats.sheet import lay_out
-
-        return lay_out(self)
+    def once(self, derive: Callable[["Document"], T]) -> T:
+        """`derive(self)`, kept for the next format that asks."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast("T", self._derived[derive])
 
     def require_finite(self) -> None:
         if not all(map(isfinite, self.census.floats)):
@@ -74,14 +75,6 @@ class Document:
 
 
 LossCheck = Callable[[Document, str], Losses]
-
-
-class Seam(NamedTuple):
-    """Where a list's text can be cut, and what makes a part a whole document."""
-
-    between_rows: str
-    opening: str = ""
-    closing: str = ""
 
 
 class Indentation(Enum):
@@ -102,7 +95,29 @@ class Appetite(NamedTuple):
     node_bytes: int = 0  # held for each node, beside the text
 
 
+class Exactness(Enum):
+    """Whether a format's text reads back as the value that was written."""
+
+    BY_DESIGN = auto()  # it has a spelling for each type, so a caller in a hurry may skip the check
+    IF_CHECKED = auto()  # it depends on the value: only reading it back tells
+    NEVER = auto()
+
+
+class Specimen(NamedTuple):
+    """A text for a scanner to divide into its parts."""
+
+    text: str
+    root: "Field"
+    document: Document
+    written: bool  # by a format of ours, and not by a tool
+
+
+Scanner = Callable[[Specimen], Stretches]
+
+
 class Format(NamedTuple):
+    """How a format is written, and what is known about its text."""
+
     name: str
     encode: Callable[[Document], str]  # without a final newline; raises Unsupported
     losses: LossCheck | None  # None: unchecked
@@ -110,6 +125,12 @@ class Format(NamedTuple):
     states_count: Callable[[Document], bool | None] = lambda document: False
     keeps_tags: bool = False  # the others show a YAML tag as a key
     appetite: Appetite = Appetite()
+    reference: str = "axibench"  # the library whose text it writes
+    suffixes: tuple[str, ...] = ()  # of the output files that ask for it, without the dot
+    scan: Scanner | None = None  # None: its text is profiled as prose
+    exactness: Exactness = Exactness.NEVER
+    variant_of: str | None = None  # the format that it differs from only in layout or delimiter
+    is_slow: bool = False  # to write and check, so it starts first when formats share the processors
 
 
 def joined(lines: Iterable[str], between: str = "\n") -> str:
@@ -118,97 +139,7 @@ def joined(lines: Iterable[str], between: str = "\n") -> str:
     return between.join(map(between.join, iter(lambda: list(islice(rest, _LINES)), [])))
 
 
-def by_decoding(
-    decode: Callable[[str], Any], seam: Callable[[str, Keys], Seam] | None = None, node_bytes: int = 150
-) -> LossCheck:
-    """Fidelity from a round trip. Given a `seam`, a long list is decoded in parts, in a tenth of the memory.
-
-    `node_bytes` is what the decoder holds for each node, beside the value that it returns.
-    """
-
-    def losses(document: Document, text: str) -> Losses:
-        if not text or text.isspace():
-            return ("nesting",)  # an empty object in TOON or TOML, which no reader can tell from no output
-        found = document.top_rows if seam and len(text) > _PART else None
-        if seam and found and _equal_in_parts(found, map(decode, _parts(text, seam(text, found.at)))):
-            return ()
-        if document.room:
-            need = document.room.value + node_bytes * document.census.nodes + (1 + _DECODER_COPIES) * getsizeof(text)
-            if need > document.room.share:
-                raise TooLargeToDecode
-        decoded = decode(text)
-        return () if decoded == document.value else differences(document.value, decoded)
-
-    return losses
-
-
-def by_digits(on_floats: LossCheck, on_exact_decimals: LossCheck) -> LossCheck:
-    """The slower check, whose decoder keeps every digit, is for the documents that need it."""
-
-    def losses(document: Document, text: str) -> Losses:
-        check = on_exact_decimals if document.census.has_exact_decimals else on_floats
-        return check(document, text)
-
-    return losses
-
-
-def _parts(text: str, seam: Seam) -> Iterator[str]:
-    start = 0
-    while start < len(text):
-        end = text.find(seam.between_rows, start + _PART)
-        is_last = end < 0
-        if is_last:
-            end = len(text)
-        if end - start > _LONGEST_PART:
-            raise TooLargeToDecode
-        yield (seam.opening if start else "") + text[start:end] + ("" if is_last else seam.closing)
-        start = end
-
-
-def _equal_in_parts(found: Collection, parts: Iterator[Any]) -> bool:
-    rest: dict[str, Any] = {}
-    done = 0
-    try:
-        for part in parts:
-            rows = part.pop(found.at[0]) if found.at else part
-            rest |= part if found.at else {}
-            if rows != found.rows[done : done + len(rows)]:
-                return False
-            done += len(rows)
-    except Exception:  # a row is too long, or a cut fell in another list than the rows
-        return False
-    return done == len(found.rows) and rest == found.rest
-
-
 def only_looks_numeric(key: str, text: str) -> bool:
     """The short hash 1234e56, or a version such as 3.10, which a number would spell otherwise."""
     is_version = re.search(r"(?i)version|release|python|tag", key) and re.fullmatch(r"[0-9]+\.[0-9]+0", text)
-    return bool(is_version or (len(text) >= 7 and re.fullmatch(r"[0-9]+e[0-9]+", text)))
-
-
-def differences(original: Any, decoded: Any) -> Losses:
-    """What kinds of thing a round trip lost."""
-    if type(original) is dict and len(original) == 1 and not isinstance(decoded, dict):
-        return ("wrapper key", *differences(next(iter(original.values())), decoded))
-    return tuple(dict.fromkeys(_differences(original, decoded)))
-
-
-def _differences(original: Any, decoded: Any) -> Iterator[str]:
-    if type(original) is dict and isinstance(decoded, dict):
-        for key, item in original.items():
-            yield from _differences(item, decoded[key]) if key in decoded else ["nulls" if item is None else "fields"]
-        if decoded.keys() - original.keys():
-            yield "absent fields"
-    elif type(original) is list and isinstance(decoded, list | tuple):
-        if len(original) != len(decoded):
-            yield "items"
-        for pair in zip(original, decoded, strict=False):
-            yield from _differences(*pair)
-    elif type(original) in (dict, list):
-        yield "nesting"
-    elif original is None:
-        yield from () if decoded is None else ["nulls"]
-    elif any(isinstance(original, kind) != isinstance(decoded, kind) for kind in (str, bool)):
-        yield "types"
-    elif original != decoded and (original == original or decoded == decoded):  # NaN differs from itself
-        yield "digits" if type(original) is ExactDecimal else "values"
+    return bool(is_version or (len(text) >= _SHORT_HASH and re.fullmatch(r"[0-9]+e[0-9]+", text)))

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from axibench.formats import toon
-from axibench.formats.base import Appetite, Document, Format, Indentation, Losses
-from axibench.formats.json import compact
+from axibench.formats.base import Appetite, Document, Format, Indentation, Losses, Specimen, Stretches
+from axibench.formats.compact import compact
 from axibench.formats.sheet import cell, spell, uniform_columns
+from axibench.formats.toon import TOON
+from axibench.model.losses import Loss
 from axibench.model.shape import is_error, is_rows, wrapper_key
-
-_TOON = toon.FORMATS[0]
 
 
 def _one_line(text: str) -> str:
@@ -47,8 +46,11 @@ def _nested(value: Any, indent: str) -> list[str]:
     lines = []
     for item in value:
         text = _inline(item)
-        first, *others = [text] if text is not None else _nested(item, indent + "  " * (type(item) is list))
-        lines += [f"{indent}- {first.lstrip() if text is None else first}", *others]
+        if text is not None:
+            lines.append(f"{indent}- {text}")
+            continue
+        first, *others = _nested(item, indent + "  " if type(item) is list else indent)
+        lines += [f"{indent}- {first.lstrip()}", *others]
     return lines
 
 
@@ -91,7 +93,7 @@ def _markdown_kv(document: Document) -> str:
 def stated_losses(document: Document, text: str) -> Losses:
     """With no quotes, 42 and "42" look alike, and so do a list and a text with commas."""
     nested = list in document.census.types and document.census.nodes > 1 and not _only_rows(document)
-    return ("types", "nesting") if nested else ("types",)
+    return (Loss.TYPES, Loss.NESTING) if nested else (Loss.TYPES,)
 
 
 def _only_rows(document: Document) -> bool:
@@ -101,23 +103,31 @@ def _only_rows(document: Document) -> bool:
 
 
 def _hybrid(document: Document) -> Format:
-    return _TOON if document.collection and document.collection.rows and not is_error(document.value) else _PLAIN
+    return TOON if document.collection and document.collection.rows and not is_error(document.value) else _PLAIN
 
 
 def _hybrid_losses(document: Document, text: str) -> Losses:
     return (_hybrid(document).losses or stated_losses)(document, text)
 
 
-_APPETITE = Appetite(Indentation.OUTLINE, 65)
-_PLAIN = Format("plain", _plain, stated_losses, appetite=_APPETITE)
+def _scan(specimen: Specimen) -> Stretches:
+    from axibench.formats.anatomy.lines import scan_lines
+
+    return scan_lines(specimen.text, specimen.root, sections=True)
+
+
+_APPETITE = Appetite(Indentation.OUTLINE, node_bytes=65)  # each line is kept until all are joined
+_PLAIN = Format("plain", _plain, stated_losses, appetite=_APPETITE, scan=_scan)
 FORMATS = [
     _PLAIN,
-    Format("markdown-kv", _markdown_kv, stated_losses, appetite=_APPETITE),
+    Format("markdown-kv", _markdown_kv, stated_losses, appetite=_APPETITE, scan=_scan),
     Format(
         "hybrid",
         lambda document: _hybrid(document).encode(document),
         _hybrid_losses,
         states_count=lambda document: _hybrid(document).states_count(document),
         appetite=_APPETITE._replace(indentation=Indentation.HEADED),
+        reference=TOON.reference,
+        scan=_scan,
     ),
 ]

@@ -6,8 +6,9 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from axibench.formats.base import Appetite, Document, Losses, Room
-from axibench.formats.json import compact
+from axibench.formats.compact import compact
 from axibench.model.errors import Unsupported
+from axibench.model.losses import Loss
 from axibench.model.shape import is_rows, wrapper_key
 
 
@@ -18,6 +19,8 @@ class Absent:
 ABSENT = Absent()
 _COLUMN_BYTES = 600  # its name and its list, in the sheet and in each copy
 _CELL_BYTES = 32  # even if empty: a pointer in the sheet, and in each copy that is spelled or read back
+_FEW_CELLS = 100_000  # quick to write, however many are empty
+_CELLS_FOR_EACH_VALUE = 20  # past this, the table grows as the square of the payload
 APPETITE = Appetite(node_bytes=70)  # each cell is spelled before the rows are joined
 
 
@@ -28,17 +31,27 @@ class Sheet(NamedTuple):
     losses: Losses  # of structure, whatever the cells are written in
 
 
-def lay_out(document: Document) -> Sheet:
+def sheet_of(document: Document) -> Sheet:
+    """Raises Unsupported for a value that has no rows."""
+    return document.once(_lay_out)
+
+
+def _lay_out(document: Document) -> Sheet:
     value, found = document.value, document.collection
     losses: list[str] = []
     rest: dict[str, Any] = {}
     if found:
         rows, rest = found.rows, found.rest
-        losses += ["wrapper key"] * bool(found.at) + ["nesting"] * bool(rest)
+        if found.at:
+            losses.append(Loss.WRAPPER_KEY)
+        if rest:
+            losses.append(Loss.NESTING)
     elif type(value) is dict:
         wrapper = wrapper_key(value) if len(value) == 1 and "error" not in value else None
         rows = [value[wrapper] if wrapper else value]
-        losses += ["wrapper key"] * bool(wrapper) + ["nesting"]  # one object reads as a list of one
+        if wrapper:
+            losses.append(Loss.WRAPPER_KEY)
+        losses.append(Loss.NESTING)  # one object reads as a list of one
     else:
         raise Unsupported("a single value has no rows")
     if not rows:
@@ -46,18 +59,19 @@ def lay_out(document: Document) -> Sheet:
     if not is_rows(rows):
         if not {dict, list}.isdisjoint(map(type, rows)):
             raise Unsupported("its rows are not all objects")
-        return Sheet([found.at[-1] if found and found.at else "value"], [rows], rest, ("nesting",))
+        return Sheet([found.at[-1] if found and found.at else "value"], [rows], rest, (Loss.NESTING,))
     if document.room and len(rows[0]) * _COLUMN_BYTES > document.room.free:
         raise Unsupported(f"its {len(rows[0]):,} columns would take more memory than the limit leaves")
     columns = uniform_columns(rows)
     if columns is None:
         columns = _ragged_columns(rows, document.room)
-        losses.append("absent fields")
+        losses.append(Loss.ABSENT_FIELDS)
     if not columns:
         raise Unsupported("its rows have no fields")
     if any(not {dict, list}.isdisjoint(map(type, column)) for column in columns.values()):
-        columns = _flattened(columns) if rows[1:] else columns  # in a lone object, a nested key may be data
-        losses.append("nesting")
+        if len(rows) > 1:  # in a lone object, a nested key may be data
+            columns = _flattened(columns)
+        losses.append(Loss.NESTING)
     return Sheet(list(columns), list(columns.values()), rest, tuple(dict.fromkeys(losses)))
 
 
@@ -73,7 +87,7 @@ def uniform_columns(rows: list[Any]) -> dict[str, list[Any]] | None:
 
 def _ragged_columns(rows: list[Any], room: Room | None) -> dict[str, list[Any]]:
     names = dict.fromkeys(chain.from_iterable(rows))
-    if len(names) * len(rows) > max(100_000, 20 * sum(map(len, rows))):
+    if len(names) * len(rows) > max(_FEW_CELLS, _CELLS_FOR_EACH_VALUE * sum(map(len, rows))):
         raise Unsupported("its rows share so few fields that over 95% of the cells would be empty")
     if room and len(names) * len(rows) * _CELL_BYTES > room.free:
         raise Unsupported(f"its {len(names) * len(rows):,} cells would take more memory than the limit leaves")
@@ -98,7 +112,9 @@ def cell(value: Any, string: Callable[[str], str] = str, null: str = "") -> str:
         return "true" if value else "false"
     if kind is dict or kind is list:
         return string(compact(value) if value else str(value))  # the encoder is slow to start
-    return null if value is None else "" if value is ABSENT else str(value)
+    if value is None:
+        return null
+    return "" if value is ABSENT else str(value)
 
 
 def spell(column: list[Any], string: Callable[[str], str] = str, null: str = "") -> list[str]:

@@ -5,16 +5,40 @@ from typing import Any
 
 import toons
 
-from axibench.formats.base import Appetite, Document, Format, Indentation, Losses, by_decoding, only_looks_numeric
+from axibench.formats.base import (
+    Appetite,
+    Document,
+    Exactness,
+    Format,
+    Indentation,
+    Losses,
+    Specimen,
+    Stretches,
+    only_looks_numeric,
+)
+from axibench.formats.reading import Claim, Parsed, Reader, Sample
+from axibench.formats.round_trip import by_decoding
 from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
 from axibench.model.errors import AxibenchError
+from axibench.model.losses import Loss
 from axibench.model.numbers import ExactDecimal, decimal_of
 from axibench.model.payload import too_deep
 
+_SUFFIXES = ("toon",)
+_BYTES_FOR = {"[": 104, "\n": 250, ",": 70}  # measured on CPython 3.13
 HINT_BLOCK = r"(?m)^help\[(\d+)\]:(.*(?:\n(?:[ \t]+|- ).*)*)"
+# What YAML gives a meaning to, and TOON would leave as part of a string.
+_ONLY_YAML = (
+    r"(?m): (?:'.*'|~|[|>][-+]?|\*\w+|&\S+ [\[{!].*|!\S+ .*"
+    r"|True|False|TRUE|FALSE|Null|NULL|-?\.inf|\.nan|0[xo]\w+)$"
+    r"|^ *(?:<<:|'|\? )"  # a merge, and keys that TOON would put in double quotes
+    r'|^(?! *")[^:\n]*+:(?=\S).*: '  # a key with a colon in it
+)
+# A `#` that is set off by more than a space, or that follows anything but words.
+_PLAINLY_A_COMMENT = r"""(?::|: (?:[-+.\d]+|(?i:true|false|null)|~|[|>][-+]?|[*&]\w+)|["'\]} \t]) # """
 
 
-def _format(name: str, delimiter: str) -> Format:
+def _format(name: str, delimiter: str, variant_of: str | None = None) -> Format:
     def dump(value: Any, floats: set[float]) -> str:
         if all(1e-6 <= abs(number) < 2**53 for number in floats if number):
             return toons.dumps(value, delimiter=delimiter)
@@ -33,7 +57,12 @@ def _format(name: str, delimiter: str) -> Format:
         name,
         encode,
         _losses,
-        states_count=lambda document: list in document.census.types,
+        states_count=_states_count,
+        reference="python-toon",
+        suffixes=() if variant_of else _SUFFIXES,
+        scan=_scan,
+        exactness=Exactness.BY_DESIGN,
+        variant_of=variant_of,
         appetite=Appetite(Indentation.HEADED),
     )
 
@@ -46,7 +75,7 @@ def _losses(document: Document, text: str) -> Losses:
     found = check(document, text)
     # python-toon writes these as the integers that they are in binary: 6.369378175777078e16 ends in 784.
     large = (number for number in census.floats if 2**53 <= abs(number) < 1e21)
-    return (*found, "digits") if any(decimal_of(number) != int(number) for number in large) else found
+    return (*found, Loss.DIGITS) if any(decimal_of(number) != int(number) for number in large) else found
 
 
 def _canonical(number: ExactDecimal) -> str:
@@ -121,4 +150,54 @@ def read(text: str) -> Any:
     return {**members, "help": [hint for block in blocks for hint in hints_of(block)]}
 
 
-FORMATS = [_format("toon", ","), _format("toon-tab", "\t"), _format("toon-pipe", "|")]
+def _parse(text: str, guessing: bool) -> Parsed:
+    return Parsed(read(text), "toon", has_comments=has_comments(text))
+
+
+def _claim(sample: Sample) -> Claim:
+    if sample.opens_with_counted_header:
+        return Claim.SURE
+    if not sample.opens_as_outline:
+        return Claim.NO
+    if sample.has_counted_header:
+        at_margin = re.search(r"(?m)^[\w.]+\[\d+\](?:\{.*\})?:", sample.text)
+        return Claim.SURE if at_margin or _READER.can_read(sample.text) else Claim.NO
+    return Claim.SURE if _is_plain_toon(sample.text) else Claim.NO
+
+
+def _is_plain_toon(text: str) -> bool:
+    """TOON without arrays is nearly YAML, but YAML would drop the `#12` of `title: Fix #12`."""
+    if re.search(r"(?m)^ *(?:-|#)", text) or re.search(_ONLY_YAML, text) or re.search(_PLAINLY_A_COMMENT, text):
+        return False
+    try:
+        value = toons.loads(text)
+    except ValueError:
+        return False
+    if type(value) is not dict:
+        return False
+    # An AXI tool's `key: value` lines are unquoted, colons and all. A key with nothing after it is YAML's null.
+    flat = not re.search(r"(?m)^ |:$|: [\[{]|^[^:\n]* [^:\n]* [^:\n]*:", text)
+    return flat or (toons.dumps(value) == text.strip("\n") and not re.search(r"(?m)^( *)\S+:$(?!\n\1 )", text))
+
+
+def _doubts(sample: Sample, parsed: Parsed) -> tuple[str, ...]:
+    if " # " not in sample.text or sample.has_counted_header:
+        return ()
+    line = sample.text.count("\n", 0, sample.text.index(" # ")) + 1
+    return (f"read as TOON, where the # on line {line} is text; in a file named .yaml it could start a comment",)
+
+
+def _states_count(document: Document) -> bool:
+    return list in document.census.types
+
+
+def _scan(specimen: Specimen) -> Stretches:
+    from axibench.formats.anatomy.lines import scan_lines
+
+    return scan_lines(specimen.text, specimen.root)
+
+
+_READER = Reader("toon", _parse, _BYTES_FOR, _claim, _SUFFIXES, _scan, _states_count, doubts=_doubts)
+READERS = [_READER]
+TOON = _format("toon", ",")
+FORMATS = [TOON, _format("toon-tab", "\t", variant_of="toon"), _format("toon-pipe", "|", variant_of="toon")]

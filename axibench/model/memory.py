@@ -1,6 +1,7 @@
 """The limits on memory, and the refusal of a text whose value alone would pass them."""
 
 import re
+from collections.abc import Mapping
 
 from axibench.model.errors import AxibenchError
 
@@ -10,25 +11,14 @@ MODEST_PAYLOAD = 8 * 2**20  # bytes
 MODEST_MEMORY = 600 * MB  # for a payload of up to that size
 VALUE_MEMORY = 1400 * MB  # leaves room for the program and one format
 
-# By syntax, the bytes that reading takes for each mark in the text. Measured on CPython 3.13.
-_CELLS = {"\n": 330, ",": 90, "\t": 90, ";": 90}
-_BYTES_FOR = {
-    "json": {"[": 104, "{": 80, '{"': 60, ":": 60, ",": 28, '"': 10, "\n": 8},
-    "yaml": {"[": 104, "{": 140, "- ": 70, ":": 110, ",": 40},
-    "toon": {"[": 104, "\n": 250, ",": 70},
-    "toml": {"\n[": 900, "[": 200, "{": 300, "=": 150, ",": 60},
-    "csv": _CELLS,
-    "tsv": _CELLS,
-}
-_BYTES_FOR["jsonl"] = _BYTES_FOR["json"]
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _BLOCK = 2**20  # characters searched at a time
 
 
-def require_room_to_read(text: str, syntax: str) -> None:
+def require_room_to_read(text: str, weights: Mapping[str, int]) -> None:
+    """`weights` gives the bytes that reading takes for each mark in the text."""
     if len(text) <= MODEST_PAYLOAD:
         return
-    weights = _BYTES_FOR[syntax]
     need = sum(text.count(mark) * weight for mark, weight in weights.items())
     if need > VALUE_MEMORY:  # marks inside strings cost nothing, but take longer to tell apart
         need = _outside_strings(text, weights)
@@ -40,7 +30,7 @@ def require_room_to_read(text: str, syntax: str) -> None:
         )
 
 
-def _outside_strings(text: str, weights: dict[str, int]) -> int:
+def _outside_strings(text: str, weights: Mapping[str, int]) -> int:
     need = 0
     for block in re.finditer(rf'(?:[^"]{{1,64}}+|{_STRING}){{1,{_BLOCK // 64}}}+', text):
         bare = re.sub(_STRING, '""', block[0])

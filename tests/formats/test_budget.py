@@ -14,9 +14,10 @@ import axibench
 from axibench import formats
 from axibench.analyses.matrix import render
 from axibench.formats import budget, pieces
-from axibench.formats.base import Document, Room, by_decoding
+from axibench.formats.base import Document, Room
 from axibench.formats.delimited import reader as delimited
 from axibench.formats.extent import extent_of
+from axibench.formats.round_trip import by_decoding
 from axibench.model import memory
 from axibench.tokenizers import claude, openai
 

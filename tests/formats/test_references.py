@@ -15,9 +15,9 @@ from markdown_it import MarkdownIt
 import axibench
 from axibench import formats
 from axibench.analyses.matrix import render
-from axibench.formats import base, pieces
-from axibench.formats import json as json_format
+from axibench.formats import pieces, round_trip
 from axibench.formats.base import Document
+from axibench.formats.json import format as json_format
 from axibench.formats.yaml import reader as yaml_reader
 from axibench.formats.yaml import writer as yaml_format
 from tests.support import CORPUS, flat_rows, needs_shared, typed, values
@@ -89,7 +89,7 @@ def test_toml_has_tomli_ws_bytes(value):
 def test_long_lists_are_written_and_checked_in_parts_to_the_same_effect(dataset, name, rest, monkeypatch):
     value = {"total": 40} | axibench.generate(dataset, rows=40) | rest if rest else axibench.generate(dataset, rows=40)
     whole = written(value, name)
-    monkeypatch.setattr(base, "_PART", 200)
+    monkeypatch.setattr(round_trip, "_PART", 200)
     monkeypatch.setattr(pieces, "PIECE", 70)
     assert written(value, name) == whole
     assert formats.resolve(name).losses(Document(value | {"more": 1}), whole[0]) == ("fields",)

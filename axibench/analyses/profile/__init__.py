@@ -11,7 +11,8 @@ from axibench.analyses.profile import breakdown, schema, what_if
 from axibench.analyses.profile.changes import aligned, field_changes
 from axibench.analyses.profile.parts import Parts, Subject, record_of, take_apart
 from axibench.analyses.profile.traits import traits
-from axibench.formats.anatomy import Anatomy, dissect, marks
+from axibench.formats.anatomy import marks
+from axibench.formats.anatomy.dissection import Anatomy, dissect
 from axibench.formats.base import Document, Format
 from axibench.model.columns import change, share
 from axibench.model.errors import UsageError
@@ -67,7 +68,10 @@ def profile(
 def before_and_after(old: Subject, new: Subject, tokenizer: Tokenizer, about: dict[str, Any]) -> Result:
     first, second = (take_apart(subject, tokenizer, savings=subject is new) for subject in (old, new))
     was, now = first.own_by_path(), second.own_by_path()
-    if record_of(first.root).path != record_of(second.root).path and record_of(first.root).name == record_of(second.root).name == "[]":
+    if (
+        record_of(first.root).path != record_of(second.root).path
+        and record_of(first.root).name == record_of(second.root).name == "[]"
+    ):
         was = aligned(was, record_of(first.root).path, record_of(second.root).path)
     changes = field_changes(was, now)
     totals = first.occupied.total, second.occupied.total

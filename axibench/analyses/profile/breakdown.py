@@ -13,7 +13,8 @@ from functools import cache
 from itertools import accumulate, chain, pairwise, repeat
 from typing import NamedTuple
 
-from axibench.formats.anatomy import Anatomy, marks
+from axibench.formats.anatomy import marks
+from axibench.formats.anatomy.dissection import Anatomy
 from axibench.model.fields import Field
 from axibench.tokenizers.base import Tokenizer
 

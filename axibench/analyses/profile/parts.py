@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from axibench import cuts
 from axibench.analyses.profile import breakdown
-from axibench.formats.anatomy import Anatomy, dissect
+from axibench.formats.anatomy.dissection import Anatomy, dissect
 from axibench.formats.base import Document
 from axibench.model.fields import Field, field_tree
 from axibench.model.payload import Payload

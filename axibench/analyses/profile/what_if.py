@@ -7,7 +7,8 @@ from axibench import cuts, formats
 from axibench.analyses.matrix import Cell, Spread, measure
 from axibench.analyses.profile.breakdown import present, without
 from axibench.formats import AS_GIVEN
-from axibench.formats.anatomy import Anatomy, marks
+from axibench.formats.anatomy import marks
+from axibench.formats.anatomy.dissection import Anatomy
 from axibench.formats.base import Format
 from axibench.model.columns import change
 from axibench.model.errors import AxibenchError
@@ -67,7 +68,10 @@ def for_value(
 
     def stage(label: str, name: str, cell: Cell, loses: str = NOTHING) -> Stage:
         return Stage(
-            label, name, cell.tokens[tokenizer.name], ", ".join(cell.verdict.losses) or NOTHING if loses == NOTHING else loses
+            label,
+            name,
+            cell.tokens[tokenizer.name],
+            ", ".join(cell.verdict.losses) or NOTHING if loses == NOTHING else loses,
         )
 
     def recount(value: Any, step: _Step, chosen: Format = working) -> Stage | None:

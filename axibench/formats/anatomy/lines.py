@@ -5,11 +5,14 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from axibench.formats.anatomy import marks
-from axibench.formats.anatomy.marks import COMMENT, HEADER, HINT, KEY, STRING, Stretches, gap, plain, scalar, unquoted
+from axibench.formats.anatomy.marks import COMMENT, HEADER, HINT, KEY, STRING, gap, plain, scalar, unquoted
+from axibench.formats.base import Stretches
 from axibench.model.fields import Field
 
 _MEMBER = re.compile(rf'({STRING}|[^"\[\n]*?)(\[\d+(:?)([|\t]?)\](\{{.*?\}})?)?(:(?: |$))')
 _LEAD = re.compile(r"( *)((?:-(?: |$))*)")
+# Indents left of the margin, so that no line closes these levels by its own indent.
+_DOCUMENT, _SECTION = -2, -1
 
 
 class _Level(NamedTuple):
@@ -22,14 +25,15 @@ class _Level(NamedTuple):
 
 def scan_lines(text: str, root: Field, sections: bool = False, prefix: str = "") -> Stretches:
     """With `sections`, a heading or a bare `name:` also covers the unindented lines below it."""
-    stack = [_Level(-2, root)]
+    stack = [_Level(_DOCUMENT, root)]
     hints = root.member("help")
     lines = text.split("\n")
     for number, line in enumerate(lines):
-        start = marks.NEWLINE * bool(number) + plain(prefix, marks.PUNCTUATION)
+        line_break = marks.NEWLINE if number else ""
+        start = line_break + plain(prefix, marks.PUNCTUATION)
         line = line[len(prefix) :]
         if sections and line.startswith("## "):
-            stack[1:] = [_Level(-1, root.member(unquoted(line[3:])))]
+            stack[1:] = [_Level(_SECTION, root.member(unquoted(line[3:])))]
             yield stack[1].field, start + plain(line, HEADER)
             continue
         spaces, dashes = _LEAD.match(line).groups()  # type: ignore[union-attr]
@@ -37,7 +41,8 @@ def scan_lines(text: str, root: Field, sections: bool = False, prefix: str = "")
         if not sections and not prefix and line.startswith("#", indent):
             yield root, start + marks.INDENT * indent + plain(line[indent:], COMMENT)
             continue
-        while line and stack[-1].indent >= indent + bool(dashes):  # a list may stand at its key's own indent
+        closed_from = indent + 1 if dashes else indent  # a list may stand at its key's own indent
+        while line and stack[-1].indent >= closed_from:
             stack.pop()
         level, start = stack[-1], start + marks.INDENT * indent
         if level.field is hints and hints is not root:
@@ -52,7 +57,7 @@ def scan_lines(text: str, root: Field, sections: bool = False, prefix: str = "")
             below = lines[number + 1] if number + 1 < len(lines) else " "
             opens_section = sections and indent == 0 and line.endswith(":") and not below.startswith((" ", "-"))
             rest = line[len(spaces + dashes) :]
-            yield from _member(rest, field, start + gap(dashes), stack, -1 if opens_section else indent, hints)
+            yield from _member(rest, field, start + gap(dashes), stack, _SECTION if opens_section else indent, hints)
 
 
 def _member(line: str, parent: Field, start: str, stack: list[_Level], indent: int, hints: Field) -> Stretches:
@@ -85,10 +90,13 @@ def _header(names: str, delimiter: str, table: Field, keyed: bool, columns: list
     yield table, HEADER
     for lead, name, opens in re.findall(rf'([{delimiter}]?)(?:({STRING}|[^{{}}"{delimiter}]+)(\{{?)|\}})', names[1:]):
         if not name:
-            yield groups.pop() if groups[1:] else table, HEADER * (len(lead) + 1)
+            yield groups.pop() if len(groups) > 1 else table, HEADER * (len(lead) + 1)
             continue
         field = groups[-1].member(unquoted(name))
-        (groups if opens else columns).append(field)
+        if opens:
+            groups.append(field)
+        else:
+            columns.append(field)
         yield field, plain(lead + name + opens, HEADER)
 
 
@@ -102,7 +110,8 @@ def _row(line: str, level: _Level, start: str) -> Stretches:
         yield level.field.element(), start
     cells = re.findall(rf"(?:^|[{level.delimiter}])({STRING}(?![^{level.delimiter}])|[^{level.delimiter}]*)", line)
     for at, (cell, field) in enumerate(zip(cells, chain(columns, repeat(columns[-1])), strict=False)):
-        yield field, marks.PUNCTUATION * bool(at) + scalar(cell)
+        separator = marks.PUNCTUATION if at else ""
+        yield field, separator + scalar(cell)
 
 
 def _under(entry: Field, column: Field, table: Field) -> Field:

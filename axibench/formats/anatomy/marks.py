@@ -1,10 +1,7 @@
 """The letters that label a text, one for each of its UTF-8 bytes, and what every scanner labels alike."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
-
-from axibench.model.fields import Field
 
 KEY, VALUE, QUOTE, INDENT, NEWLINE, PUNCTUATION, HEADER, HINT, COMMENT, COLOUR = "kvqinphtmc"
 LINE, PADDING, BOX, REPEAT = "lsbr"
@@ -25,9 +22,6 @@ NAMES = {
     REPEAT: "repeated lines",
 }
 STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
-
-# A scanner yields the whole text in order, as stretches: the field that owns each, and its letters.
-Stretches = Iterator[tuple[Field, str]]
 
 
 def plain(text: str, letter: str) -> str:
@@ -61,7 +55,7 @@ def gap(text: str) -> str:
 def unquoted(text: str) -> str:
     """A key's name."""
     if not text.startswith('"') or "\\" not in text:
-        return text[1:-1] if text[:1] in "\"'" and text[1:] else text
+        return text[1:-1] if len(text) > 1 and text[0] in "\"'" else text
     import json
 
     try:

@@ -1,8 +1,10 @@
 """The scanner for text that holds no value, such as a log or a padded table."""
 
 import re
+from itertools import cycle
 
-from axibench.formats.anatomy.marks import BOX, LINE, NEWLINE, PADDING, REPEAT, Stretches, plain
+from axibench.formats.anatomy.marks import BOX, LINE, NEWLINE, PADDING, REPEAT, plain
+from axibench.formats.base import Stretches
 from axibench.model.fields import Field
 
 # One space between words is no padding. A rule or border may be drawn in ASCII too.
@@ -16,8 +18,6 @@ def scan_prose(text: str, root: Field) -> Stretches:
             yield root, REPEAT + plain(line, REPEAT)
             continue
         seen.add(line)
-        parts = enumerate(_PARTS.split(line))
-        yield (
-            root,
-            NEWLINE * bool(number) + "".join(plain(part, (LINE, PADDING, BOX)[at % 3]) for at, part in parts if part),
-        )
+        parts = zip(_PARTS.split(line), cycle((LINE, PADDING, BOX)))
+        line_break = NEWLINE if number else ""
+        yield root, line_break + "".join(plain(part, letter) for part, letter in parts if part)

@@ -4,27 +4,28 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from axibench.formats.base import Document, Format, Losses, joined
+from axibench.formats.base import Document, Losses, joined
 from axibench.formats.delimited import reader as delimited_reader
 from axibench.formats.delimited.layout import DELIMITERS, is_blank
 from axibench.formats.outline import member_lines
-from axibench.formats.recognise import tidied
-from axibench.formats.sheet import ABSENT, APPETITE, Sheet, spell
+from axibench.formats.reading import tidied
+from axibench.formats.sheet import ABSENT, Sheet, sheet_of, spell
 from axibench.model.errors import AxibenchError
+from axibench.model.losses import Loss
 
 
-def _format(name: str, delimiter: str) -> Format:
-    def encode(document: Document) -> str:
-        return _preamble(document.sheet) + _write(document.sheet, delimiter)
-
-    def losses(document: Document, text: str) -> Losses:
-        table = text[len(_preamble(document.sheet)) :]
-        return tuple(dict.fromkeys([*document.sheet.losses, *_read_back(document.sheet, table, delimiter)]))
-
-    return Format(name, encode, losses, appetite=APPETITE)
+def dump(document: Document, delimiter: str) -> str:
+    sheet = sheet_of(document)
+    return preamble(sheet) + _write(sheet, delimiter)
 
 
-def _preamble(sheet: Sheet) -> str:
+def losses(document: Document, text: str, delimiter: str) -> Losses:
+    sheet = sheet_of(document)
+    table = text[len(preamble(sheet)) :]
+    return tuple(dict.fromkeys([*sheet.losses, *_read_back(sheet, table, delimiter)]))
+
+
+def preamble(sheet: Sheet) -> str:
     return "".join(f"# {line}\n" for line in member_lines(sheet.rest))
 
 
@@ -55,9 +56,9 @@ def _read_back(sheet: Sheet, text: str, delimiter: str) -> Iterator[str]:
     except AxibenchError:
         table = None
     if table is None or table.names != sheet.names:
-        yield "field names" if "\0" not in text else "values"
+        yield Loss.FIELD_NAMES if "\0" not in text else Loss.VALUES
         if any(None in column for column in sheet.columns):
-            yield "nulls"
+            yield Loss.NULLS
         return
     for written, read in zip(sheet.columns, table.columns, strict=True):
         if written != read:
@@ -66,17 +67,16 @@ def _read_back(sheet: Sheet, text: str, delimiter: str) -> Iterator[str]:
 
 def _cell_losses(written: list[Any], read: list[Any]) -> Iterator[str]:
     if len(written) != len(read):
-        yield "items"
+        yield Loss.ITEMS
         return
     changes = {(type(old), type(new)) for old, new in zip(written, read, strict=True) if old != new}
     if any(old is type(None) for old, _ in changes):
-        yield "nulls"
+        yield Loss.NULLS
     changes = {(old, new) for old, new in changes if old not in _STRUCTURAL}
     if any(old is not new for old, new in changes):
-        yield "types"
+        yield Loss.TYPES
     if any(old is new for old, new in changes):
-        yield "values"
+        yield Loss.VALUES
 
 
 _STRUCTURAL = (type(None), type(ABSENT), dict, list)  # cells whose change has a name of its own
-FORMATS = [_format("csv", ","), _format("tsv", "\t")]

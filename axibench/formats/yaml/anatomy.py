@@ -4,7 +4,8 @@ import re
 
 import yaml
 
-from axibench.formats.anatomy.marks import COMMENT, KEY, VALUE, Stretches, gap, plain, scalar
+from axibench.formats.anatomy.marks import COMMENT, KEY, VALUE, gap, plain, scalar
+from axibench.formats.base import Stretches
 from axibench.formats.yaml.reader import BLOCK_COMMENT, events, key_of, tag_of
 from axibench.model.fields import Field
 

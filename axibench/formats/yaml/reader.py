@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from axibench.formats.base import only_looks_numeric
-from axibench.formats.json import duplicate_key
+from axibench.formats.compact import duplicate_key
 from axibench.formats.yaml.tags import CORE_PREFIX, short_name
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.numbers import number_from

@@ -7,7 +7,8 @@ from typing import Any
 
 from axibench import native
 from axibench.formats import pieces
-from axibench.formats.base import Appetite, Document, Format, Indentation, Losses, Seam, by_decoding, by_digits
+from axibench.formats.base import Document, Losses
+from axibench.formats.round_trip import Seam, by_decoding, by_digits
 from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
 from axibench.model.numbers import ExactDecimal
 from axibench.model.shape import Keys
@@ -63,7 +64,7 @@ def _emit_in_pieces(document: Document, change: Callable[[Any], Any], width: int
     return "".join(parts)
 
 
-def _dump(document: Document, width: int) -> str:
+def dump(document: Document, width: int) -> str:
     if not document.census.has_exact_decimals:
         return _dump_in_disguise(document, width)
     marked = Document(with_stand_ins(document.value, _as_float), document.census)
@@ -93,7 +94,9 @@ def _dump_in_disguise(document: Document, width: int) -> str:
     hide = str.maketrans(disguises)
 
     def disguise(string: str) -> str:
-        return quoting + string if string in numbers else string if string.isascii() else string.translate(hide)
+        if string in numbers:
+            return quoting + string
+        return string if string.isascii() else string.translate(hide)
 
     text = _emit_in_pieces(document, lambda value: _with_strings(value, disguise), width).replace(quoting, "")
     reveal = {stand_in: letter for letter, stand_in in disguises.items()}
@@ -119,16 +122,9 @@ def _seam(text: str, at: Keys) -> Seam:
 _untagged_losses = by_digits(by_decoding(_decode, _seam), by_decoding(lambda text: load_exactly(_decode, text), _seam))
 
 
-def _losses(document: Document, text: str) -> Losses:
+def losses(document: Document, text: str) -> Losses:
     if not document.census.has_tags:
         return _untagged_losses(document, text)
     from axibench.formats.yaml import reader as yaml_reader
 
     return by_decoding(yaml_reader.read)(document, text)
-
-
-_APPETITE = Appetite(Indentation.BLOCKS)
-FORMATS = [
-    Format("yaml", lambda document: _dump(document, 2**31 - 1), _losses, keeps_tags=True, appetite=_APPETITE),
-    Format("yaml-folded", lambda document: _dump(document, 80), _losses, keeps_tags=True, appetite=_APPETITE),
-]

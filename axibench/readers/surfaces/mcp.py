@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from axibench.formats.json import compact
+from axibench.formats.compact import compact
 from axibench.model.errors import AxibenchError
 from axibench.model.surface import MCP, Command, Surface
 

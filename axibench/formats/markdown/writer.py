@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from axibench.formats.base import Document, Format, Losses, joined
+from axibench.formats.base import Document, Losses, joined
 from axibench.formats.outline import member_lines
-from axibench.formats.sheet import ABSENT, APPETITE, spell
+from axibench.formats.sheet import ABSENT, sheet_of, spell
+from axibench.model.losses import Loss
 
 
 def _in_line(text: str) -> str:
@@ -15,7 +16,7 @@ def _in_line(text: str) -> str:
 
 
 def _in_cell(text: str) -> str:
-    padding = " " * text.endswith("\\")  # or it would escape the border of a tight table
+    padding = " " if text.endswith("\\") else ""  # or it would escape the border of a tight table
     return _in_line(text.replace("\\", "\\\\").replace("|", "\\|")) + padding
 
 
@@ -25,33 +26,40 @@ def _cells(column: list[Any], escape: Callable[[str], str], null: str = "") -> l
 
 
 def _under_preamble(document: Document, lines: Iterable[str]) -> str:
-    above = member_lines(document.sheet.rest)
+    above = member_lines(sheet_of(document).rest)
     return joined(chain(above, [""], lines) if above else lines)
 
 
 def table_rows(document: Document, rule: str = "-") -> Iterator[tuple[str, ...]]:
     """The header, the rule under it, and each row."""
-    sheet = document.sheet
+    sheet = sheet_of(document)
     head = [tuple(map(_in_cell, sheet.names)), (rule,) * len(sheet.names)]
     return chain(head, zip(*(_cells(column, _in_cell) for column in sheet.columns), strict=True))
 
 
-def _table(name: str, gap: str, rule: str) -> Format:
+def table_encoder(gap: str, rule: str) -> Callable[[Document], str]:
     def encode(document: Document) -> str:
-        line = "|" + f"{gap}%s{gap}|" * len(document.sheet.names)
+        line = "|" + f"{gap}%s{gap}|" * len(sheet_of(document).names)
         return _under_preamble(document, map(line.__mod__, table_rows(document, rule)))
 
-    def losses(document: Document, text: str) -> Losses:
-        nulls = any(None in column for column in document.sheet.columns)
-        return ("types", *["nulls"] * nulls, *document.sheet.losses)
+    return encode
 
-    return Format(name, encode, losses, appetite=APPETITE)
+
+def table_losses(document: Document, text: str) -> Losses:
+    sheet = sheet_of(document)
+    if any(None in column for column in sheet.columns):
+        return (Loss.TYPES, Loss.NULLS, *sheet.losses)
+    return (Loss.TYPES, *sheet.losses)
+
+
+def list_losses(document: Document, text: str) -> Losses:
+    return (Loss.FIELD_NAMES, Loss.TYPES, *sheet_of(document).losses)
 
 
 def list_columns(document: Document) -> list[list[str]]:
     """A field that some rows lack is named, since its place would not tell."""
     columns: list[list[str]] = []
-    for name, column in zip(document.sheet.names, document.sheet.columns, strict=True):
+    for name, column in zip(sheet_of(document).names, sheet_of(document).columns, strict=True):
         cells = _cells(column, _in_line, "null")
         if ABSENT in column:
             label = _in_line(name)
@@ -66,7 +74,7 @@ def list_columns(document: Document) -> list[list[str]]:
     return columns
 
 
-def _list(document: Document) -> str:
+def dump_list(document: Document) -> str:
     """`- #1 title — state (the, rest)`"""
     columns = list_columns(document)
     rows = zip(*columns, strict=True)
@@ -77,18 +85,8 @@ def _list(document: Document) -> str:
 
 
 def _item(fields: int) -> str:
-    rest = f" ({', '.join(['%s'] * (fields - 3))})" if fields > 3 else ""
-    return "-" + "".join([" %s", " %s", " — %s"][:fields]) + rest
-
-
-FORMATS = [
-    _table("markdown", " ", "---"),
-    _table("markdown-tight", "", "-"),
-    Format(
-        "markdown-list",
-        _list,
-        lambda document, _: ("field names", "types", *document.sheet.losses),
-        False,
-        appetite=APPETITE,
-    ),
-]
+    """The template of a line with this many fields."""
+    leading = [" %s", " %s", " — %s"][:fields]
+    others = ["%s"] * (fields - len(leading))
+    line = "-" + "".join(leading)
+    return f"{line} ({', '.join(others)})" if others else line

@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
-import tomli_w
-
 from axibench import native
-from axibench.formats.base import BARE_KEY, Appetite, Document, Format, Indentation, Seam, by_decoding, by_digits
+from axibench.formats.base import BARE_KEY, Appetite, Document, Exactness, Format, Indentation, Specimen, Stretches
+from axibench.formats.reading import Claim, Parsed, Reader, Sample
+from axibench.formats.round_trip import Seam, by_decoding, by_digits
+from axibench.formats.sheet import spell, uniform_columns
 from axibench.model.errors import AxibenchError, Unsupported
 from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_DEPTH, too_deep
@@ -25,14 +26,14 @@ def _dump(document: Document) -> str:
         raise Unsupported("it needs an object at the root")
     if type(None) in census.types:
         raise Unsupported("it has no null")
+    import tomli_w
+
     return _flat_rows(document) or tomli_w.dumps(value).removesuffix("\n")
 
 
 def _flat_rows(document: Document) -> str | None:
     """tomli-w's text for `{"name": [flat, uniform rows]}`, written a column at a time: some eight times faster."""
     from json.encoder import encode_basestring
-
-    from axibench.formats.sheet import spell, uniform_columns
 
     found = document.top_rows
     if found is None or found.rest or "\t" in document.letters or "\x7f" in document.letters:
@@ -90,4 +91,39 @@ def _dates_as_text(value: Any) -> Any:
 
 _DECODER_BYTES = 600  # for each node
 _losses = by_digits(by_decoding(_decode, _seam, _DECODER_BYTES), by_decoding(read, _seam, _DECODER_BYTES))
-FORMATS = [Format("toml", _dump, _losses, appetite=Appetite(Indentation.TABLES, node_bytes=50))]
+_BYTES_FOR = {"\n[": 900, "[": 200, "{": 300, "=": 150, ",": 60}  # measured on CPython 3.13
+
+
+def _parse(text: str, guessing: bool) -> Parsed:
+    return Parsed(read(text), "toml", has_comments=has_comments(text))
+
+
+def _claim(sample: Sample) -> Claim:
+    """A table's header, or a quoted or listed value, shows that even a broken text was meant as TOML."""
+    if not sample.opens_with_assignment:
+        return Claim.NO
+    is_plain = re.search(r'(?m)^\[.*\]$|^\S+ = ["\[]', sample.head)
+    return Claim.SURE if is_plain or _READER.can_read(sample.text) else Claim.NO
+
+
+def _scan(specimen: Specimen) -> Stretches:
+    from axibench.formats.toml.anatomy import scan_toml
+
+    return scan_toml(specimen.text, specimen.root)
+
+
+_READER = Reader("toml", _parse, _BYTES_FOR, _claim, ("toml",), _scan)
+READERS = [_READER]
+FORMATS = [
+    Format(
+        "toml",
+        _dump,
+        _losses,
+        appetite=Appetite(Indentation.TABLES, node_bytes=50),
+        reference="tomli-w",
+        suffixes=("toml",),
+        scan=_scan,
+        exactness=Exactness.BY_DESIGN,
+        is_slow=True,
+    )
+]
