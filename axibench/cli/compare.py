@@ -3,7 +3,7 @@
 from axibench.api.compare import compare
 from axibench.cli import options
 from axibench.cli.command import Call, Command, Option, Outcome
-from axibench.formats import AS_GIVEN, DEFAULTS, REGISTRY
+from axibench.formats import AS_GIVEN, DEFAULTS, WRITTEN
 
 
 def run(call: Call) -> Outcome:
@@ -22,7 +22,7 @@ def run(call: Call) -> Outcome:
 COMMAND = Command(
     "[SOURCE...] [flags]",
     f"Formats by default: {', '.join(DEFAULTS)}.\n"
-    f"On request: {', '.join(name for name in REGISTRY if name not in DEFAULTS)}.\n"
+    f"On request: {', '.join(name for name in WRITTEN if name not in DEFAULTS)}.\n"
     "With no source it compares a standard suite of generated payloads.",
     (
         "axibench compare issues.json -t o200k,cl100k",

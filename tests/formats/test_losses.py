@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 
 import axibench
-from axibench.formats import REGISTRY
+from axibench.formats import WRITTEN
 from tests.support import by, values
 
-EVERY = list(REGISTRY)
+EVERY = list(WRITTEN)
 
 
 def numbered(value, counter):

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import axibench
-from axibench.formats import REGISTRY
+from axibench.formats import WRITTEN
 from axibench.model.errors import AxibenchError
 from axibench.readers.payloads import from_text
 from tests.support import AWKWARD, by, numbers
@@ -61,7 +61,7 @@ def suffix_of(name):
 
 
 def disagreements(value):
-    for name, fidelity in by(axibench.compare(value, formats=list(REGISTRY)), "formats", "format", "fidelity").items():
+    for name, fidelity in by(axibench.compare(value, formats=list(WRITTEN)), "formats", "format", "fidelity").items():
         if fidelity != "lossless":
             continue
         text = axibench.encode(value, name) + "\n"

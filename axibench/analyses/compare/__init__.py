@@ -62,7 +62,7 @@ def compare(
         where = ("payload", "rows")[: 2 if cases[0].payload.seed is not None else 1] if cases[1:] else ()
         views.append(View("order_changes", (*where, "pair", "tokens"), 10 if where else 60, title="Order differs"))
         findings["order"] = _order_line(changes)
-    encoders = {form.name: registry.REGISTRY.get(form.name, ("", "user-supplied"))[1] for form in formats}
+    encoders = {form.name: form.reference for form in formats}
     return Result(
         "compare",
         {"tokenizers": provenance(tokenizers), "encoders": encoders},
