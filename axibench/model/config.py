@@ -1,15 +1,30 @@
 """The configuration that `audit` and `check` share, and the snapshot that `check` compares against."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
-KINDS = ("list", "detail", "empty", "error", "mutation", "hook", "home")
 HELP = "(help)"  # the help tree's name among the budgets
 TEXT = "text"  # the format of an output that holds no value
 
 
+class ScenarioKind(StrEnum):
+    """What a scenario shows of the tool."""
+
+    LIST = "list"
+    DETAIL = "detail"  # one object
+    EMPTY = "empty"  # a list with nothing in it
+    ERROR = "error"
+    MUTATION = "mutation"
+    HOOK = "hook"  # what a start-up hook prints
+    HOME = "home"  # the tool with no arguments
+
+
+KINDS = tuple(ScenarioKind)
+
+
 class Scenario(NamedTuple):
     name: str  # with its secrets masked
-    kind: str
+    kind: ScenarioKind
     command: tuple[str, ...] = ()
     file: str = ""
     max_tokens: int | None = None

@@ -31,6 +31,14 @@ class NotStructured(AxibenchError):
     """The text is prose, a log or a padded table: it can be counted and profiled, but holds no value."""
 
 
+class BrokenToon(AxibenchError):
+    """The text is meant as TOON, and does not decode."""
+
+
+class MiscountedToon(BrokenToon):
+    """An array's `[N]` is not the number of items that follow it."""
+
+
 class RunTooLong(AxibenchError):
     """A text has an unbroken run that its tokenizer cannot afford."""
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from axibench.model.config import HELP, KINDS, Config, HelpBudget, Scenario
+from axibench.model.config import HELP, KINDS, Config, HelpBudget, Scenario, ScenarioKind
 from axibench.model.errors import UsageError
 from axibench.model.secrets import MASK, known_secrets, mask_text, mask_words
 from axibench.readers.files import read_text, reading
@@ -129,6 +129,7 @@ def _scenario(given: dict[str, Any], number: int, shared: dict[str, Any], masks:
     else:
         values |= {"name": _masked_line(command), "unmasked_name": shlex.join(command)}
     values["mask"] = (*masks, *values.get("mask", ()))
+    values["kind"] = ScenarioKind(values["kind"])
     return Scenario(**shared | values)
 
 
