@@ -9,7 +9,24 @@ from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.fields import ANY_KEY, field_tree
 from axibench.model.shape import Keys, find_collection, is_rows, wrapper_key
 
-Step = tuple[str, Callable[[Any], Any]]
+_KEYS_SHOWN = 20  # in an error, which should fit on a line or two
+# Limits on the search for names like a mistyped one, so that the error is quick on a large payload.
+_ROWS_SEARCHED, _NAMES_SEARCHED = 200, 20_000
+_SUGGESTIONS = 3  # of each kind: names that end alike, and names that are spelled alike
+_LIKENESS = 0.5  # below difflib's usual 0.6, since a dotted prefix makes the right name look less alike
+_NAMES_SHOWN = 12  # where none is alike
+
+
+class Step(NamedTuple):
+    option: str  # as the user would type it
+    cut: Callable[[Any], Any]
+
+
+class Records(NamedTuple):
+    """The entries that a cut acts on."""
+
+    at: Keys  # the keys that lead from the root to them
+    rows: list[Any]
 
 
 class Cuts(NamedTuple):
@@ -19,19 +36,19 @@ class Cuts(NamedTuple):
 
     def steps(self) -> list[Step]:
         """Each cut that was asked for, named as its option, in the order they are applied."""
-        fields, length, rows = self
+        fields, length, rows = self.fields, self.truncate, self.limit
         steps: list[Step] = []
         if fields:
-            steps.append((f"--fields {','.join(fields)}", lambda value: keep_fields(value, fields)))
+            steps.append(Step(f"--fields {','.join(fields)}", lambda value: keep_fields(value, fields)))
         if length is not None:
-            steps.append((f"--truncate {length}", lambda value: truncate(value, length)))
+            steps.append(Step(f"--truncate {length}", lambda value: truncate(value, length)))
         if rows is not None:
-            steps.append((f"--limit {rows}", lambda value: limit(value, rows)))
+            steps.append(Step(f"--limit {rows}", lambda value: limit(value, rows)))
         return steps
 
     def apply(self, value: Any) -> Any:
-        for _, step in self.steps():
-            value = step(value)
+        for step in self.steps():
+            value = step.cut(value)
         return value
 
 
@@ -45,19 +62,21 @@ def select(value: Any, expression: str) -> Any:
         fix = """Write a path such as items[].metadata, with an odd key in double quotes: 'items[]."disc-max"'"""
         raise UsageError(f"--select is not usable JMESPath: {cause}", fix) from None
     if found is None or (found == [] and re.search(r"[\]*]\.", expression)):
-        names = ", ".join(islice(field_names([value]), 20))
-        start = "Start a list's path with []. " * (type(value) is list and not expression.startswith("["))
-        raise AxibenchError(f"--select {expression} matches nothing", f"{start}Its keys are: {names or 'none'}")
+        names = ", ".join(islice(field_names([value]), _KEYS_SHOWN))
+        fix = f"Its keys are: {names or 'none'}"
+        if type(value) is list and not expression.startswith("["):
+            fix = f"Start a list's path with []. {fix}"
+        raise AxibenchError(f"--select {expression} matches nothing", fix)
     return found
 
 
-def records(value: Any) -> tuple[Keys, list[Any]]:
+def records(value: Any) -> Records:
     """Where the objects that `--fields` acts on are, and those objects."""
     found = find_collection(value)
     if found:
-        return found.at, found.rows
+        return Records(found.at, found.rows)
     key = wrapper_key(value)
-    return ((key,), [value[key]]) if key else ((), [value])
+    return Records((key,), [value[key]]) if key else Records((), [value])
 
 
 def keep_fields(value: Any, fields: Sequence[str]) -> Any:
@@ -70,11 +89,18 @@ def keep_fields(value: Any, fields: Sequence[str]) -> Any:
         keys = _find(at, rows, field)
         if keys is None:
             raise _no_such_field(field, rows)
-        branch = tree
-        for key in keys[:-1]:
-            branch = branch.setdefault(key, {}) if branch.get(key, {}) is not None else {}
-        branch[keys[-1]] = None  # the whole field
+        _add_path(tree, keys)
     return _changed(value, at, lambda subject: _keep(subject, tree))
+
+
+def _add_path(tree: dict[str, Any], keys: Keys) -> None:
+    """In the tree, None stands for a whole field."""
+    branch = tree
+    for key in keys[:-1]:
+        branch = branch.setdefault(key, {})
+        if branch is None:  # a field above this one is already kept whole
+            return
+    branch[keys[-1]] = None
 
 
 def has_field(value: Any, field: str) -> bool:
@@ -95,7 +121,7 @@ def truncate(value: Any, length: int) -> Any:
 def limit(value: Any, rows: int) -> Any:
     """The first rows, under `count: N of M`."""
     found = find_collection(value)
-    at, entries = found[:2] if found else _keyed_rows(value)
+    at, entries = Records(found.at, found.rows) if found else _keyed_rows(value)
     if len(entries) <= rows:
         return value
     cut = _changed(value, at, lambda every: every[:rows] if found else dict(islice(every.items(), rows)))
@@ -149,14 +175,15 @@ def field_names(rows: list[Any], prefix: str = "") -> Iterator[str]:
         yield from field_names(column, f"{prefix}{key}.")
 
 
-def _keyed_rows(value: Any) -> tuple[Keys, list[Any]]:
+def _keyed_rows(value: Any) -> Records:
     """The largest map from names to objects, such as npm's `dependencies`, at the root or just under it."""
     root = field_tree(value)
     maps = [each for field in (root, *root.children) for each in field.children if each.name == ANY_KEY]
     largest = max(maps, key=lambda each: len(each.values), default=None)
     if largest is None or largest.parent is None or largest.parent.name == ANY_KEY:
-        return (), []
-    return (() if largest.parent is root else (largest.parent.key,)), list(largest.parent.values[0])
+        return Records((), [])
+    at = () if largest.parent is root else (largest.parent.key,)
+    return Records(at, list(largest.parent.values[0]))
 
 
 def _changed(value: Any, at: Keys, change: Callable[[Any], Any]) -> Any:
@@ -205,7 +232,8 @@ def _keep(value: Any, tree: dict[str, Any] | None) -> Any:
 def _no_such_field(field: str, rows: list[Any]) -> AxibenchError:
     from difflib import get_close_matches
 
-    names = list(field_names(rows[:200]))[:20_000]
-    ending = [name for name in names if name.lower().rpartition(".")[2] == field.lower()]
-    nearest = list(dict.fromkeys([*ending[:3], *get_close_matches(field, names, 3, 0.5)])) or names[:12]
+    names = list(islice(field_names(rows[:_ROWS_SEARCHED]), _NAMES_SEARCHED))
+    end_alike = [name for name in names if name.lower().rpartition(".")[2] == field.lower()]
+    spelled_alike = get_close_matches(field, names, _SUGGESTIONS, _LIKENESS)
+    nearest = list(dict.fromkeys([*end_alike[:_SUGGESTIONS], *spelled_alike])) or names[:_NAMES_SHOWN]
     return AxibenchError(f"no field is named '{field}'", f"Nearest: {', '.join(nearest)}" if names else "It has none")

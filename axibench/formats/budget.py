@@ -15,6 +15,7 @@ _RESERVED = 256  # bytes that orjson reserves for each item of a list. It crashe
 _LEAST_ROOM = 40 * MB  # with less, a limit would refuse every format
 _COPIES = 2  # of a text, as it is joined from its parts or decoded from an encoder's bytes
 _HARMLESS = 20 * MB  # characters, if the whole input were repeated for each node
+_SET_ENTRY_BYTES = 64  # in the census's sets, whose tables stay mostly empty
 _PROCESSES = 4  # the most that share the work. Each comes to hold its own copy of the value.
 
 
@@ -65,7 +66,7 @@ def budget_for(document: Document, given: str | None, modest: bool = True) -> Bu
     if document.census.nodes * (len(text) or len(document.letters) + 2 * MAX_DEPTH) < _HARMLESS:
         return None
     extent = extent_of(document)
-    distinct = 64 * (len(document.census.strings) + len(document.census.floats))  # the census's sets
+    distinct = _SET_ENTRY_BYTES * (len(document.census.strings) + len(document.census.floats))
     held = extent.held - extent.repeated
     taken = _PROGRAM + held + distinct + (len(text) + len(document.letters)) * extent.width
     is_modest = modest and _is_modest(text)

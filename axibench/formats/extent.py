@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from axibench.formats.base import Document, Indentation
 from axibench.model.numbers import ExactDecimal
 
+_POINTER_BYTES = 8
 _NUMBER_BYTES = 32
 _STRING_BYTES = 48  # beside its characters
 _KEY_BYTES = 150  # rows share their keys, but each key of one large object is a string, and leaves a gap once read
@@ -35,7 +36,7 @@ def extent_of(document: Document) -> Extent:
         present = set(map(type, level))
         dicts, lists, strings = (_of_kind(level, kind, present) for kind in (dict, list, str))
         sample = level[:: len(level) // _SAMPLE | 1]
-        held += 8 * len(level) + sum(map(_own_bytes, sample)) * len(level) // len(sample)
+        held += _POINTER_BYTES * len(level) + sum(map(_own_bytes, sample)) * len(level) // len(sample)
         repeated += _repeated_bytes(dicts)
         spelled = sum(len(str(item)) for item in sample if not isinstance(item, dict | list | str))
         characters += spelled * len(level) // len(sample) + len(level) + _PUNCTUATION * len(strings)
@@ -57,7 +58,8 @@ def extent_of(document: Document) -> Extent:
         widest = max(map(len, dicts), default=0)
         held += _KEY_BYTES * widest
         longest = max(longest, widest, max(map(len, lists), default=0))
-        arrays += bool(lists)
+        if lists:
+            arrays += 1
         items, first_items = sum(map(len, lists)), sum(map(bool, lists))
         depth += 1
         if len(lists) == 1 and not dicts:
@@ -79,7 +81,9 @@ def _repeated_bytes(objects: list[Any]) -> int:
     if len(set(map(id, sample))) == len(sample):
         return 0
     repeats = len(objects) - len(set(map(id, objects)))
-    return repeats * min(getsizeof(each) + 8 * len(each) for each in sample)  # with a pointer to each member
+    return repeats * min(
+        getsizeof(each) + _POINTER_BYTES * len(each) for each in sample
+    )  # with a pointer to each member
 
 
 def _own_bytes(item: Any) -> int:
@@ -88,7 +92,7 @@ def _own_bytes(item: Any) -> int:
     if isinstance(item, dict):
         return getsizeof(item)
     if kind is list:
-        return getsizeof(item) - 8 * len(item)
+        return getsizeof(item) - _POINTER_BYTES * len(item)
     if kind is str:
         return _STRING_BYTES
     if kind is ExactDecimal:

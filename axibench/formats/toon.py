@@ -24,6 +24,8 @@ from axibench.model.losses import Loss
 from axibench.model.numbers import ExactDecimal, decimal_of
 from axibench.model.payload import too_deep
 
+_PLAIN_FROM, _PLAIN_BELOW = 1e-6, 1e21  # the numbers that TOON spells without an exponent
+_EXACT_BELOW = 2**53  # from here, a float cannot hold every integer
 _SUFFIXES = ("toon",)
 _BYTES_FOR = {"[": 104, "\n": 250, ",": 70}  # measured on CPython 3.13
 HINT_BLOCK = r"(?m)^help\[(\d+)\]:(.*(?:\n(?:[ \t]+|- ).*)*)"
@@ -40,7 +42,7 @@ _PLAINLY_A_COMMENT = r"""(?::|: (?:[-+.\d]+|(?i:true|false|null)|~|[|>][-+]?|[*&
 
 def _format(name: str, delimiter: str, variant_of: str | None = None) -> Format:
     def dump(value: Any, floats: set[float]) -> str:
-        if all(1e-6 <= abs(number) < 2**53 for number in floats if number):
+        if all(_PLAIN_FROM <= abs(number) < _EXACT_BELOW for number in floats if number):
             return toons.dumps(value, delimiter=delimiter)
         import toon  # toons, 28 times faster, spells floats outside that range differently
 
@@ -74,13 +76,13 @@ def _losses(document: Document, text: str) -> Losses:
     check = by_decoding(read) if has_hints or census.has_exact_decimals else by_decoding(toons.loads, node_bytes=60)
     found = check(document, text)
     # python-toon writes these as the integers that they are in binary: 6.369378175777078e16 ends in 784.
-    large = (number for number in census.floats if 2**53 <= abs(number) < 1e21)
+    large = (number for number in census.floats if _EXACT_BELOW <= abs(number) < _PLAIN_BELOW)
     return (*found, Loss.DIGITS) if any(decimal_of(number) != int(number) for number in large) else found
 
 
 def _canonical(number: ExactDecimal) -> str:
     """From 1e-6 up to 1e21, TOON has no exponent and no trailing zeros."""
-    if not 1e-6 <= abs(number) < 1e21:
+    if not _PLAIN_FROM <= abs(number) < _PLAIN_BELOW:
         return number.text
     digits = format(decimal_of(number), "f")
     return digits.rstrip("0").removesuffix(".") if "." in digits else digits

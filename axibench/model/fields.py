@@ -20,6 +20,7 @@ _ID_LIKE = re.compile(
 )
 _LONGEST_KEY = 1000  # characters that are tried as the first step of a dotted name
 _MAP_FROM = 5  # keys whose values are look-alike objects
+_ALIKE = 0.8  # the share of a map's entries that have one field in common; a few may be stubs or links
 
 
 class Field:
@@ -30,7 +31,7 @@ class Field:
         self.values = values  # one for each place that the field stands in
         self.depth: int = parent.depth + 1 if parent else 0
         above = parent.path if parent and parent.parent else ""
-        self.path: str = above + ("." if above and name != ITEM else "") + name
+        self.path: str = f"{above}.{name}" if above and name != ITEM else above + name
         self.children: list[Field] = []
         self.item: Field | None = None
         self._members: dict[str, Field] = {}
@@ -80,7 +81,9 @@ class Field:
 
     def _add(self, name: str, values: list[Any]) -> "Field":
         child = Field(name, self, values)
-        self.children.append(child if {dict, list}.isdisjoint(map(type, values)) else child.grow())
+        if not {dict, list}.isdisjoint(map(type, values)):
+            child.grow()
+        self.children.append(child)
         return child
 
 
@@ -97,8 +100,8 @@ def _is_map(objects: list[dict[str, Any]], columns: dict[str, list[Any]]) -> boo
     """Whether the keys are names of things, such as packages, and not of fields."""
     if len(columns) < _MAP_FROM or any(type(each) is not dict for column in columns.values() for each in column):
         return False
-    if objects[1:] and all(len(each) == len(columns) for each in objects):
+    if len(objects) > 1 and all(len(each) == len(columns) for each in objects):
         return False
     entries = [entry for column in columns.values() for entry in column if entry]
-    shared = Counter(chain.from_iterable(entries)).most_common(1)
-    return bool(shared) and shared[0][1] >= 0.8 * len(entries)
+    entries_with = Counter(chain.from_iterable(entries))
+    return bool(entries) and max(entries_with.values()) >= _ALIKE * len(entries)

@@ -4,7 +4,11 @@ from typing import Any, NamedTuple
 
 Keys = tuple[str, ...]
 
+# Fields that make an object a record of its own, and no mere envelope around a list.
 _IDENTITY = frozenset({"id", "uuid", "number", "name", "title", "key", "error"})
+_ENVELOPE_FIELDS = 5  # the most that stand beside a page of rows: a total, a cursor and the like
+_OUTWEIGHS = 2  # rows that are this many times as long as all else are the subject, whatever stands beside them
+_SAMPLED_ROWS = 20  # enough to estimate a list's length as text
 
 
 class Collection(NamedTuple):
@@ -24,33 +28,50 @@ def find_collection(value: Any) -> Collection | None:
     if type(value) is not dict:
         return None
     main = [key for key in value if key != "help"]
-    found = [
-        Collection((key, *inner.at), inner.rows, inner.rest)
-        for key in main
-        if (inner := find_collection(value[key])) and (is_rows(inner.rows) or (inner.rows and _alone(key, value)))
-    ]
-    if not found:
+    candidates = []
+    for key in main:
+        inner = find_collection(value[key])
+        if inner and inner.rows and (is_rows(inner.rows) or _alone(key, value)):
+            candidates.append(inner._replace(at=(key, *inner.at)))
+    if not candidates:
         return None
-    best = max(found, key=lambda candidate: _weight(candidate.rows)) if found[1:] else found[0]
-    key = best.at[0]
-    rest = {name: best.rest if name == key else item for name, item in value.items() if name != key or best.rest}
-    beside = [value[name] for name in main if name != key]
-    plain_envelope = (
-        len(best.at) == 1
-        and len(beside) <= 5
-        and not any(map(is_rows, beside))
-        and _IDENTITY.isdisjoint(name.lower() for name in main)
-    )
-    if plain_envelope or not rest or _weight(best.rows) >= 2 * len(str({**rest, "help": 0})):
+    best = candidates[0]
+    if len(candidates) > 1:
+        best = max(candidates, key=lambda candidate: _weight(candidate.rows))
+    rest = dict(value)
+    if best.rest:
+        rest[best.at[0]] = best.rest
+    else:
+        del rest[best.at[0]]
+    if not rest or _is_envelope(value, main, best.at) or _outweighs(best.rows, rest):
         return best._replace(rest=rest)
     return None
 
 
+def _is_envelope(value: dict[str, Any], main: list[str], at: Keys) -> bool:
+    """Whether the object is only there to carry the list at these keys."""
+    beside = [value[name] for name in main if name != at[0]]
+    return (
+        len(at) == 1
+        and len(beside) <= _ENVELOPE_FIELDS
+        and not any(map(is_rows, beside))
+        and _IDENTITY.isdisjoint(name.lower() for name in main)
+    )
+
+
+def _outweighs(rows: list[Any], rest: dict[str, Any]) -> bool:
+    without_hints = {**rest, "help": 0}
+    return _weight(rows) >= _OUTWEIGHS * len(str(without_hints))
+
+
 def wrapper_key(value: Any) -> str | None:
     """The key of `{"task": {...}}` or `{"tasks": [...]}`, hints aside."""
-    if type(value) is not dict or len(value) - ("help" in value) != 1:
+    if type(value) is not dict or len(value) > 2:  # the wrapper, and its hints
         return None
-    key: str = next(name for name in value if name != "help")
+    main: list[str] = [name for name in value if name != "help"]
+    if len(main) != 1:
+        return None
+    key = main[0]
     return key if value[key] and type(value[key]) in (dict, list) else None
 
 
@@ -64,5 +85,6 @@ def _alone(key: str, parent: dict[str, Any]) -> bool:
 
 
 def _weight(rows: list[Any]) -> int:
-    sample = rows[:: len(rows) // 20 + 1]
+    """About how many characters the rows take."""
+    sample = rows[:: len(rows) // _SAMPLED_ROWS + 1]
     return len(str(sample)) * len(rows) // len(sample)

@@ -23,6 +23,7 @@ from axibench.model.losses import Loss
 from axibench.model.numbers import number_from
 
 _ORJSON_FROM = 5_000  # nodes written by this process; for fewer, importing orjson takes longer than it saves
+_PLAIN_FROM, _PLAIN_BELOW = 1e-4, 1e16  # the floats that Python spells without an exponent
 _written = 0
 
 
@@ -39,7 +40,7 @@ def _dump(document: Document, indent: bool) -> str:
         return with_digits(encode, document.value)
     _written += census.nodes
     pays = _written >= _ORJSON_FROM and (document.room is None or document.room.lists_fit)
-    if pays and all(1e-4 <= abs(number) < 1e16 for number in census.floats if number):
+    if pays and all(_PLAIN_FROM <= abs(number) < _PLAIN_BELOW for number in census.floats if number):
         import orjson  # outside that range, it spells exponents differently
 
         try:
