@@ -19,7 +19,7 @@ from axibench.formats.base import (
 from axibench.formats.reading import Claim, Parsed, Reader, Sample
 from axibench.formats.round_trip import by_decoding
 from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
-from axibench.model.errors import AxibenchError
+from axibench.model.errors import AxibenchError, BrokenToon, MiscountedToon
 from axibench.model.losses import Loss
 from axibench.model.numbers import ExactDecimal, decimal_of
 from axibench.model.payload import too_deep
@@ -143,11 +143,14 @@ def read(text: str) -> Any:
         if "nesting depth" in str(error):
             raise too_deep() from None
         cause = str(error).replace(MARK, "").replace("TOON parse error", "broken TOON")[:200]
-        raise AxibenchError(cause, "If it was cut off, measure it as text with `axibench count`") from None
+        # toons has one exception for every fault, so only its message tells a wrong count from the rest.
+        is_miscounted = "Array declared length" in str(error) or "Invalid array length" in str(error)
+        fault = MiscountedToon if is_miscounted else BrokenToon
+        raise fault(cause, "If it was cut off, measure it as text with `axibench count`") from None
     if not blocks:
         return value
     if blocks[0].start() == 0 and type(value) not in (dict, list):
-        raise AxibenchError("broken TOON: loose text follows the hints", "Measure it as text with `axibench count`")
+        raise BrokenToon("broken TOON: loose text follows the hints", "Measure it as text with `axibench count`")
     members = value if type(value) is dict and "help" not in value else {"items": value}
     return {**members, "help": [hint for block in blocks for hint in hints_of(block)]}
 

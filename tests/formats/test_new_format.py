@@ -110,7 +110,10 @@ def test_a_read_only_format_of_last_resort(home):
 
 
 def test_reading_json_imports_no_other_format(home):
-    program = "import sys; from axibench.formats.recognise import parse; parse('[1]'); parse('1', '.json'); print(*sys.modules)"
+    program = (
+        "import sys; from axibench.formats.recognise import parse;"
+        " parse('[1]'); parse('1', '.json'); print(*sys.modules)"
+    )
     loaded = set(python(home, "-c", program).split())
     assert "axibench.formats.json.reader" in loaded
     assert not loaded & {f"axibench.formats.{name}" for name in ("arrows", "toon", "yaml", "toml", "delimited")}
