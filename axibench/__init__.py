@@ -27,6 +27,7 @@ _HOMES = {
     "custom_format": "formats",
     "study": "claims",
 }
+_MEASURING = ("audit", "check", "compare", "count", "disclosure", "profile", "session", "study")
 __all__ = list(_HOMES)
 
 
@@ -35,7 +36,12 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'axibench' has no attribute {name!r}")
     from importlib import import_module
 
-    globals()[name] = value = getattr(import_module(f"axibench.{_HOMES[name]}"), name)
+    from axibench.model import engines
+
+    value = getattr(import_module(f"axibench.{_HOMES[name]}"), name)
+    if name in _MEASURING:
+        value = engines.recording()(value)
+    globals()[name] = value
     return value
 
 

@@ -13,6 +13,8 @@ from importlib.util import find_spec, module_from_spec
 from types import ModuleType
 from typing import Any, TextIO
 
+from axibench.model import engines
+
 Encode = Callable[[str], list[int]]
 
 TIKTOKEN_RELEASE = "0.14.0"  # the one whose core we call directly. Raise it once the tests pass on a newer one.
@@ -45,16 +47,19 @@ def claude_content_counter(version: str) -> Callable[[str], int]:
 
 def yaml_dumper(stream: TextIO, width: int) -> Any:
     """The class behind `ryaml.RSafeDumper`. `import ryaml` loads all of PyYAML, a third of a small comparison."""
+    engines.ran("ryaml")
     return _compiled_core("ryaml")._RSafeDumper(stream, sort_keys=False, allow_unicode=True, width=width)
 
 
 def load_yaml(text: str) -> Any:
     """`ryaml.loads`, without that same import."""
+    engines.ran("ryaml")
     return _compiled_core("ryaml").loads(text)
 
 
 def load_toml(text: str) -> Any:
     """`rtoml.loads`. `import rtoml` loads pathlib, a tenth of a small comparison."""
+    engines.ran("rtoml")
     return _compiled_core("rtoml").deserialize(text)
 
 

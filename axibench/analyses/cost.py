@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from axibench.model import engines
 from axibench.model.session import Usage
 
 ASSUMED_ROUND_TRIP = 600  # tokens, as in the published study
@@ -48,6 +49,7 @@ def prices_for(model: str, day: str = "", context: int = 0) -> Prices | None:
     listed = _listed(model, day[:10] or _UNDATED) if model else None
     if listed is None:
         return None
+    engines.ran("genai-prices")
 
     def rate(name: str, otherwise: float) -> float:
         price = listed.get(f"{name}_mtok")

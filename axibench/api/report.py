@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
+from axibench.model import engines
 from axibench.model.errors import UsageError
 from axibench.model.result import Result, Row
 
@@ -21,6 +22,8 @@ class Report:
     def __init__(self, result: Result, inputs: Sequence[str] = (), **options: Any) -> None:
         if options:
             result = result._replace(provenance={**result.provenance, "options": options})
+        if "axibench" not in result.provenance:  # a saved result keeps its own
+            result = result._replace(provenance=engines.named_in(result.provenance))
         self.result = result
         tokenizers = result.provenance.get("tokenizers", ())  # one that was read from a file is named by its path
         self.inputs = tuple(os.path.abspath(os.path.expanduser(each)) for each in (*inputs, *tokenizers))

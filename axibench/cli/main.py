@@ -7,6 +7,7 @@ from importlib import import_module
 from axibench.cli import output, stdout
 from axibench.cli.command import COMMANDS, Command
 from axibench.cli.parser import help_page, parse
+from axibench.model import engines
 from axibench.model.errors import AxibenchError, UsageError
 
 
@@ -71,7 +72,8 @@ def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:
     call = parse(name, command, words[1:], after_dashes)
     output.check_targets(call)
     _end_children_on_termination()
-    outcome = command.run(call)
+    with engines.recording():
+        outcome = command.run(call)
     output.show(outcome, call)
     return 3 if outcome.report and not outcome.report.ok and name != "report" else 0
 

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from axibench.model import engines
 from axibench.model.errors import AxibenchError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+    from multiprocessing.queues import SimpleQueue
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -47,7 +49,9 @@ def pool(size: int | None = None, job: Callable[[int], Any] | None = None) -> It
     from multiprocessing import active_children, get_context
 
     others = set(active_children())
-    executor = ProcessPoolExecutor(size or cores(), get_context(method), _start_worker, (job,))
+    context = get_context(method)
+    uses: SimpleQueue[engines.Use] = context.SimpleQueue()  # a worker sends each once, so the pipe never fills
+    executor = ProcessPoolExecutor(size or cores(), context, _start_worker, (job, uses))
     try:
         yield executor
     except BrokenExecutor:
@@ -59,6 +63,9 @@ def pool(size: int | None = None, job: Callable[[int], Any] | None = None) -> It
         raise
     finally:
         executor.shutdown(cancel_futures=True)
+        while not uses.empty():
+            engines.ran(*uses.get())
+        uses.close()
 
 
 def spread(function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
@@ -86,11 +93,12 @@ def _do(index: int) -> Any:
     return _job(index)
 
 
-def _start_worker(job: Callable[[int], Any] | None) -> None:
+def _start_worker(job: Callable[[int], Any] | None, uses: "SimpleQueue[engines.Use]") -> None:
     import signal
     import threading
 
     global _job
+    engines.become_worker(uses.put)
     if job is not None:
         _job = job
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -1,11 +1,13 @@
 """Every format by name. A format's module is imported only when the format is used."""
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
 from axibench.formats.base import Exactness, Format
 from axibench.formats.reading import Reader
+from axibench.model import engines
 from axibench.model.errors import unknown
 
 AS_GIVEN = "as-given"
@@ -46,11 +48,13 @@ READ = tuple(name for name, entry in REGISTRY.items() if entry.read)
 DEFAULTS = (*(name for name in WRITTEN if REGISTRY[name].default), AS_GIVEN)
 
 
+@cache
 def format_named(name: str) -> Format:
     if name not in WRITTEN:
         raise unknown("format", name, [*WRITTEN, AS_GIVEN])
     formats: list[Format] = import_module(f"{__package__}.{REGISTRY[name].module}").FORMATS
-    return next(each for each in formats if each.name == name)
+    found = next(each for each in formats if each.name == name)
+    return found._replace(encode=engines.working_for(name, found.encode))
 
 
 def reader_named(name: str) -> Reader:

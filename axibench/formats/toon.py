@@ -19,6 +19,7 @@ from axibench.formats.base import (
 from axibench.formats.reading import Claim, Parsed, Reader, Sample
 from axibench.formats.round_trip import by_decoding
 from axibench.formats.stand_ins import MARK, load_exactly, with_stand_ins
+from axibench.model import engines
 from axibench.model.errors import AxibenchError, BrokenToon, MiscountedToon
 from axibench.model.losses import Loss
 from axibench.model.numbers import ExactDecimal, decimal_of
@@ -43,9 +44,11 @@ _PLAINLY_A_COMMENT = r"""(?::|: (?:[-+.\d]+|(?i:true|false|null)|~|[|>][-+]?|[*&
 def _format(name: str, delimiter: str, variant_of: str | None = None) -> Format:
     def dump(value: Any, floats: set[float]) -> str:
         if all(_PLAIN_FROM <= abs(number) < _EXACT_BELOW for number in floats if number):
+            engines.ran("toons")
             return toons.dumps(value, delimiter=delimiter)
         import toon  # toons, 28 times faster, spells floats outside that range differently
 
+        engines.ran("python-toon")
         return str(toon.encode(value, {"delimiter": delimiter}))
 
     def encode(document: Document) -> str:
@@ -89,6 +92,7 @@ def _canonical(number: ExactDecimal) -> str:
 
 
 def _decode_exactly(text: str) -> Any:
+    engines.ran("toons")
     return load_exactly(toons.loads, text)
 
 

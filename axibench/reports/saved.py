@@ -10,12 +10,12 @@ from axibench.model.result import Result, Table, View
 
 SCHEMA = 1
 _HOLDS = {ColumnType.TEXT: (str,), ColumnType.BOOL: (bool,), ColumnType.INT: (int,), ColumnType.DELTA: (int,)}
-_LIBRARIES = ("tiktoken", "gigatoken", "ctok", "tokenizers", "python-toon", "toons", "pyyaml", "ryaml", "tomli-w")
 
 
 def to_document(result: Result) -> dict[str, Any]:
     provenance = {"axibench": __version__, "tokenizers": {}, "encoders": {}, "options": {}, **result.provenance}
-    provenance.setdefault("libraries", dict(_versions()))
+    libraries = provenance.get("libraries", {})
+    provenance["libraries"] = {name: version or _version(name) for name, version in libraries.items()}
     return {
         "schema": SCHEMA,
         "kind": result.kind,
@@ -38,6 +38,8 @@ def from_document(document: dict[str, Any]) -> Result:
         views = [_view(View(**view), tables) for view in document.get("views", ())]
         views = views or [View(name, tuple(table.columns)) for name, table in tables.items()]
         provenance, about, findings = (dict(document.get(part, {})) for part in ("provenance", "about", "findings"))
+        provenance.setdefault("axibench", __version__)
+        provenance["libraries"] = dict(provenance.get("libraries", {}))
         failed = document["failed"] is True if "failed" in document else _has_a_failed_row(tables)
         return Result(str(document["kind"]), provenance, tables, about, views, findings, failed)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
@@ -87,8 +89,8 @@ def _types_of(rows: list[dict[str, Any]]) -> dict[str, ColumnType]:
 
 
 @cache
-def _versions() -> dict[str, str]:
+def _version(library: str) -> str | None:
     """Looked up only when a result is saved: importlib.metadata takes as long as a small comparison."""
     from importlib.metadata import distributions
 
-    return {name: found.version for name in (*_LIBRARIES, "genai-prices") for found in distributions(name=name)}
+    return next((found.version for found in distributions(name=library)), None)

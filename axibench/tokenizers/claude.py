@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 
 from axibench import native
+from axibench.model import engines
 from axibench.model.errors import AxibenchError, RunTooLong
 from axibench.tokenizers.base import Tokenizer
 
@@ -101,6 +102,7 @@ def load(name: str) -> Tokenizer:
     costs = _Costs(VERSIONS[name])
 
     def count_all(texts: Sequence[str]) -> list[int]:
+        engines.ran("ctok", name)
         return [costs.count(text) if text else 0 for text in texts]
 
     return Tokenizer(name, "reconstruction", f"ctok, Claude {VERSIONS[name]}, no message frame", count_all)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import cache
 
+from axibench.model import engines
 from axibench.model.errors import AxibenchError
 from axibench.tokenizers.base import Tokenizer
 
@@ -26,6 +27,7 @@ def load(spec: str) -> Tokenizer:
         raise AxibenchError(f"cannot load the tokenizer {spec}: {cause}", "Name a tokenizer.json or its repo") from None
 
     def count_all(texts: Sequence[str]) -> list[int]:
+        engines.ran("tokenizers", spec)
         # A file's own truncation or padding would change the count. In a tool's output, a special token is text.
         return [
             len(

@@ -12,6 +12,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from axibench import native
+from axibench.model import engines
 from axibench.model.errors import AxibenchError, RunTooLong
 from axibench.tokenizers.base import Tokenizer
 from axibench.tokenizers.vocabulary import Vocabulary
@@ -88,7 +89,9 @@ class Counter:
         return self._bulk is None
 
     def _load_bulk_if_it_pays(self, cost: float) -> None:
-        if self._bulk is None and (cost > _BULK_LOAD or self._spent + cost > _PATIENCE):
+        # A worker has part of a large job. Which part is chance, and chance must not choose the engine.
+        pays = cost > _BULK_LOAD or self._spent + cost > _PATIENCE or engines.is_worker()
+        if self._bulk is None and pays:
             import gigatoken
 
             self._bulk = gigatoken.Tokenizer.from_tiktoken(self._vocabulary.rank_file, self._name)
@@ -109,6 +112,7 @@ class Counter:
         if self._light is None or len(ranks) > len(self._ranks):
             self._light, self._ranks = self._tiktoken(ranks), ranks
         self._words |= words
+        engines.ran("tiktoken", self._name)
         self._costs.update({segment: len(_encode(self._light, segment)) for segment in new})
         return segmented
 
@@ -121,6 +125,7 @@ class Counter:
             cause = f"the text has an unbroken run of over {LONGEST_RUN >> 20} MB"
             raise RunTooLong(cause, "Count it without that")
         proven = chunk.isascii() or not re.search(UNPROVEN, chunk)
+        engines.ran("gigatoken" if proven else "tiktoken", self._name)
         return self._bulk.encode(chunk) if proven else _encode(self._whole, chunk)
 
     def _in_windows(self, chunk: str) -> list[Any] | None:
@@ -199,4 +204,4 @@ def _chunks(text: str) -> Iterator[str]:
 @cache
 def load(name: str) -> Tokenizer:
     counter = Counter(name)
-    return Tokenizer(name, "exact", f"tiktoken {name}_base", counter.count_all, counter.sizes, counter.expect)
+    return Tokenizer(name, "exact", f"{name}_base", counter.count_all, counter.sizes, counter.expect)

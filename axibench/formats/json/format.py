@@ -18,6 +18,7 @@ from axibench.formats.compact import compact, compact_builtins, with_digits
 from axibench.formats.json import reader
 from axibench.formats.reading import Claim, Reader, Sample
 from axibench.formats.round_trip import by_decoding, by_digits
+from axibench.model import engines
 from axibench.model.errors import Unsupported
 from axibench.model.losses import Loss
 from axibench.model.numbers import number_from
@@ -44,9 +45,12 @@ def _dump(document: Document, indent: bool) -> str:
         import orjson  # outside that range, it spells exponents differently
 
         try:
-            return orjson.dumps(document.value, option=orjson.OPT_INDENT_2 if indent else 0).decode()
+            text = orjson.dumps(document.value, option=orjson.OPT_INDENT_2 if indent else 0).decode()
         except TypeError:
             pass  # an integer of over 64 bits, or a tag
+        else:
+            engines.ran("orjson")
+            return text
     return encode(document.value)
 
 

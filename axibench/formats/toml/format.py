@@ -8,6 +8,7 @@ from axibench.formats.base import BARE_KEY, Appetite, Document, Exactness, Forma
 from axibench.formats.reading import Claim, Parsed, Reader, Sample
 from axibench.formats.round_trip import Seam, by_decoding, by_digits
 from axibench.formats.sheet import spell, uniform_columns
+from axibench.model import engines
 from axibench.model.errors import AxibenchError, Unsupported
 from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_DEPTH, too_deep
@@ -26,9 +27,12 @@ def _dump(document: Document) -> str:
         raise Unsupported("it needs an object at the root")
     if type(None) in census.types:
         raise Unsupported("it has no null")
+    if text := _flat_rows(document):
+        return text
     import tomli_w
 
-    return _flat_rows(document) or tomli_w.dumps(value).removesuffix("\n")
+    engines.ran("tomli-w")
+    return tomli_w.dumps(value).removesuffix("\n")
 
 
 def _flat_rows(document: Document) -> str | None:

@@ -12,6 +12,7 @@ import yaml
 from axibench.formats.base import only_looks_numeric
 from axibench.formats.compact import duplicate_key
 from axibench.formats.yaml.tags import CORE_PREFIX, short_name
+from axibench.model import engines
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_BYTES, MAX_DEPTH, too_deep, too_large
@@ -67,6 +68,7 @@ def read(text: str, guessing: bool = False) -> Any:
 
 
 def events(text: str) -> Any:
+    engines.ran("pyyaml")
     return yaml.parse(text, yaml.CBaseLoader)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import yaml
 
+from axibench.model import engines
 from axibench.model.tags import Tag, TaggedKey
 
 CORE_PREFIX = "tag:yaml.org,2002:"  # what `!!` stands for
@@ -52,4 +53,5 @@ _Dumper.add_representer(Tag, lambda dumper, tag: dumper.represent_str(str(tag)))
 
 
 def dump(value: Any, width: int) -> str:
+    engines.ran("pyyaml")
     return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=width)

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 import orjson
 
+from axibench.model import engines
 from axibench.model.payload import MAX_BYTES, too_large
 from axibench.readers.files import STDIN
 
@@ -29,6 +30,7 @@ class Records:
         return self._hash.hexdigest()[:16]
 
     def __iter__(self) -> Iterator[Any]:
+        engines.ran("orjson")
         with open(sys.stdin.fileno() if self._path == STDIN else self._path, "rb", closefd=self._path != STDIN) as raw:
             stream, broken = _decompressed(raw)
             try:
