@@ -17,7 +17,7 @@ class Absent:
 
 
 ABSENT = Absent()
-_COLUMN_BYTES = 600  # its name and its list, in the sheet and in each copy
+_COLUMN_BYTES = 400  # its name and its list, in the sheet and in each copy; about 300 was measured
 _CELL_BYTES = 32  # even if empty: a pointer in the sheet, and in each copy that is spelled or read back
 _FEW_CELLS = 100_000  # quick to write, however many are empty
 _CELLS_FOR_EACH_VALUE = 20  # past this, the table grows as the square of the payload
