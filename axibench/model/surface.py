@@ -27,6 +27,7 @@ _RUN_TOGETHER = (
 _DESTROYS = re.compile(r"(?i)(?:permanently )?(?:delete|destroy|drop|erase|kill|overwrite|purge|remove|wipe)s?\b")
 _CHANGES_THINGS = re.compile(_WORD.format(_CHANGES.replace(" ", "|")) + _RUN_TOGETHER)
 _MAY_CHANGE_THINGS = re.compile(_WORD.format(_ALSO_NOUNS.replace(" ", "|")))
+_NAMES_PER_VERB = 8  # in a list of commands with fewer verbs than one in this many, the names are nouns
 
 
 class Unread(StrEnum):
@@ -78,7 +79,7 @@ def changes_things(path: Path, siblings: Sequence[str] = (), summary: str = "") 
         return True
     words = [re.sub(r"(?<=[a-z])(?=[A-Z])", "-", word).lower() for word in path]
     verbs = sum(bool(_CHANGES_THINGS.search(name)) for name in siblings)
-    among_nouns = len(siblings) >= 8 * max(verbs, 1)
+    among_nouns = len(siblings) >= _NAMES_PER_VERB * max(verbs, 1)
     return any(map(_CHANGES_THINGS.search, words)) or (not among_nouns and bool(_MAY_CHANGE_THINGS.search(words[-1])))
 
 

@@ -15,7 +15,9 @@ from axibench.model.secrets import last_line
 from axibench.model.surface import CLI, Command, Path, Surface, Unread, words_to_run
 from axibench.readers.command_names import tool_name, tool_words
 from axibench.readers.surfaces import allow_list
-from axibench.readers.surfaces.help_page import Listed, Page
+from axibench.readers.surfaces.entries import Listed
+from axibench.readers.surfaces.help_page import Page
+from axibench.readers.surfaces.tree import in_order, is_loop
 
 # The commands to try the two ways of asking on, likeliest first to be the tool's own and not a plugin.
 _PLAINEST = ("list", "ls", "version", "status", "show", "view", "get", "info", "search", "check", "config")
@@ -36,6 +38,11 @@ class Limits(NamedTuple):
     pages: int = 2000
 
 
+class _Visit(NamedTuple):
+    command: Command
+    listed: list[Listed]  # the commands on its page
+
+
 class Crawl:
     def __init__(self, tool: Sequence[str], prober: Prober, limits: Limits, folder: str | None = None) -> None:
         self._tool, self._prober, self._limits, self._folder = tool, prober, limits, folder
@@ -49,15 +56,16 @@ class Crawl:
         self._root_page = prober.pool.submit(self._ask_for_root)  # started at once, so the caller can work meanwhile
 
     def surface(self, progress: Callable[[int, int], None] | None = None) -> Surface:
-        root, listed = self._root()
-        self._choose_method(listed, root.page or "")
-        found: dict[Path, Command] = {(): root}
-        order: dict[Path, list[str]] = {(): [each.name for each in listed]}
-        waiting: dict[Future[tuple[Command, list[Listed]] | None], Path] = {}
+        root = self._root()
+        self._choose_method(root.listed, root.command.page or "")
+        found: dict[Path, Command] = {(): root.command}
+        order: dict[Path, list[str]] = {(): [each.name for each in root.listed]}
+        waiting: dict[Future[_Visit | None], Path] = {}
 
         def queue(parent: Path, entries: list[Listed]) -> None:
+            above = [found[parent[:depth]].page for depth in range(len(parent) + 1)]
             for entry in entries:
-                path, above = (*parent, entry.name), [found[parent[:depth]].page for depth in range(len(parent) + 1)]
+                path = (*parent, entry.name)
                 found[path] = Command(path, entry.summary, entry.args)
                 if len(path) > self._limits.depth:
                     found[path] = found[path]._replace(unread=Unread.PAST_DEPTH, note="past --depth")
@@ -69,23 +77,24 @@ class Crawl:
                     )
                     waiting[self._prober.pool.submit(self._read, found[path], above, by_flag)] = path
 
-        queue((), listed)
+        queue((), root.listed)
         while waiting:
             # In order, so that the page limit cuts the same commands on every run. The pool works ahead meanwhile.
             future = next(iter(waiting))
-            path, outcome = waiting.pop(future), future.result()
-            if outcome is None:
+            path = waiting.pop(future)
+            visit = future.result()
+            if visit is None:
                 del found[path]
                 continue
-            found[path], entries = outcome
-            entries = [each for each in entries if each.name != "help"]  # the same command as the root's
+            found[path] = visit.command
+            entries = [each for each in visit.listed if each.name != "help"]  # the same command as the root's
             names = [each.name for each in entries]
-            if not _is_loop(path, names, order):
+            if not is_loop(path, names, order):
                 order[path] = names
                 queue(path, entries)
             if progress:
                 progress(len(found) - len(waiting), len(found))
-        return Surface(self._name, CLI, tuple(_in_order((), found, order)))
+        return Surface(self._name, CLI, tuple(in_order((), found, order)))
 
     @property
     def _by_allow_list(self) -> bool:
@@ -112,7 +121,7 @@ class Crawl:
                 "Give the tool without the command, or add --include-mutating if --help is safe there",
             )
 
-    def _root(self) -> tuple[Command, list[Listed]]:
+    def _root(self) -> _Visit:
         run = self._root_page.result()
         if run.stopped or not run.output.strip():
             cause = run.stopped.message if run.stopped else f"it exited {run.exit_code} and printed nothing"
@@ -122,7 +131,7 @@ class Crawl:
         if run.exit_code and not (listed or page.usage or page.flags()):
             said = last_line(run.printed, run.argv)
             raise AxibenchError(f"{self._name} --help exited {run.exit_code}: {said}", _NO_ROOT_PAGE)
-        return Command((), page.summary(), page.args(), page.flags(), run.printed), listed
+        return _Visit(Command((), page.summary(), page.args(), page.flags(), run.printed), listed)
 
     def _choose_method(self, listed: list[Listed], root_page: str) -> None:
         """The tool's own `help` command is used where it gives the same page as `--help`, since it runs nothing."""
@@ -150,23 +159,25 @@ class Crawl:
                 return run
         return self._ask(*words, self._flag) if by_flag else None
 
-    def _read(self, command: Command, above: list[str | None], by_flag: bool) -> tuple[Command, list[Listed]] | None:
+    def _read(self, command: Command, above: list[str | None], by_flag: bool) -> _Visit | None:
         """None if the tool says that there is no such command."""
         words = words_to_run(command.path)
         run = self._ask_for_page(words, above, by_flag)
         if run is None:
-            return command._replace(unread=Unread.UNSAFE, note="--help might run it, and nothing can confine it"), []
+            note = "--help might run it, and nothing can confine it"
+            return _Visit(command._replace(unread=Unread.UNSAFE, note=note), [])
         if run.stopped or not _is_page(run):
             if run.exit_code and _REFUSAL.search(run.output) and words[-1] in run.output and words[-1] != "help":
                 return None
-            return _without_page(command, run), []
-        page, shared = Page(run.printed, command.path, self._name), run.printed in above
-        own = command._replace(
-            summary=command.summary or ("" if shared else page.summary()), page=run.printed, flags=page.flags()
-        )
-        if shared or words[-1] == "help":
-            return own, []
-        return own._replace(args=page.args() or own.args), page.commands()
+            return _Visit(_without_page(command, run), [])
+        page = Page(run.printed, command.path, self._name)
+        own = command._replace(page=run.printed, flags=page.flags())
+        if run.printed in above:  # then its summary, arguments and commands are another command's
+            return _Visit(own, [])
+        own = own._replace(summary=own.summary or page.summary())
+        if words[-1] == "help":
+            return _Visit(own, [])
+        return _Visit(own._replace(args=page.args() or own.args), page.commands())
 
     def _ask(self, *words: str) -> Run:
         if words not in self._runs:
@@ -194,11 +205,6 @@ def _without_page(command: Command, run: Run) -> Command:
     return command._replace(unread=Unread.NO_PAGE, note="it printed no help page")
 
 
-def _is_loop(path: Path, names: list[str], order: dict[Path, list[str]]) -> bool:
-    """Whether a page lists just what one above it did, the way down to itself included."""
-    return any(step in names and {*names, "help"} == {*order[path[:at]], "help"} for at, step in enumerate(path))
-
-
 def _is_page(run: Run) -> bool:
     """Some tools print their help on standard error, or exit with an error after it."""
     if run.stopped or not run.output.strip():
@@ -209,18 +215,3 @@ def _is_page(run: Run) -> bool:
     return run.exit_code == 0 or (
         has_usage and not re.search(r"(?im)^(?:[\w .-]+: )?error\b", run.output) and not _REFUSAL.search(run.output)
     )
-
-
-def _in_order(path: Path, found: dict[Path, Command], order: dict[Path, list[str]]) -> list[Command]:
-    """Depth first, as the pages list them, less the aliases that only their own pages give away."""
-    siblings = [found[*path, name] for name in order.get(path, ()) if (*path, name) in found]
-    first_with: dict[str | None, list[str]] = {}
-    for each in siblings:
-        first_with.setdefault(each.page, []).append(each.path[-1])
-    commands = [found[path]]
-    for each in siblings:
-        twins = first_with[each.page] if each.page and each.page != found[path].page else []
-        usage = Page(each.page or "").usage.split()[: len(each.path) + 3] if twins[1:] else []
-        if each.path[-1] in usage or set(twins).isdisjoint(usage):
-            commands += _in_order(each.path, found, order)
-    return commands

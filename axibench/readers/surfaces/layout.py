@@ -15,6 +15,11 @@ class Section(NamedTuple):
     colon: bool = False
 
 
+class Row(NamedTuple):
+    head: str  # its first line
+    more: str = ""  # the deeper lines that carry it on
+
+
 def unboxed(text: str) -> str:
     """A box's title becomes a heading, and its rows indented lines."""
     text = re.sub(r"(?m)^ *[╭┌+][─-]+ (.*?) [─-]+[╮┐+] *$", r"\1:", text)
@@ -31,19 +36,38 @@ def sections_of(text: str) -> Iterator[Section]:
     for above, line in pairwise(["", *text.split("\n")]):
         if not line.strip():
             continue
-        titled = line.rstrip().endswith(":")
-        flush_list = current.heading.lower().startswith(("usage", "option")) and not current.inline and not titled
-        indented = indent_of(line) > 1 or (indent_of(line) == 1 and not re.match(r" [A-Z][\w ]*:", line))
-        if indented or (flush_list and not line[0].isupper()):
+        if _is_indented(line) or _is_flush_item(current, line):
             current.lines.append(line.rstrip())
-        elif current.lines and indent_of(above) and _overflows(above, line) and not titled and not line.isupper():
+        elif current.lines and indent_of(above) and _overflows(above, line) and not _is_title(line):
             current.lines[-1] += " " + line.strip()
         else:
             yield current
-            parts = re.fullmatch(r"(.{1,80}?)(?:\[\d+\](\{.*\})?)?:(?:\s+(.*))?", line.strip())
-            heading, inline = (parts[1] + (parts[2] or ""), parts[3] or "") if parts else (line.strip(), "")
-            current = Section(heading, inline, [], colon=bool(parts))
+            current = _opened_by(line.strip())
     yield current
+
+
+def _is_indented(line: str) -> bool:
+    """Some tools set their headings one space in."""
+    indent = indent_of(line)
+    return indent > 1 or (indent == 1 and not re.match(r" [A-Z][\w ]*:", line))
+
+
+def _is_flush_item(section: Section, line: str) -> bool:
+    """Some tools list their usage and options at the margin."""
+    is_list = section.heading.lower().startswith(("usage", "option")) and not section.inline
+    return is_list and not line[0].isupper() and not line.rstrip().endswith(":")
+
+
+def _is_title(line: str) -> bool:
+    return line.rstrip().endswith(":") or line.isupper()
+
+
+def _opened_by(line: str) -> Section:
+    """A TOON header keeps its fields and loses its count."""
+    parts = re.fullmatch(r"(?P<title>.{1,80}?)(?:\[\d+\](?P<fields>\{.*\})?)?:(?:\s+(?P<inline>.*))?", line)
+    if not parts:
+        return Section(line, "", [])
+    return Section(parts["title"] + (parts["fields"] or ""), parts["inline"] or "", [], colon=True)
 
 
 def _overflows(above: str, line: str) -> bool:
@@ -52,19 +76,22 @@ def _overflows(above: str, line: str) -> bool:
     return len(above.rstrip()) <= WIDTH < len(above.rstrip()) + 1 + len(first) and not first.endswith(":")
 
 
-def aligned(heads: list[tuple[str, str]]) -> list[tuple[str, str]]:
+def aligned(rows: list[Row]) -> list[Row]:
     """In cobra's table only one space follows the longest name. It gets a second, as the other rows have."""
-    columns = {gap.end() for head, _ in heads if (gap := re.match(r"\S+  +", head))}
-    if not columns and all(re.match(r"\S{10,} [A-Z]", head) for head, _ in heads):
-        columns = {head.index(" ") + 1 for head, _ in heads}
-    return [(head.replace(" ", "  ", 1) if head.find(" ") + 1 in columns else head, more) for head, more in heads]
+    columns = {gap.end() for row in rows if (gap := re.match(r"\S+  +", row.head))}
+    # cobra pads names to 11 characters, so in a table of long names no row need have a wider gap.
+    if not columns and all(re.match(r"\S{10,} [A-Z]", row.head) for row in rows):
+        columns = {row.head.index(" ") + 1 for row in rows}
+    return [
+        row._replace(head=row.head.replace(" ", "  ", 1)) if row.head.find(" ") + 1 in columns else row for row in rows
+    ]
 
 
-def heads_of(section: Section, indent: int | None = None) -> list[tuple[str, str]]:
-    """Each entry's first line, and the deeper lines that carry it on."""
+def rows_of(section: Section, indent: int | None = None) -> list[Row]:
+    """A row starts at each line with this indent, which by default is the section's least."""
     if indent is None:  # a stray flag under the list, as pip has, does not set its margin
-        rows = [line for line in section.lines if not re.match(r" *--?\w", line)]
-        indent = min(map(indent_of, rows), default=0)
+        lines = [line for line in section.lines if not re.match(r" *--?\w", line)]
+        indent = min(map(indent_of, lines), default=0)
     heads: list[list[str]] = []
     for line in section.lines:
         if indent_of(line) == indent:
@@ -73,4 +100,4 @@ def heads_of(section: Section, indent: int | None = None) -> list[tuple[str, str
             break
         elif heads:
             heads[-1].append(line.strip())
-    return [(first, " ".join(more)) for first, *more in heads]
+    return [Row(first, " ".join(more)) for first, *more in heads]

@@ -16,8 +16,10 @@ def tools_in(reply: Any) -> list[Any] | None:
     if type(reply) is not list or not reply:
         return None
     pages = [tools for page in reply if type(page) is dict and (tools := tools_in(page)) is not None]
+    if pages:
+        return [tool for page in pages for tool in page]
     is_tool = type(reply[0]) is dict and not {"inputSchema", "input_schema"}.isdisjoint(reply[0])
-    return [tool for page in pages for tool in page] if pages else reply if is_tool else None
+    return reply if is_tool else None
 
 
 def is_unfinished(reply: Any) -> bool:
@@ -33,14 +35,25 @@ def from_tools(name: str, tools: Sequence[Any]) -> Surface:
     for number, tool in enumerate(tools, 1):
         if type(tool) is not dict or type(tool.get("name")) is not str or not tool["name"]:
             raise AxibenchError(f"tool {number} has no name", "Give the server's whole tools/list reply")
-        page = {key: tool[key] for key in ("name", "description", "inputSchema", "input_schema") if key in tool}
-        schema = tool.get("inputSchema") or tool.get("input_schema")
-        properties, required = (schema.get(key) if type(schema) is dict else None for key in ("properties", "required"))
-        names = list(properties) if type(properties) is dict else []
-        needed = [each for each in names if type(required) is list and each in required]
-        summary = str(tool.get("description") or "").strip().partition("\n")[0].partition(". ")[0]
-        args, flags = tuple(f"<{each}>" for each in needed), tuple(f"--{each}" for each in names if each not in needed)
-        commands[tool["name"]] = Command((tool["name"],), summary, args, flags, compact(page))
+        commands[tool["name"]] = _command(tool)
     if not commands:
         raise AxibenchError("the server lists no tools", "Check its configuration")
     return Surface(name, MCP, tuple(commands.values()))
+
+
+def _command(tool: dict[str, Any]) -> Command:
+    """Its required parameters stand as arguments, and the others as flags."""
+    page = {key: tool[key] for key in ("name", "description", "inputSchema", "input_schema") if key in tool}
+    schema = tool.get("inputSchema") or tool.get("input_schema")
+    if type(schema) is not dict:
+        schema = {}
+    names = schema["properties"] if type(schema.get("properties")) is dict else {}
+    required = schema["required"] if type(schema.get("required")) is list else []
+    first_line = str(tool.get("description") or "").strip().partition("\n")[0]
+    return Command(
+        path=(tool["name"],),
+        summary=first_line.partition(". ")[0],
+        args=tuple(f"<{name}>" for name in names if name in required),
+        flags=tuple(f"--{name}" for name in names if name not in required),
+        page=compact(page),
+    )

@@ -2,14 +2,23 @@
 
 from collections import defaultdict
 from itertools import accumulate
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
 from axibench.model.columns import share
-from axibench.model.result import Result
+from axibench.model.fields import ROOT
+from axibench.model.findings.disclosure import Strategy
+from axibench.model.result import Result, Row
 from axibench.reports.plots.style import Bar, bars, colour_of, lines, short
 
-_MOST = 20
+_MOST_BARS = 20  # more would not leave their labels legible
+
+
+class _Branch(NamedTuple):
+    name: str
+    pages: list[int]  # the tokens of each page that was read
+
 
 
 def available(result: Result) -> list[str]:
@@ -17,52 +26,46 @@ def available(result: Result) -> list[str]:
 
 
 def strategies(axes: Axes, result: Result) -> tuple[str, float]:
-    rows, resources = result.tables["strategies"].rows, result.tables["totals"].rows[0]["resources"]
-    usable = {row["strategy"] for row in result.tables["typical"].rows}
-    series = {
-        name: (
-            [row["touched"] for row in rows if row["strategy"] == name],
-            [row["with_trips"] for row in rows if row["strategy"] == name],
-        )
-        for name in sorted(usable)
-    }
+    resources = result.tables["totals"].rows[0]["resources"]
+    touched: dict[str, list[float]] = defaultdict(list)
+    tokens: dict[str, list[float]] = defaultdict(list)
+    for row in result.tables["strategies"].rows:
+        touched[row["strategy"]].append(row["touched"])
+        tokens[row["strategy"]].append(row["with_trips"])
+    usable = sorted(row["strategy"] for row in result.tables["typical"].rows)
     axes.set(xlabel="resources touched; a ring marks break-even", ylabel="tokens, with round trips")
-    height = lines(axes, series)
-    points = {
-        row["strategy"]: row["with_trips"]
-        for row in result.tables["break_even"].rows
-        if 1 <= (row["with_trips"] or 0) <= resources
-    }
-    for name, touched in points.items():
-        axes.plot(
-            touched,
-            series["manifest"][1][0],
-            "o",
-            markersize=9,
-            markerfacecolor="none",
-            markeredgewidth=1.8,
-            color=colour_of(name),
-        )
-    if "slice" in points:
-        return f"Slices cost less than the manifest up to {points['slice']:g} of {resources} resources", height
-    cheaper = series["slice"][1][0] < series["manifest"][1][0]
-    return f"Slices {'always' if cheaper else 'never'} cost less than the manifest", height
+    height = lines(axes, {name: (touched[name], tokens[name]) for name in usable})
+
+    manifest = tokens[Strategy.MANIFEST][0]
+    break_even = {row["strategy"]: row["with_trips"] for row in result.tables["break_even"].rows}
+    in_view = {name: point for name, point in break_even.items() if point is not None and 1 <= point <= resources}
+    for name, point in in_view.items():
+        axes.plot(point, manifest, "o", markersize=9, markerfacecolor="none", markeredgewidth=1.8, color=colour_of(name))
+
+    slices = break_even[Strategy.SLICE]
+    if Strategy.SLICE in in_view:
+        return f"Slices cost less than the manifest up to {slices:g} of {resources} resources", height
+    when = "always" if slices is None or slices > resources else "never"
+    return f"Slices {when} cost less than the manifest", height
 
 
 def tree(axes: Axes, result: Result) -> tuple[str, float]:
-    branches: dict[str, list[int]] = defaultdict(list)
-    for row in result.tables["pages"].rows:
-        branches[row["path"].partition(" ")[0] or "(root)"] += [row["tokens"]] if row["tokens"] else []
-    heaviest = sorted(branches.items(), key=lambda pair: -sum(pair[1]))[:_MOST]
-    height = bars(
-        axes,
-        [Bar(name, sum(pages), f"{sum(pages):,}" if pages else "not read") for name, pages in heaviest],
-        "tokens; each segment is a page",
-    )
-    for place, (_, pages) in enumerate(heaviest):
-        axes.vlines(list(accumulate(pages))[:-1], place - 0.35, place + 0.35, color="white", linewidth=0.7)
+    branches = _largest_first(result.tables["pages"].rows)[:_MOST_BARS]
+    marks = [Bar(each.name, sum(each.pages), f"{sum(each.pages):,}" if each.pages else "not read") for each in branches]
+    height = bars(axes, marks, "tokens; each segment is a page")
+    for place, branch in enumerate(branches):
+        axes.vlines(list(accumulate(branch.pages))[:-1], place - 0.35, place + 0.35, color="white", linewidth=0.7)
     total = result.tables["totals"].rows[0]["tokens"]
-    return (
-        f"{short(heaviest[0][0])} takes {share(sum(heaviest[0][1]), total) or 0:.0f}% of {total:,} tokens of help",
-        height,
-    )
+    largest = branches[0]
+    return f"{short(largest.name)} takes {share(sum(largest.pages), total) or 0:.0f}% of {total:,} tokens of help", height
+
+
+def _largest_first(pages: list[Row]) -> list[_Branch]:
+    """Each top-level command, with the pages under it."""
+    branches: dict[str, _Branch] = {}
+    for page in pages:
+        name = page["path"].partition(" ")[0] or ROOT
+        branch = branches.setdefault(name, _Branch(name, []))
+        if page["tokens"]:
+            branch.pages.append(page["tokens"])
+    return sorted(branches.values(), key=lambda branch: -sum(branch.pages))
