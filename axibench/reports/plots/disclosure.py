@@ -20,7 +20,6 @@ class _Branch(NamedTuple):
     pages: list[int]  # the tokens of each page that was read
 
 
-
 def available(result: Result) -> list[str]:
     return ["strategies", "tree"]
 
@@ -40,7 +39,9 @@ def strategies(axes: Axes, result: Result) -> tuple[str, float]:
     break_even = {row["strategy"]: row["with_trips"] for row in result.tables["break_even"].rows}
     in_view = {name: point for name, point in break_even.items() if point is not None and 1 <= point <= resources}
     for name, point in in_view.items():
-        axes.plot(point, manifest, "o", markersize=9, markerfacecolor="none", markeredgewidth=1.8, color=colour_of(name))
+        axes.plot(
+            point, manifest, "o", markersize=9, markerfacecolor="none", markeredgewidth=1.8, color=colour_of(name)
+        )
 
     slices = break_even[Strategy.SLICE]
     if Strategy.SLICE in in_view:
@@ -57,7 +58,10 @@ def tree(axes: Axes, result: Result) -> tuple[str, float]:
         axes.vlines(list(accumulate(branch.pages))[:-1], place - 0.35, place + 0.35, color="white", linewidth=0.7)
     total = result.tables["totals"].rows[0]["tokens"]
     largest = branches[0]
-    return f"{short(largest.name)} takes {share(sum(largest.pages), total) or 0:.0f}% of {total:,} tokens of help", height
+    return (
+        f"{short(largest.name)} takes {share(sum(largest.pages), total) or 0:.0f}% of {total:,} tokens of help",
+        height,
+    )
 
 
 def _largest_first(pages: list[Row]) -> list[_Branch]:
