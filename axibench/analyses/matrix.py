@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from axibench.formats import AS_GIVEN
+from axibench.formats import AS_GIVEN, READ, reader_named
 from axibench.formats.base import Document, Format, Losses, TooLargeToDecode
 from axibench.formats.budget import Budget, budget_for
 from axibench.model.errors import RunTooLong, Unsupported
-from axibench.model.fidelity import COMMENTS, TAGS, Fidelity, Verdict
+from axibench.model.fidelity import Fidelity, Verdict
+from axibench.model.losses import Loss
 from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
 
@@ -32,9 +33,9 @@ def render(document: Document, form: Format, has_comments: bool = False) -> Rend
         return form.name, None, Verdict(Fidelity.UNSUPPORTED, cause=error.cause)
     losses = _losses(document, form, text)
     if document.census.has_tags and not form.keeps_tags:
-        losses += (TAGS,)
+        losses += (Loss.TAGS,)
     if has_comments:
-        losses += (COMMENTS,)
+        losses += (Loss.COMMENTS,)
     fidelity = Fidelity.LOSSY if losses else Fidelity.UNCHECKED if form.losses is None else Fidelity.LOSSLESS
     return form.name, text, Verdict(fidelity, losses, "", form.names_fields, form.states_count(document))
 
@@ -103,7 +104,7 @@ def _renderings(
     payload: Payload, formats: Sequence[Format], tokenizers: Sequence[Tokenizer], spread: Spread
 ) -> Iterable[Rendering]:
     document = Document(payload.value, payload.census)
-    formats = sorted(formats, key=lambda form: form.name not in ("toml", "yaml"))  # the slowest start first
+    formats = sorted(formats, key=lambda form: not form.is_slow)  # the slowest start first
     budget = budget_for(document, payload.text)
     if budget is None:
         each = spread if document.census.nodes > _LARGE else map
@@ -115,6 +116,6 @@ def _renderings(
     for tokenizer in tokenizers:  # only now, so that it loads while the other processes render
         tokenizer.expect(len(formats) * max(len(payload.text or "") // 2, 12 * document.census.nodes))
     if payload.text is not None:
-        states_count = payload.syntax == "toon" and list in document.census.types
+        states_count = payload.syntax in READ and reader_named(payload.syntax).states_count(document)
         yield AS_GIVEN, payload.text, Verdict(Fidelity.LOSSLESS, names_fields=True, states_count=states_count)
     yield from rendered

@@ -3,7 +3,7 @@
 import re
 
 from axibench.formats.reading import Claim, Parsed, Reader, Sample, tidied
-from axibench.formats.registry import reader_for_suffix, reader_named, readers
+from axibench.formats.registry import reader_for_suffix, reader_named, readers, recognised_in_words
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.payload import too_deep
 
@@ -42,7 +42,7 @@ def _guess(sample: Sample) -> Parsed:
             return parsed._replace(notes=(*parsed.notes, *reader.doubts(sample, parsed)))
     reason = f" ({near_miss.cause})" if near_miss else ""
     raise NotStructured(
-        f"this is text, not JSON, YAML, TOML, CSV or TOON{reason}",
+        f"this is text, not {recognised_in_words()}{reason}",
         "Count it with `axibench count`, or see where its tokens go with `axibench profile`",
     )
 

@@ -69,6 +69,12 @@ def readers(first: str = BASELINE) -> Iterator[Reader]:
     return map(reader_named, sorted(READ, key=lambda name: name != first))
 
 
+def recognised_in_words() -> str:
+    """The formats that are recognised, for an error to list: `JSON, TOON, … or CSV`."""
+    *others, last = (reader.title for reader in readers() if reader.title)
+    return f"{', '.join(others)} or {last}"
+
+
 def reader_for_suffix(suffix: str) -> Reader | None:
     """The reader of files whose names end so. The dot is optional."""
     suffix = suffix.lower().lstrip(".")

@@ -206,7 +206,7 @@ def _scan(specimen: Specimen) -> Stretches:
     return scan_lines(specimen.text, specimen.root)
 
 
-_READER = Reader("toon", _parse, _BYTES_FOR, _claim, _SUFFIXES, _scan, _states_count, doubts=_doubts)
+_READER = Reader("toon", _parse, _BYTES_FOR, _claim, _SUFFIXES, _scan, _states_count, title="TOON", doubts=_doubts)
 READERS = [_READER]
 TOON = _format("toon", ",")
 FORMATS = [TOON, _format("toon-tab", "\t", variant_of="toon"), _format("toon-pipe", "|", variant_of="toon")]

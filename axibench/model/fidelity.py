@@ -3,8 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-COMMENTS = "comments"  # what every format loses of a text that has them
-TAGS = "tags"
+from axibench.model.losses import Loss
 
 
 class Fidelity(StrEnum):
@@ -32,4 +31,4 @@ class Verdict(NamedTuple):
     @property
     def keeps_value(self) -> bool:
         """Lossless but for comments, which are no part of the value, and which no format keeps."""
-        return self.is_lossless or self.losses == (COMMENTS,)
+        return self.is_lossless or self.losses == (Loss.COMMENTS,)

@@ -4,6 +4,7 @@ import os
 from typing import Any, Literal
 
 from axibench.formats.recognise import parse
+from axibench.formats.registry import recognised_in_words
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.payload import MAX_BYTES, Payload, take_census, too_large, without_final_newline
 from axibench.model.run import Run
@@ -60,7 +61,7 @@ def from_folder(folder: str) -> tuple[dict[str, Payload], dict[str, str]]:
         except AxibenchError as error:
             skipped[name] = error.cause.replace(path, name).removeprefix(f"{name}: ")
     if not payloads:
-        raise AxibenchError(f"{folder}: the folder holds no payload", "Put JSON, YAML, TOML, CSV or TOON files in it")
+        raise AxibenchError(f"{folder}: the folder holds no payload", f"Put {recognised_in_words()} files in it")
     return payloads, skipped
 
 

@@ -101,7 +101,7 @@ def _scan_lines(specimen: Specimen) -> Stretches:
 
 _LINE_SUFFIXES = ("jsonl", "ndjson")
 _BYTES_FOR = {"[": 104, "{": 80, '{"': 60, ":": 60, ",": 28, '"': 10, "\n": 8}  # measured on CPython 3.13
-_READER = Reader("json", reader.decode_one, _BYTES_FOR, _claim, ("json",), _scan, holds_scalars=True)
+_READER = Reader("json", reader.decode_one, _BYTES_FOR, _claim, ("json",), _scan, title="JSON", holds_scalars=True)
 READERS = [_READER, Reader("jsonl", reader.decode_lines, _BYTES_FOR, suffixes=_LINE_SUFFIXES, scan=_scan_lines)]
 FORMATS = [
     Format(

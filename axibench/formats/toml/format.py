@@ -116,7 +116,7 @@ def _scan(specimen: Specimen) -> Stretches:
     return scan_toml(specimen.text, specimen.root)
 
 
-_READER = Reader("toml", _parse, _BYTES_FOR, _claim, ("toml",), _scan)
+_READER = Reader("toml", _parse, _BYTES_FOR, _claim, ("toml",), _scan, title="TOML")
 READERS = [_READER]
 FORMATS = [
     Format(

@@ -56,4 +56,4 @@ FORMATS = [
         name="yaml-folded", encode=partial(writer.dump, width=_PYYAML_WIDTH), suffixes=(), variant_of="yaml"
     ),
 ]
-READERS = [Reader("yaml", _decode, _BYTES_FOR, _claim, _SUFFIXES, _scan, doubts=_doubts)]
+READERS = [Reader("yaml", _decode, _BYTES_FOR, _claim, _SUFFIXES, _scan, title="YAML", doubts=_doubts)]
