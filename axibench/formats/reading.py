@@ -73,6 +73,7 @@ class Reader(NamedTuple):
     scan: Scanner | None = None  # None: the text is profiled as prose
     states_count: Callable[[Document], bool] = lambda document: False  # whether the text says how long its lists are
     title: str = ""  # its name in a sentence; empty for a variant, which no message lists
+    has_headings: bool = False  # whether its keys head columns, where people write them with spaces and dots
     holds_scalars: bool = False  # whether a lone number or string is a document, and not prose
     # Notes on what else a text could mean, where its format was guessed.
     doubts: Callable[[Sample, Parsed], tuple[str, ...]] = lambda sample, parsed: ()

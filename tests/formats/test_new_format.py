@@ -16,9 +16,11 @@ from axibench.formats.anatomy import marks
 from axibench.formats.base import Exactness, Format
 from axibench.formats.reading import Claim, Parsed, Reader
 from axibench.formats.round_trip import by_decoding
+from axibench.model import engines
 from axibench.model.errors import NotStructured
 
 def dump(document):
+    engines.ran("quiver")
     return "".join(f"@{key}>{text};" for key, text in document.value.items())
 
 def load(text):

@@ -41,6 +41,15 @@ def _format(name: str, delimiter: str, variant_of: str | None = None) -> Format:
 
 FORMATS = [_format("csv", ","), _format("tsv", "\t", variant_of="csv")]
 READERS = [
-    Reader("csv", partial(_decode, expected=","), _BYTES_FOR, _claim, suffixes=("csv",), scan=_scan, title="CSV"),
-    Reader("tsv", partial(_decode, expected="\t"), _BYTES_FOR, suffixes=("tsv",), scan=_scan),
+    Reader(
+        "csv",
+        partial(_decode, expected=","),
+        _BYTES_FOR,
+        _claim,
+        suffixes=("csv",),
+        scan=_scan,
+        title="CSV",
+        has_headings=True,
+    ),
+    Reader("tsv", partial(_decode, expected="\t"), _BYTES_FOR, suffixes=("tsv",), scan=_scan, has_headings=True),
 ]
