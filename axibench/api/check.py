@@ -11,7 +11,7 @@ from axibench.api.measuring import budgets_of
 from axibench.api.report import Report
 from axibench.execution import workers
 from axibench.execution.probing import Prober, probing
-from axibench.model.config import HELP, Config, HelpBudget, Scenario, Snapshot
+from axibench.model.config import HELP, Config, HelpBudget, Scenario, ScenarioKind, Snapshot
 from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.findings.check import NotRun
 from axibench.model.run import Run
@@ -90,7 +90,7 @@ def _snapshot(config: Config, tokenizer: Tokenizer, updating: bool) -> Snapshot 
 
 def _run(scenario: Scenario, config: Config, prober: Prober) -> Run | None:
     """In order, one at a time: a scenario may depend on the one before it."""
-    unwanted = scenario.kind == "mutation" and scenario.command and not scenario.allow_mutation
+    unwanted = scenario.kind is ScenarioKind.MUTATION and scenario.command and not scenario.allow_mutation
     return None if unwanted else scenarios.run(scenario, config, prober)
 
 

@@ -12,6 +12,8 @@ from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.report import Report
 from axibench.execution import workers
 from axibench.model.errors import UsageError
+from axibench.model.findings.origin import Generated
+from axibench.model.run import Confinement
 from axibench.model.surface import Surface
 from axibench.readers import payloads, surfaces
 from axibench.reports.kinds.disclosure import Setting, present
@@ -31,7 +33,8 @@ class _CrawlOptions(NamedTuple):
 
 class _Gathered(NamedTuple):
     surface: Surface
-    about: dict[str, Any]  # where it came from
+    generated: Generated | None = None
+    confinement: Confinement | None = None
 
 
 @workers.collector_paused()
@@ -95,15 +98,13 @@ def disclosure(
         store.check_target(save := os.path.expanduser(save), inputs)
 
     argv = [] if command is None else sources.argv_of(command)
-    crawled = command is not None and not mcp
-    is_dataset = command is None and surface is None
     if mcp:
         found = _serve(argv, options.seconds(timeout))
-    elif crawled:
+    elif command is not None:
         found = _crawl(argv, _CrawlOptions(timeout, include_mutating, depth, max_pages, progress), pricing)
-    elif is_dataset:
+    elif surface is None:
         dataset = dataset or ("surface" if any(each is not None for each in size.values()) else "tmux")
-        found = _Gathered(Recipe(seed).surface(dataset, **size), Recipe(seed).describe(dataset))
+        found = _Gathered(Recipe(seed).surface(dataset, **size), Recipe(seed).origin(dataset))
     else:
         found = _open(surface)
     trips, priced_as = pricing()
@@ -113,7 +114,8 @@ def disclosure(
 
     findings = analyse(found.surface, tokenizer, trips, touched, argv)
     trip_context = trips.context if trips.fixed is None else None
-    setting = Setting(found.about, crawled, is_dataset, priced_as, tokenizer.label, trips.overhead, trip_context)
+    source = found.generated or found.surface.name
+    setting = Setting(source, found.confinement, priced_as, tokenizer.label, trips.overhead, trip_context)
     result = masking.without_known_secrets(present(findings, setting, {"tokenizers": provenance([tokenizer])}), [argv])
     stated = options.stated(
         dataset=dataset, seed=seed, touched=touched, round_trip=trips.fixed, context=trips.context, **size
@@ -126,7 +128,7 @@ def _open(given: Any) -> _Gathered:
         surface = surfaces.from_file(os.path.expanduser(given))
     else:
         surface = surfaces.from_value("value", payloads.from_value(given).value)
-    return _Gathered(surface, {"surface": surface.name})
+    return _Gathered(surface)
 
 
 def _serve(server: list[str], timeout: float) -> _Gathered:
@@ -138,7 +140,7 @@ def _serve(server: list[str], timeout: float) -> _Gathered:
     name = tool_name(server)
     with probing(timeout, 1) as prober:
         surface = from_tools(name, tools_of(server, name, timeout, prober.marker))
-    return _Gathered(surface, {"surface": surface.name})
+    return _Gathered(surface)
 
 
 def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object]) -> _Gathered:
@@ -155,4 +157,4 @@ def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object
         crawl = Crawl(tool, prober, limits)
         meanwhile()  # prices take a quarter of a second to load, and only one core is busy with the root page
         surface = crawl.surface(given.progress)
-        return _Gathered(surface, {"surface": surface.name, "ran": prober.confinement.value})
+        return _Gathered(surface, confinement=prober.confinement)

@@ -9,7 +9,7 @@ from axibench import store
 from axibench.api import options, scenarios
 from axibench.api.measuring import budgets_of, payload_of
 from axibench.execution.probing import probing
-from axibench.model.config import Scenario
+from axibench.model.config import Scenario, ScenarioKind
 from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.run import Run
 from axibench.model.secrets import holds_secret
@@ -52,13 +52,13 @@ def write_first(
     with reading(name):
         payloads.printed(run)  # raises if there is nothing to measure
     kind = _kind(run)
-    exit_code = run.exit_code if run.exit_code > 0 and kind != "error" else None
+    exit_code = run.exit_code if run.exit_code > 0 and kind is not ScenarioKind.ERROR else None
     (budget,) = budgets_of([Scenario(name, kind, tuple(argv), exit_code=exit_code)], [run], tokenizer, ())
     if budget.measured is None:
         cause = sentence(name, budget.problems[0])
         raise AxibenchError(f"{name}: {cause}", "Run it by hand to see why, and start from a command that works")
     max_tokens = int(budget.measured.tokens * _HEADROOM) // _ROUND_TO * _ROUND_TO + _ROUND_TO
-    scenario = {"name": name, "command": argv, "kind": kind, "max_tokens": max_tokens}
+    scenario = {"name": name, "command": argv, "kind": kind.value, "max_tokens": max_tokens}
     if exit_code:
         scenario["exit_code"] = exit_code
     top = tomli_w.dumps({"command": tool_words(argv), "tokenizer": tokenizer.name, "tolerance": 5})
@@ -80,15 +80,15 @@ def _refuse_unfit(name: str, argv: list[str]) -> None:
         )
 
 
-def _kind(run: Run) -> str:
+def _kind(run: Run) -> ScenarioKind:
     value = payload_of(run.printed).value
     found = find_collection(value)
     if is_error(value) or (run.exit_code and not found):
-        return "error"
+        return ScenarioKind.ERROR
     if found and not found.rows:
-        return "empty"
+        return ScenarioKind.EMPTY
     is_list = found is not None or (value is None and run.printed.count("\n") > 1)
-    return "list" if is_list and run.stdout.strip() else "detail"
+    return ScenarioKind.LIST if is_list and run.stdout.strip() else ScenarioKind.DETAIL
 
 
 def _one_line_lists(text: str) -> str:

@@ -128,12 +128,13 @@ def test_masks():
 
 
 def test_the_help_tree(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("FAULTS", "variant-flat-when-small")  # two verbs a noun, so few pages to crawl
     write(
         "axibench.toml",
         f"command = {json.dumps([sys.executable, '-S', str(ROOT / 'tests/tools/todo.py')])}\n[help]\ntolerance = 0",
     )
     assert by(axibench.check(tmp_path, update=True), "budgets", "name", "status") == {"(help)": "pass"}
-    monkeypatch.setenv("FAULTS", "variant-third-level")
+    monkeypatch.setenv("FAULTS", "variant-flat-when-small variant-third-level")
     assert "new page `tag colour" in axibench.check(tmp_path).tables["budgets"][0]["cause"]
 
 

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -57,8 +58,12 @@ def test_a_real_cli(framework, o200k, tmp_path):
         "COLUMNS": "80",
         "NO_COLOR": "1",
     }
-    for path, tokens in pages.items():
-        assert tokens == o200k(subprocess.check_output([*tool, *path.split(), "--help"], cwd=TOOLS, env=env).decode())
+
+    def printed(path):
+        return subprocess.check_output([*tool, *path.split(), "--help"], cwd=TOOLS, env=env).decode()
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pages.values()) == [o200k(page) for page in pool.map(printed, pages)]
     assert axibench.disclosure(tmp_path / "s.json").tables == result["tables"]
     saved = {" ".join(each["path"]): each for each in json.loads((tmp_path / "s.json").read_text("utf-8"))["commands"]}
     assert saved["list"]["flags"] == ["--limit"] and saved["tag show"]["args"] == ["<name>"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from axibench.model.config import Scenario
+from axibench.model.config import Scenario, ScenarioKind
 from axibench.model.findings.check import Cause, Fact, Killed, NotRun, TextMissing, WrongExit
 from axibench.model.run import Run
 from axibench.model.shape import is_error
@@ -12,7 +12,7 @@ from axibench.model.text import without_colour
 from axibench.model.traces import has_trace, opens_with_trace
 
 _FAILURE = r"(?i)error|fail|fatal|not found|no such|unknown|invalid|missing|required|usage"
-_MAY_BE_SILENT = ("empty", "mutation")
+_MAY_BE_SILENT = (ScenarioKind.EMPTY, ScenarioKind.MUTATION)
 
 
 def problem(scenario: Scenario, run: Run, value: Any) -> Cause | None:
@@ -21,7 +21,7 @@ def problem(scenario: Scenario, run: Run, value: Any) -> Cause | None:
         return NotRun(run.stopped.message)
     if run.exit_code < 0:
         return Killed(-run.exit_code)
-    if scenario.kind == "error" and scenario.exit_code is None:
+    if scenario.kind is ScenarioKind.ERROR and scenario.exit_code is None:
         if scenario.command and run.exit_code == 0 and run.output.strip() and not re.search(_FAILURE, run.output):
             return Fact.NO_ERROR
     elif run.exit_code != (scenario.exit_code or 0):
@@ -30,7 +30,7 @@ def problem(scenario: Scenario, run: Run, value: Any) -> Cause | None:
         return Fact.CRASHED
     if not run.output.strip() and scenario.kind not in _MAY_BE_SILENT:
         return Fact.NO_OUTPUT
-    if scenario.kind == "list" and not run.stdout.strip():
+    if scenario.kind is ScenarioKind.LIST and not run.stdout.strip():
         return Fact.NO_STANDARD_OUTPUT
     shown = without_colour(run.output).replace("\r\n", "\n")
     missing = tuple(text for text in scenario.must_contain if text not in shown)

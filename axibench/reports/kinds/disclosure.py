@@ -1,17 +1,19 @@
 """The findings of `disclosure`, in tables and words."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from axibench.model.columns import change, share
 from axibench.model.fields import ROOT
 from axibench.model.findings import disclosure as found
 from axibench.model.findings.disclosure import DisclosureFindings, Strategy, StrategyCost
+from axibench.model.findings.origin import Generated
 from axibench.model.result import NextStep, Result, Table, View, table_of
+from axibench.model.run import Confinement
 from axibench.model.surface import Unread
 from axibench.model.text import plural
 from axibench.reports.cells import money
+from axibench.reports.kinds.origin import opening_lines
 
 _LARGEST_PAGES = 5
 _BLOCKS_SHOWN = 3
@@ -28,9 +30,8 @@ _FOLD_WITHOUT_GROUPS = "let the bare command show each command's signature"
 class Setting(NamedTuple):
     """What was measured, and with what."""
 
-    source: Mapping[str, Any]  # the opening lines that name it
-    crawled: bool
-    is_dataset: bool
+    source: Generated | str  # built-in data, or the name of the user's surface
+    confinement: Confinement | None  # None unless a CLI was crawled
     prices: str
     tokenizer: str
     trip_tokens: int
@@ -65,10 +66,13 @@ def present(findings: DisclosureFindings, setting: Setting, provenance: dict[str
 
 
 def _about(setting: Setting) -> dict[str, Any]:
+    about = opening_lines(setting.source) if isinstance(setting.source, Generated) else {"surface": setting.source}
+    if setting.confinement is not None:
+        about["ran"] = setting.confinement.value
     trip = f"{setting.trip_tokens:,} tokens"
     if setting.trip_context is not None:
         trip += f" and a read of {setting.trip_context:,} of context"
-    return {**setting.source, "prices": setting.prices, "tokenizer": setting.tokenizer, "round_trip": trip}
+    return {**about, "prices": setting.prices, "tokenizer": setting.tokenizer, "round_trip": trip}
 
 
 def _tables(findings: DisclosureFindings) -> dict[str, Table]:
@@ -145,9 +149,9 @@ def _price(cost: StrategyCost) -> str:
 
 
 def _next_steps(findings: DisclosureFindings, setting: Setting) -> list[NextStep]:
-    if setting.crawled and any(page.unread is Unread.UNSAFE for page in findings.pages):
+    if setting.confinement is not None and any(page.unread is Unread.UNSAFE for page in findings.pages):
         purpose = "to read those too, if --help runs none of them"
         return [NextStep(purpose, ("disclosure", "--include-mutating"), same_source=True)]
-    if setting.is_dataset:
+    if isinstance(setting.source, Generated):
         return [NextStep("to crawl a real CLI's help", ("disclosure", "--", "<tool>"))]
     return []
