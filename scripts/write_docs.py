@@ -15,6 +15,7 @@ import axibench
 from axibench.analyses.audit import RULES
 from axibench.cli import home, main, parser
 from axibench.cli.command import COMMANDS
+from axibench.reports.kinds.audit import WORDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,7 +43,11 @@ def help_pages() -> str:
 def rules() -> str:
     return markdown(
         [
-            {"Principle": str(rule.principle), "Rule": f"`{rule.name}`", "To pass": rule.fix.replace("<", "\\<")}
+            {
+                "Principle": str(rule.principle),
+                "Rule": f"`{rule.name}`",
+                "To pass": WORDS[rule.name].fix.replace("<", "\\<"),
+            }
             for rule in sorted(RULES, key=lambda rule: rule.principle)
         ]
     )

@@ -2,18 +2,29 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from axibench.analyses import audit as analysis
-from axibench.analyses.audit.evidence import Evidence, Runner
+from axibench.analyses.audit.judge import judge
 from axibench.api import masking, options, scenarios, sources
+from axibench.api.evidence import Declared, Runner, gather
 from axibench.api.inputs import given_to
 from axibench.api.report import Report
 from axibench.execution import programs, workers
-from axibench.execution.probing import probing
-from axibench.model.config import KINDS, Config, Scenario
+from axibench.execution.probing import Prober, probing
+from axibench.model.config import KINDS, Config, Scenario, ScenarioKind
 from axibench.model.errors import UsageError, unknown
+from axibench.model.run import Run
 from axibench.readers.config import split
 from axibench.readers.surfaces.crawl import Crawl, Limits
+from axibench.reports.kinds.audit.present import Setting, present
+
+
+class _Target(NamedTuple):
+    """The tool under audit."""
+
+    argv: list[str]
+    folder: str | None  # where it runs
+    config: Config
 
 
 def audit(
@@ -32,68 +43,96 @@ def audit(
 ) -> Report:
     """Which of AXI's principles a CLI keeps. This runs it: confined, except for the scenarios that you declare.
 
-    `command` is the tool, by default the configuration's. `scenario` declares more, each as `KIND=ARGUMENTS`.
-    Where nothing can confine, `include_mutating` runs the probes and reads every help page anyway.
+    Args:
+        command: The tool, as one line or as words. By default, the configuration's.
+        config: The configuration file, or its folder. By default it is looked for from the current folder.
+        scenario: More scenarios, each as `KIND=ARGUMENTS`.
+        tokenizers: The one tokenizer to count with.
+        model: The model whose tokenizer and prices apply.
+        prices: Prices to use in place of the model's.
+        round_trip: A fixed size for a round trip, in tokens.
+        context: The tokens already in the agent's context, which each round trip reads again.
+        timeout: The seconds that one run may take.
+        include_mutating: Where nothing can confine, run the probes and read every help page anyway.
+        progress: Called with the number of help pages read, and the number known.
     """
     found = scenarios.load(config) or Config()
-    if command is None and not found.command:
+    target = _target(command, found)
+    tokenizer = options.one_tokenizer(tokenizers, model or found.tokenizer)
+    trips, _ = options.resolve_trips(model, prices, round_trip, context)
+    given = [scenario] if isinstance(scenario, str) else scenario or ()
+    declared = [*_configured(target), *(_parse_scenario(each, target) for each in given)]
+    seconds = options.seconds(found.timeout if timeout is None else timeout)
+
+    with probing(seconds, workers.cores() + 1, include_mutating=include_mutating) as prober:
+        crawl = Crawl(target.argv, prober, Limits(), target.folder)
+        surface = crawl.surface(progress)
+        evidence = gather(surface, declared, _runner(target, prober, crawl.empty_home))
+        setting = Setting(surface.name, prober.confinement, len(declared), tokenizer)
+    result = present(judge(evidence, tokenizer.count, trips), setting)
+
+    commands = [target.argv, *(each.scenario.command for each in declared)]
+    words = [word for each in commands for word in each]
+    inputs = [*given_to(words, target.folder), *scenarios.inputs(found)]
+    stated = options.stated(round_trip=trips.fixed, model=model)
+    return Report(masking.without_secrets(result, commands), inputs, **stated)
+
+
+def _target(command: sources.Command, config: Config) -> _Target:
+    if command is not None:
+        return _Target(sources.argv_of(command), None, config)
+    if not config.command:
         raise UsageError(
             "no tool was given", 'Run `axibench audit -- <tool>`, or put command = "mytool" in axibench.toml'
         )
-    tool = list(found.command) if command is None else sources.argv_of(command)
-    folder = found.folder if command is None else None
-    tokenizer = options.one_tokenizer(tokenizers, model or found.tokenizer)
-    trips, _ = options.resolve_trips(model, prices, round_trip, context)
-    declared = [
-        *_of_this_tool(found, tool, folder),
-        *(_declared(tool, each) for each in ([scenario] if isinstance(scenario, str) else scenario or ())),
-    ]
-    seconds = options.seconds(found.timeout if timeout is None else timeout)
-    with probing(seconds, workers.cores() + 1, include_mutating=include_mutating) as prober:
-        crawl = Crawl(tool, prober, Limits(), folder)
-        surface = crawl.surface(progress)
-
-        def config_of(each: Scenario) -> Config:
-            return found if each in found.scenarios else Config(folder=folder)
-
-        def argv_of(each: Scenario, words: Sequence[str]) -> list[str]:
-            return [*each.command[: len(tool)], *words]
-
-        runner = Runner(
-            # A home view shows the user's own data, so an empty HOME would misjudge it.
-            probe=lambda words: prober.probe([*tool, *words], folder, empty_home=crawl.empty_home and bool(words)),
-            altered=lambda each, words: prober.probe(argv_of(each, words), config_of(each).folder, crawl.empty_home),
-            declared=lambda each, words: scenarios.run(each, config_of(each), prober, argv_of(each, words)),
-        )
-        about = {"tool": surface.name, "ran": prober.confinement.value, "scenarios": len(declared)}
-        result = analysis.audit(Evidence(surface, declared, runner, tokenizer), tokenizer, trips, about)
-    result = masking.without_secrets(result, [tool, *(each.command for each, _ in declared)])
-    given = [word for each, _ in declared for word in each.command]
-    inputs = [*given_to([*tool, *given], folder), *scenarios.inputs(found)]
-    return Report(result, inputs, **options.stated(round_trip=trips.fixed, model=model))
+    return _Target(list(config.command), config.folder, config)
 
 
-def _of_this_tool(config: Config, tool: list[str], folder: str | None) -> Iterator[tuple[Scenario, Sequence[str]]]:
-    """With the words that follow the tool. A configuration for another tool is never run."""
+def _runner(target: _Target, prober: Prober, empty_home: bool) -> Runner:
+    def config_of(scenario: Scenario) -> Config:
+        return target.config if scenario in target.config.scenarios else Config(folder=target.folder)
 
-    def identity(words: Sequence[str], base: str | None) -> list[str]:
-        places = [os.path.join(base or "", word) for word in words[1:]]
-        located = [
-            os.path.realpath(place) if os.path.exists(place) else word
-            for place, word in zip(places, words[1:], strict=True)
-        ]
-        return [os.path.realpath(programs.locate(words[0], base)), *located]
+    def argv_of(scenario: Scenario, words: Sequence[str]) -> list[str]:
+        return [*scenario.command[: len(target.argv)], *words]
+
+    def probe(words: Sequence[str]) -> Run:
+        # A home view shows the user's own data, so an empty HOME would misjudge it.
+        return prober.probe([*target.argv, *words], target.folder, empty_home=empty_home and bool(words))
+
+    def altered(scenario: Scenario, words: Sequence[str]) -> Run:
+        return prober.probe(argv_of(scenario, words), config_of(scenario).folder, empty_home)
+
+    def declared(scenario: Scenario, words: Sequence[str]) -> Run:
+        return scenarios.run(scenario, config_of(scenario), prober, argv_of(scenario, words))
+
+    return Runner(probe, altered, declared)
+
+
+def _configured(target: _Target) -> Iterator[Declared]:
+    """The configuration's scenarios for this tool. Those for another tool are never run."""
+    config, length = target.config, len(target.argv)
 
     def is_ours(words: Sequence[str]) -> bool:
-        return bool(words) and identity(words[: len(tool)], config.folder) == identity(tool, folder)
+        return bool(words) and _identity(words[:length], config.folder) == _identity(target.argv, target.folder)
 
     for each in config.scenarios:
         if is_ours(each.command) or (each.file and (not config.command or is_ours(config.command))):
-            yield each, each.command[len(tool) :]
+            yield Declared(each, each.command[length:])
 
 
-def _declared(tool: list[str], given: str) -> tuple[Scenario, Sequence[str]]:
+def _identity(argv: Sequence[str], folder: str | None) -> list[str]:
+    """The command line with its program and files resolved, so that two spellings of it are equal."""
+    program, *words = argv
+    resolved = [os.path.realpath(programs.locate(program, folder))]
+    for word in words:
+        place = os.path.join(folder or "", word)
+        resolved.append(os.path.realpath(place) if os.path.exists(place) else word)
+    return resolved
+
+
+def _parse_scenario(given: str, target: _Target) -> Declared:
     kind, equals, arguments = given.partition("=")
-    if kind not in KINDS or not (equals or kind == "home"):
+    if kind not in KINDS or not (equals or kind == ScenarioKind.HOME):
         raise unknown("kind of scenario", kind, (f"{each}=ARGUMENTS" for each in KINDS))
-    return Scenario(arguments, kind, (*tool, *split(arguments))), split(arguments)
+    words = tuple(split(arguments))
+    return Declared(Scenario(arguments, ScenarioKind(kind), (*target.argv, *words)), words)

@@ -26,14 +26,10 @@ def run(scenario: Scenario, config: Config, prober: Prober, argv: Sequence[str] 
         return prober.run(argv or scenario.command, config.folder)
     try:
         with reading(scenario.file):
-            return Run(
-                (scenario.file,),
-                read_text(os.path.join(config.folder or "", scenario.file)),
-                "",
-                scenario.exit_code or 0,
-            )
+            text = read_text(os.path.join(config.folder or "", scenario.file))
     except AxibenchError as error:
         return Run((scenario.file,), "", "", 1, stopped=Stopped(Stop.MISSING, error.cause))
+    return Run((scenario.file,), text, "", scenario.exit_code or 0)
 
 
 def inputs(config: Config) -> list[str]:

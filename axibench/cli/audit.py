@@ -9,9 +9,7 @@ from axibench.cli.progress import progress_bar
 def run(call: Call) -> Outcome:
     with progress_bar("Reading help") as progress:
         report = audit(call.command, progress=progress, **call.options)
-    if report.result.about["scenarios"]:
-        return Outcome(report)
-    return Outcome(report, [call.hint("audit", "--scenario", "list=<arguments>", purpose="to have a list checked too")])
+    return Outcome(report)
 
 
 COMMAND = Command(

@@ -5,27 +5,30 @@ from collections.abc import Iterator
 from typing import Any
 
 from axibench import cuts, formats
-from axibench.analyses.audit.evidence import Evidence, Rule, Sample, Verdict, worked
-from axibench.analyses.profile.schema import SIZE, suggest_for
+from axibench.analyses.audit.answers import CUT_MARK, SHOWN_OF
+from axibench.analyses.audit.rule import Count, Rule
+from axibench.analyses.profile.schema import suggest_for
 from axibench.analyses.profile.traits import LONG_TEXT
-from axibench.formats import toon
 from axibench.formats.base import Document
+from axibench.model.config import ScenarioKind as Kind
 from axibench.model.errors import AxibenchError
+from axibench.model.evidence import Evidence, Sample
+from axibench.model.findings import observations as saw
+from axibench.model.findings.audit import HOOK_TOKENS, LONGEST_CUT, MOST_FIELDS, SHORTEST_CUT, Case
 from axibench.model.shape import find_collection, is_rows
-from axibench.model.text import plural
 
-SHORTEST_CUT, LONGEST_CUT = 500, 1500
-HOOK_TOKENS = 500
-_CUT = re.compile(r"(?i)[(\[.…]\s*truncated|\btruncated[,:)\]]|(?:…|\.\.\.)\s*[(\[]\+?[\d,]+ ")
 _SIZE = re.compile(r"(?i)\d ?(?:more |total )?(?:char|byte|line|[km]b)|(?:of|total:?) \d")
 _TOTAL = re.compile(r"(?im)^[^\w\n]*\w*(?:count|total)\w*\W+\d|\b\d+ (?:of \d+|total)\b")
+_ROWS_SAMPLED = 20  # enough to tell what each field is for
+_EARLIEST_MARK = 0.9 * SHORTEST_CUT  # a cut at a word's end falls a little short
+_LATEST_MARK = LONGEST_CUT + 10  # an ellipsis or a line break may come before the mark
 
 
-def _saving(seen: Evidence, sample: Sample, smaller: Any) -> int | None:
+def _saving(sample: Sample, smaller: Any, count: Count) -> int | None:
     """What a smaller value saves, in the sample's own format."""
     form = formats.resolve(sample.syntax)
     try:
-        return seen.count(form.encode(Document(sample.value))) - seen.count(form.encode(Document(smaller)))
+        return count(form.encode(Document(sample.value))) - count(form.encode(Document(smaller)))
     except AxibenchError:
         return None
 
@@ -36,195 +39,142 @@ def _rows(sample: Sample) -> list[dict[str, Any]]:
     return next(filter(is_rows, [found and found.rows, *members]), None) or []
 
 
-def _strings(sample: Sample) -> set[str]:
-    return {sample.body} if sample.value is None else Document(sample.value).census.strings - set(sample.hints)
-
-
-def efficient_format(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("home", "list", "detail"):
+def efficient_format(seen: Evidence, count: Count) -> Iterator[Case[saw.Layout | saw.OtherFormat]]:
+    for each in seen.of(Kind.HOME, Kind.LIST, Kind.DETAIL):
         lines = [line for line in each.body.splitlines() if line.strip()]
-        members = each.kind != "list" and bool(lines) and all(re.match(r"[\w -]+:(?: |$)|  ", line) for line in lines)
-        if each.syntax == "toon" or each.broken.startswith("broken TOON") or members:
-            yield Verdict(
-                True, each.command, "prints key: value lines" if members and each.syntax != "toon" else "prints TOON"
-            )
-        elif each.value is None:
-            yield from [Verdict(False, each.command, "prints unstructured text")] * (len(lines) > 1)
-        else:
-            tokens, document = seen.count(each.text.rstrip("\n")), Document(each.value)
-            better = seen.count(formats.resolve("hybrid").encode(document))
-            said = f"prints {each.syntax} in {tokens:,} tokens, where TOON or key: value takes {better:,}"
-            yield Verdict(
-                better >= tokens and each.syntax not in ("csv", "tsv"), each.command, said, max(tokens - better, 0)
-            )
+        only_members = bool(lines) and all(re.match(r"[\w -]+:(?: |$)|  ", line) for line in lines)
+        if each.syntax == "toon":
+            yield Case(True, each.command, saw.Layout.TOON)
+        elif only_members and each.kind is not Kind.LIST:
+            yield Case(True, each.command, saw.Layout.KEY_VALUE)
+        elif each.toon_fault:  # the format is the right one; its lengths are another rule's concern
+            yield Case(True, each.command, saw.Layout.TOON)
+        elif each.value is not None:
+            tokens = count(each.text.rstrip("\n"))
+            advised = count(formats.resolve("hybrid").encode(Document(each.value)))
+            kept = tokens <= advised and each.syntax not in ("csv", "tsv")
+            yield Case(kept, each.command, saw.OtherFormat(each.syntax, tokens, advised), max(tokens - advised, 0))
+        elif len(lines) > 1:
+            yield Case(False, each.command, saw.Layout.UNSTRUCTURED)
 
 
-def true_lengths(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("home", "list", "detail", "empty", "mutation"):
-        blocks = [(int(block[1]), len(toon.hints_of(block))) for block in re.finditer(toon.HINT_BLOCK, each.text)]
-        wrong = [f"help[{said}] holds {plural(held, 'hint')}" for said, held in blocks if said != held]
-        wrong += [each.broken] * bool(re.search(r"(?i)^broken TOON.*(?:length|expected \d|count|rows)", each.broken))
+def true_lengths(seen: Evidence, count: Count) -> Iterator[Case[saw.Lengths]]:
+    for each in seen.of(Kind.HOME, Kind.LIST, Kind.DETAIL, Kind.EMPTY, Kind.MUTATION):
+        blocks = [block for block in each.hint_blocks if block.declared != block.held]
+        array = each.toon_fault if each.toon_fault and each.toon_fault.miscounted else None
+        wrong = bool(blocks or array)
         if wrong or (each.syntax == "toon" and re.search(r"\[\d+\]", each.text)):
-            yield Verdict(not wrong, each.command, "; ".join(wrong) or "each [N] matches what follows it")
+            yield Case(not wrong, each.command, saw.Lengths(blocks, array))
 
 
-def few_fields(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("home", "list"):
+def few_fields(seen: Evidence, count: Count) -> Iterator[Case[saw.RowFields]]:
+    for each in seen.of(Kind.HOME, Kind.LIST):
+        rows = _rows(each)
+        if not rows:
+            continue
+        names = list(max(rows, key=len))
+        if len(names) <= MOST_FIELDS:
+            yield Case(True, each.command, saw.RowFields(names, enough=[]))
+            continue
+        enough = [name for name in suggest_for(rows[:_ROWS_SAMPLED]) if cuts.has_field(each.value, name)]
+        saving = _saving(each, cuts.keep_fields(each.value, enough), count) if enough else None
+        yield Case(False, each.command, saw.RowFields(names, enough), saving)
+
+
+def no_long_text(seen: Evidence, count: Count) -> Iterator[Case[saw.LongestCell]]:
+    for each in seen.of(Kind.HOME, Kind.LIST):
         if rows := _rows(each):
-            widest = max(rows, key=len)
-            said = f"{plural(len(widest), 'field')} a row: {', '.join(list(widest)[:8])}" + ", …" * (len(widest) > 8)
-            kept = (
-                [name for name in suggest_for(rows[:20]) if cuts.has_field(each.value, name)]
-                if len(widest) > SIZE
-                else []
-            )
-            saving = _saving(seen, each, cuts.keep_fields(each.value, kept)) if kept else None
-            yield Verdict(len(widest) <= SIZE, each.command, said + f"; {','.join(kept)} may do" * bool(kept), saving)
+            texts = Document(rows).census.strings
+            long = [text for text in texts if len(text) > LONG_TEXT]
+            longest = saw.LongestCell(max(map(len, texts), default=0), LONG_TEXT)
+            yield Case(not long, each.command, longest, sum(map(count, long)))
 
 
-def no_long_text(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("home", "list"):
-        if rows := _rows(each):
-            long = [text for text in Document(rows).census.strings if len(text) > LONG_TEXT]
-            said = (
-                f"a row holds a text of {max(map(len, long)):,} characters"
-                if long
-                else f"no cell is over {LONG_TEXT} characters"
-            )
-            yield Verdict(not long, each.command, said, sum(map(seen.count, long)))
+def fields_option(seen: Evidence, count: Count) -> Iterator[Case[saw.FieldsOption]]:
+    for each in seen.of(Kind.LIST):
+        page = seen.tool.invoked_by(each.words).command.page
+        if page is not None and each.is_declared_command:
+            offered = re.search(r"--(?:fields|columns|json fields)\b", page)
+            yield Case(bool(offered), each.command, saw.FieldsOption(offered[0] if offered else None))
 
 
-def fields_option(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("list"):
-        command, _ = seen.command_at(each.words)
-        if command.page is not None and each.scenario and each.scenario.command:
-            offered = re.search(r"--(?:fields|columns|json fields)\b", command.page)
-            yield Verdict(bool(offered), each.command, f"its help offers {offered[0] if offered else 'no --fields'}")
-
-
-def cuts_long_text(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("detail"):
-        marks = [(mark.start(), text) for text in _strings(each) if (mark := _CUT.search(text))]
-        longest = max(map(len, _strings(each) if each.value is not None else each.body.splitlines()), default=0)
-        if marks and each.value is not None and not 0.9 * SHORTEST_CUT <= max(marks)[0] <= LONGEST_CUT + 10:
-            yield Verdict(False, each.command, f"cuts text at about {max(marks)[0]:,} characters")
-        elif marks:
-            sized = bool(_SIZE.search(each.text))
-            yield Verdict(
-                sized, each.command, f"cuts long text, {'and gives' if sized else 'but does not give'} its total size"
-            )
+def cuts_long_text(seen: Evidence, count: Count) -> Iterator[Case[saw.LongText]]:
+    for each in seen.of(Kind.DETAIL):
+        structured = each.value is not None
+        texts = Document(each.value).census.strings - set(each.hints) if structured else {each.body}
+        marks = [mark.start() for text in texts if (mark := CUT_MARK.search(text))]
+        longest = max(map(len, texts if structured else each.body.splitlines()), default=0)
+        if marks:
+            cutting = _cutting(each, max(marks))
+            yield Case(cutting is saw.Cutting.WITH_SIZE, each.command, saw.LongText(cutting, max(marks)))
         elif longest > LONGEST_CUT:
-            saving = None if each.value is None else _saving(seen, each, cuts.truncate(each.value, LONGEST_CUT))
-            yield Verdict(False, each.command, f"prints a text of {longest:,} characters whole", saving)
+            saving = _saving(each, cuts.truncate(each.value, LONGEST_CUT), count) if structured else None
+            yield Case(False, each.command, saw.LongText(saw.Cutting.NOT_AT_ALL, longest), saving)
 
 
-def hints_at_full(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("detail"):
-        cut, hinted = bool(_CUT.search(each.text) or re.search(r"\b\d+ of \d+\b", each.body)), "--full" in each.text
-        if _CUT.search(each.text) or hinted:
-            said = (
-                f"{'cuts' if cut else 'cuts nothing'}{', and hints at' if hinted else ', but does not hint at'} --full"
-            )
-            yield Verdict(cut == hinted, each.command, said, round_trips=1)
+def _cutting(sample: Sample, mark: int) -> saw.Cutting:
+    """Only a structured text shows where the cut string starts."""
+    if sample.value is not None and not _EARLIEST_MARK <= mark <= _LATEST_MARK:
+        return saw.Cutting.OUT_OF_RANGE
+    return saw.Cutting.WITH_SIZE if _SIZE.search(sample.text) else saw.Cutting.WITHOUT_SIZE
 
 
-def full_returns_all(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("detail"):
-        if (
-            each.scenario
-            and each.scenario.run_hints
-            and each.scenario.command
-            and "--full" in each.text
-            and _CUT.search(each.text)
-        ):
-            full = seen.again(each.scenario, [*each.words, "--full"])
-            whole = worked(full) and not _CUT.search(full.text) and len(full.text) > len(each.body)
-            yield Verdict(
-                whole,
-                full.command,
-                "returns the whole text" if whole else f"exits {full.run.exit_code}, and not with the whole text",
-                round_trips=1,
-            )
+def hints_at_full(seen: Evidence, count: Count) -> Iterator[Case[saw.FullHint]]:
+    for each in seen.of(Kind.DETAIL):
+        marked, hinted = bool(CUT_MARK.search(each.text)), "--full" in each.text
+        if marked or hinted:
+            cut = marked or bool(SHOWN_OF.search(each.body))
+            yield Case(cut == hinted, each.command, saw.FullHint(cut, hinted), round_trips=1)
 
 
-def states_total(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("home", "list"):
+def full_returns_all(seen: Evidence, count: Count) -> Iterator[Case[Sample]]:
+    for each in seen.in_full:
+        full = each.response
+        whole = full.worked and not CUT_MARK.search(full.text) and len(full.text) > len(each.origin.body)
+        yield Case(whole, full.command, full, round_trips=1)
+
+
+def states_total(seen: Evidence, count: Count) -> Iterator[Case[Sample]]:
+    for each in seen.of(Kind.HOME, Kind.LIST):
         found = find_collection(each.value)
-        beside = formats.resolve("plain").encode(Document(found.rest)) if found else each.body
-        total = _TOTAL.search(beside)
-        if total or (each.kind == "list" and each.text.strip()):
-            said = "states its total" if total else "does not say how many there are in all"
-            yield Verdict(bool(total), each.command, said, round_trips=1)
+        beside_rows = formats.resolve("plain").encode(Document(found.rest)) if found else each.body
+        stated = bool(_TOTAL.search(beside_rows))
+        if stated or (each.kind is Kind.LIST and each.text.strip()):
+            yield Case(stated, each.command, each, round_trips=1)
 
 
-def says_zero(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("empty"):
+def says_zero(seen: Evidence, count: Count) -> Iterator[Case[Sample]]:
+    for each in seen.of(Kind.EMPTY):
         zero = re.search(r"(?i)(?<![\w.])0(?!\.?\w)|\b(?:no|none|nothing|zero|empty)\b", each.body)
-        context = re.search(r"[A-Za-z]{3}", re.sub(r"(?i)count|total|none", "", each.body))
-        kept = bool(zero and context) and each.run.exit_code == 0 and not _rows(each)
-        yield Verdict(kept, each.command, f"exits {each.run.exit_code} and prints {each.first_line}", round_trips=1)
+        of_what = re.search(r"[A-Za-z]{3}", re.sub(r"(?i)count|total|none", "", each.body))
+        kept = bool(zero and of_what) and each.run.exit_code == 0 and not _rows(each)
+        yield Case(kept, each.command, each, round_trips=1)
 
 
-def small_hook(seen: Evidence) -> Iterator[Verdict]:
-    for each in seen.of("hook"):
-        tokens = seen.count(each.run.output)
-        yield Verdict(
-            tokens <= HOOK_TOKENS, each.command, f"puts {tokens:,} tokens into every session", tokens - HOOK_TOKENS
-        )
+def small_hook(seen: Evidence, count: Count) -> Iterator[Case[saw.HookSize]]:
+    for each in seen.of(Kind.HOOK):
+        tokens = count(each.run.output)
+        yield Case(tokens <= HOOK_TOKENS, each.command, saw.HookSize(tokens), tokens - HOOK_TOKENS)
 
 
-def hook_installs_twice(seen: Evidence) -> Iterator[Verdict]:
+def hook_installs_twice(seen: Evidence, count: Count) -> Iterator[Case[Sample]]:
     for each in seen.repeats:
-        if re.search(r"\bhooks?\b", " ".join(each.words)):
-            yield Verdict(
-                worked(each), each.command, f"is a command of its own, and exits {each.run.exit_code} when repeated"
-            )
+        again = each.response
+        if re.search(r"\bhooks?\b", " ".join(again.words)):
+            yield Case(again.worked, again.command, again)
 
 
-_LIST, _DETAIL = "a list scenario with rows in a structured format", "a detail scenario with long text"
 RULES = [
-    Rule(
-        1,
-        "efficient-format",
-        efficient_format,
-        "Print TOON for lists, and key: value lines for one object",
-        "a list or detail scenario",
-    ),
-    Rule(
-        1,
-        "true-lengths",
-        true_lengths,
-        "Write TOON with an encoder, so that each [N] is right",
-        "a list scenario that prints TOON",
-    ),
-    Rule(2, "few-fields", few_fields, f"Show at most {SIZE} fields a row, and the rest on request", _LIST),
-    Rule(2, "no-long-text-in-lists", no_long_text, "Leave long text to the detail view", _LIST),
-    Rule(
-        2,
-        "fields-option",
-        fields_option,
-        "Add --fields, so that an agent can ask for more",
-        "a list scenario whose help page was read",
-    ),
-    Rule(
-        3,
-        "cuts-long-text",
-        cuts_long_text,
-        f"Cut text at {SHORTEST_CUT} to {LONGEST_CUT:,} characters, and give its total size",
-        _DETAIL,
-    ),
-    Rule(3, "full-hint", hints_at_full, "Hint at --full when something was cut, and only then", _DETAIL),
-    Rule(
-        3, "full-returns-all", full_returns_all, "Make --full print the whole text", f"{_DETAIL} and run_hints = true"
-    ),
-    Rule(4, "states-total", states_total, "Print `count: N of M total` above the rows", "a list scenario"),
-    Rule(5, "says-zero", says_zero, "Exit 0 and say so in words, such as `tasks: 0 open tasks`", "an empty scenario"),
-    Rule(7, "small-hook", small_hook, f"Keep a start-up hook's output under {HOOK_TOKENS} tokens", "a hook scenario"),
-    Rule(
-        7,
-        "hook-installs-twice",
-        hook_installs_twice,
-        "Make installing the hook again a no-op that exits 0",
-        "a mutation scenario that installs the hook",
-    ),
+    Rule(1, "efficient-format", efficient_format),
+    Rule(1, "true-lengths", true_lengths),
+    Rule(2, "few-fields", few_fields),
+    Rule(2, "no-long-text-in-lists", no_long_text),
+    Rule(2, "fields-option", fields_option),
+    Rule(3, "cuts-long-text", cuts_long_text),
+    Rule(3, "full-hint", hints_at_full),
+    Rule(3, "full-returns-all", full_returns_all),
+    Rule(4, "states-total", states_total),
+    Rule(5, "says-zero", says_zero),
+    Rule(7, "small-hook", small_hook),
+    Rule(7, "hook-installs-twice", hook_installs_twice),
 ]
