@@ -3,9 +3,10 @@
 from typing import Any
 
 from axibench import formats
-from axibench.analyses import profile as analysis
+from axibench.analyses.profile import boundaries, pair, single
+from axibench.analyses.profile.parts import Subject
 from axibench.api import masking, options, sources
-from axibench.api.datasets import Recipe, refuse_beside_sources
+from axibench.api.datasets import Recipe
 from axibench.api.encode import written
 from axibench.api.report import Report
 from axibench.execution import workers
@@ -14,6 +15,7 @@ from axibench.formats.base import Format
 from axibench.model.errors import UsageError
 from axibench.model.payload import Payload
 from axibench.model.secrets import mask_text
+from axibench.reports.kinds import profile as words
 
 
 @workers.collector_paused()
@@ -37,33 +39,54 @@ def profile(
     text_length: int | None = None,
     timeout: float = options.TIMEOUT,
 ) -> Report:
-    """Where a payload's tokens go, and what each change would save. With two sources, what changed between them."""
+    """Where a payload's tokens go, and what each change would save. With two sources, what changed between them.
+
+    Args:
+        data: One source, or an old and a new. A `str` or `Path` is a file; a dict, list or DataFrame is the value.
+        text: The payload as text, in place of a file.
+        command: A command to run, without a shell, whose output is the payload.
+        dataset: The name of a built-in dataset, in place of a source.
+        format: Profile it in this format, not as given. `"text"` leaves it unparsed.
+        tokenizers: The one tokenizer to count with.
+        model: A model's name, to count with its tokenizer.
+        select: A JMESPath expression that picks the part to profile.
+        fields: Measure keeping only these fields of each row, in place of the suggested ones.
+        truncate: Measure cutting text to this many characters.
+        limit: Measure keeping only this many rows. With two sources, these three cuts are made to both first.
+        show_tokens: Add the table `tokens`: the text, divided at its token boundaries.
+        rows: How many rows of the dataset to draw.
+        seed: The seed of the dataset.
+        domain: What the dataset's records are about.
+        language: The language of the dataset's text.
+        text_length: The length of the dataset's long text, in characters.
+        timeout: Seconds that the command may run.
+    """
     tokenizer = options.one_tokenizer(tokenizers, model)
     form = None if format is None or format in (AS_GIVEN, "text") else formats.resolve(format)
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
-    refuse_beside_sources([data, text, command], dataset=dataset, rows=rows, **recipe._asdict())
-    found = sources.read(data, text, command, timeout, prose="always" if format == "text" else "fallback")
-    payloads = recipe.draw(dataset, rows) if dataset else found.payloads
-    if not payloads:
-        raise sources.missing_source("profile --dataset wide-list")
-    if payloads[2:]:
-        raise UsageError(f"profile takes one source, or an old and a new, but got {len(payloads)}", "Name fewer")
-    if payloads[1:]:
-        old, subject = (subject_of(sources.narrowed(payload, select, cuts), form) for payload in payloads)
-        result = analysis.before_and_after(
-            old, subject, tokenizer, {"old": old.payload.name, "new": subject.payload.name}
-        )
-    else:
-        subject = subject_of(sources.narrowed(payloads[0], select), form)
-        sources.narrowed(subject.payload, None, cuts._replace(truncate=None))  # an unknown field fails before the work
-        about = recipe.describe(dataset) if dataset else sources.describe(found)
-        about["profiled_as"] = subject.syntax if subject.written else AS_GIVEN
-        result = analysis.profile(subject, form, cuts, tokenizer, about, workers.spread)
+    source = sources.Source(data, text, command, dataset, timeout)
+    found = source.gather(recipe, rows, prose="always" if format == "text" else "fallback")
+
+    match found.payloads:
+        case []:
+            raise sources.missing_source("profile --dataset wide-list")
+        case [payload]:
+            subject = subject_of(sources.narrowed(payload, select), form)
+            sources.narrowed(subject.payload, None, cuts._replace(truncate=None))  # a wrong field fails before the work
+            findings = single.profile(subject, form, cuts, tokenizer, workers.spread)
+            result = words.present(findings, found.origin, tokenizer)
+        case [old, new]:
+            earlier = subject_of(sources.narrowed(old, select, cuts), form)
+            subject = subject_of(sources.narrowed(new, select, cuts), form)
+            result = words.present_pair(pair.before_and_after(earlier, subject, tokenizer), tokenizer)
+        case too_many:
+            raise UsageError(f"profile takes one source, or an old and a new, but got {len(too_many)}", "Name fewer")
+
     if command is not None:
         result = masking.without_known_secrets(result, [sources.argv_of(command)])
     if show_tokens:
-        result.tables["tokens"] = analysis.token_table(subject.text, tokenizer)
+        result = words.with_tokens(result, boundaries.pieces_of(subject.text, tokenizer))
     chosen = options.stated(
         format=form and form.name,
         select=select and mask_text(select),
@@ -75,11 +98,11 @@ def profile(
     return Report(result, found.paths, **chosen)
 
 
-def subject_of(payload: Payload, form: Format | None = None) -> analysis.Subject:
+def subject_of(payload: Payload, form: Format | None = None) -> Subject:
     """The text as given, unless a format is asked for. A value that was never printed is written as compact JSON."""
     if form is None and payload.text is not None:
-        return analysis.Subject(payload, payload.text, payload.syntax or "text")
+        return Subject(payload, payload.text, payload.syntax or "text")
     if payload.syntax == "text":
         raise UsageError(f"{payload.name} is plain text, which no format can write", "Leave out --format")
     form = form or formats.resolve(formats.BASELINE)
-    return analysis.Subject(payload, written(payload, form), form.name, written=True)
+    return Subject(payload, written(payload, form), form.name, written=True)

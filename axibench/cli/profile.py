@@ -4,20 +4,19 @@ from axibench.api.profile import profile
 from axibench.cli import options, output
 from axibench.cli.command import Call, Command, Option, Outcome
 from axibench.reports.cells import printable
+from axibench.reports.kinds.profile import token_texts
 
 
 def run(call: Call) -> Outcome:
     report = profile(*call.piped_sources(), command=call.command, **call.options)
-    hints = []
-    if fields := report.findings.get("suggested_fields"):
-        hints.append(call.hint("compare", "--fields", fields, purpose="to try the suggested fields in every format"))
-    elif "what_if" in report.tables and (form := report.tables["what_if"][-1]["format"]) not in ("text", "as-given"):
-        cuts = ("select", "fields", "truncate", "limit")
-        hints.append(call.hint("encode", "--format", form, purpose="to see it in that format", keep=cuts))
-    pieces = [row["text"] for row in report.tables.get("tokens", ())]
+    return Outcome(report, preface=_with_boundaries(token_texts(report.result)))
+
+
+def _with_boundaries(pieces: list[str]) -> str:
     terminal = output.screen()
-    marked = terminal.striped(pieces) if terminal and terminal.colour else printable("│".join(pieces), keep="\n\t")
-    return Outcome(report, hints, preface=marked)
+    if terminal and terminal.colour:
+        return terminal.striped(pieces)
+    return printable("│".join(pieces), keep="\n\t")
 
 
 COMMAND = Command(

@@ -6,7 +6,8 @@ from hypothesis import given
 
 import axibench
 from axibench import formats, tokenizers
-from axibench.analyses.profile import breakdown, take_apart
+from axibench.analyses.profile import breakdown
+from axibench.analyses.profile.parts import take_apart
 from axibench.api.profile import subject_of
 from axibench.formats import REGISTRY
 from axibench.model.payload import Payload

@@ -18,17 +18,20 @@ from axibench.formats.anatomy.dissection import Anatomy
 from axibench.model.fields import Field
 from axibench.tokenizers.base import Tokenizer
 
-SHARED = "shared"
+SHARED = "shared"  # the tokens that removing no one kind of syntax saves
 _CONTENT = (marks.KEY + marks.VALUE + marks.LINE).encode()
+# Places that no token spans: after a letter or digit before ASCII other than an apostrophe, or at the end of a value.
 _WORD_END = rb"[A-Za-z0-9](?=[\0-&(-/:-@\[-`{-\x7f])|[\x80-\xbf](?=[\n\":,])"
-_DENSE = 200  # bytes of text for each place of a field
-_BATCH = 2**23  # bytes
+_DENSE = 200  # bytes of text for each place of a field, below which recounting it all beats a window at each place
+_BATCH = 2**23  # characters counted in one call, which bounds the copies of the text that are held
+_UNUSED_BYTE = 0xFF  # in UTF-8
 
 
 class Occupancy(NamedTuple):
     total: int
-    own: dict[Field, int]
-    kinds: dict[str, int]
+    own: dict[Field, int]  # each field's tokens, without its children's
+    kinds: dict[str, int]  # the tokens of each kind of syntax, by its letter
+    by_removal: bool = False
 
 
 def occupancy(anatomy: Anatomy, sizes: list[int]) -> Occupancy:
@@ -48,7 +51,7 @@ def occupancy(anatomy: Anatomy, sizes: list[int]) -> Occupancy:
 def occupancy_by_removal(root: Field, total: int, fields: dict[Field, int], kinds: dict[str, int]) -> Occupancy:
     """A field's own part is what removing it saves beyond its children. Both breakdowns still add up."""
     own = {field: fields.get(field, 0) - sum(fields.get(child, 0) for child in field.children) for field in root.walk()}
-    return Occupancy(total, own, {**kinds, SHARED: total - sum(kinds.values())})
+    return Occupancy(total, own, {**kinds, SHARED: total - sum(kinds.values())}, by_removal=True)
 
 
 def inclusive(root: Field, own: dict[Field, int]) -> Counter[Field]:
@@ -64,10 +67,10 @@ def present(anatomy: Anatomy) -> list[str]:
 
 
 def without(anatomy: Anatomy, letters: str) -> str:
-    """The text less the bytes of these kinds. They are set to 0xFF, which UTF-8 never uses, and deleted in one pass."""
-    mask = anatomy.letters.translate(bytes(255 * (chr(byte) in letters) for byte in range(256)))
+    """The text less the bytes of these kinds. They are set to a byte that no text holds, and deleted in one pass."""
+    mask = anatomy.letters.translate(bytes(_UNUSED_BYTE if chr(byte) in letters else 0 for byte in range(256)))
     merged = int.from_bytes(anatomy.data) | int.from_bytes(mask)
-    return merged.to_bytes(len(mask)).translate(None, b"\xff").decode()
+    return merged.to_bytes(len(mask)).translate(None, bytes([_UNUSED_BYTE])).decode()
 
 
 def savings_by_kind(anatomy: Anatomy, tokenizer: Tokenizer, total: int) -> dict[str, int]:
@@ -82,8 +85,7 @@ def savings_by_field(anatomy: Anatomy, root: Field, tokenizer: Tokenizer, total:
     data, places = anatomy.data, _places(anatomy, root)
     dense = {field: edges for field, edges in places.items() if _is_dense(edges, len(data))}
     sparse = {field: edges for field, edges in places.items() if field not in dense}
-    kept = (map(slice, [0, *edges[1::2]], [*edges[::2], None]) for edges in dense.values())
-    remaining = _count_batches(tokenizer, (b"".join(map(data.__getitem__, parts)).decode() for parts in kept))
+    remaining = _count_batches(tokenizer, (_outside(data, edges) for edges in dense.values()))
     around = _count_batches(tokenizer, _windows(data, sparse.values())) if sparse else []
     return {
         root: total,
@@ -93,22 +95,33 @@ def savings_by_field(anatomy: Anatomy, root: Field, tokenizer: Tokenizer, total:
 
 
 def _is_dense(edges: list[int], size: int) -> bool:
-    """Or it takes up most of the text, as the list of rows does."""
-    return len(edges) // 2 * _DENSE > size or 2 * (sum(edges[1::2]) - sum(edges[::2])) > size
+    """Whether the field stands all over the text, or takes up most of it, as the list of rows does."""
+    starts, ends = edges[::2], edges[1::2]
+    covered = sum(ends) - sum(starts)
+    return len(starts) * _DENSE > size or covered > size / 2
+
+
+def _outside(data: bytes, edges: list[int]) -> str:
+    """The text less a field's places."""
+    starts, ends = edges[::2], edges[1::2]
+    between = map(slice, [0, *ends], [*starts, None])
+    return b"".join(map(data.__getitem__, between)).decode()
 
 
 def _windows(data: bytes, places: Iterable[list[int]]) -> Iterator[str]:
     """For each field, the words around its places: with the field, then without it."""
-    cuts = array("I", chain([0, 0], map(re.Match.end, re.finditer(_WORD_END, data)), [len(data)] * 3))
+    word_ends = array("I", chain([0], map(re.Match.end, re.finditer(_WORD_END, data)), [len(data)]))
+    last = len(word_ends) - 1
     for edges in places:
         before, after = bytearray(), bytearray()
         kept = done = 0  # the text up to `kept` has been dealt with, and the window runs on to `done`
         for start, end in zip(edges[::2], edges[1::2], strict=True):
-            left = cuts[max(bisect_left(cuts, start) - 2, 0)]
+            # One whole word more on each side, since taking the field out can join its neighbours.
+            left = word_ends[max(bisect_left(word_ends, start) - 2, 0)]
             context = data[kept:done] + data[left:start] if left > done else data[kept:start]
             before += context + data[start:end]
             after += context
-            kept, done = end, cuts[min(bisect_left(cuts, end + 1) + 1, len(cuts) - 1)]
+            kept, done = end, word_ends[min(bisect_left(word_ends, end + 1) + 1, last)]
         yield from ((window + data[kept:done]).decode() for window in (before, after))
 
 
@@ -118,9 +131,11 @@ def _places(anatomy: Anatomy, root: Field) -> dict[Field, list[int]]:
 
     @cache
     def crossed(old: Field, new: Field) -> list[list[int]]:
+        """The edges of each field that is left or entered on the way from one owner to the next."""
         passed = []
         while old is not new:
-            old, new = (old, new) if old.depth >= new.depth else (new, old)
+            if old.depth < new.depth:
+                old, new = new, old
             passed.append(edges[old])
             old = old.parent or root
         return passed
@@ -137,7 +152,8 @@ def _count_batches(tokenizer: Tokenizer, texts: Iterator[str]) -> list[int]:
     held = 0
     for text in texts:
         batch.append(text)
-        if (held := held + len(text)) > _BATCH:
+        held += len(text)
+        if held > _BATCH:
             counts += tokenizer.count_all(batch)
             batch, held = [], 0
     return counts + tokenizer.count_all(batch)

@@ -1,159 +1,164 @@
-"""What each change would save, measured by encoding and counting again: each alone, and all in turn."""
+"""What each change to a value would save, measured by encoding and counting again: each alone, and all in turn."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from axibench import cuts, formats
+from axibench.analyses.lossless import Candidate, cheapest_lossless
 from axibench.analyses.matrix import Cell, Spread, measure
-from axibench.analyses.profile.breakdown import present, without
 from axibench.formats import AS_GIVEN
-from axibench.formats.anatomy import marks
-from axibench.formats.anatomy.dissection import Anatomy
 from axibench.formats.base import Format
-from axibench.model.columns import change
 from axibench.model.errors import AxibenchError
-from axibench.model.fidelity import Verdict
+from axibench.model.findings.profile import Effect, Loss, Stage, Step, WhatIf
 from axibench.model.payload import Payload, take_census
-from axibench.model.result import Table, table
 from axibench.tokenizers.base import Tokenizer
 
-NOTHING = "nothing"
-_CAN_BE_LOSSLESS = ("toon", "json", "yaml", "toml", "csv")
-_LOSSES = {"--fields": "the other fields", "--truncate": "the ends of long text", "--limit": "the other rows"}
-_TEXT_STEPS = (
-    ("strip colour codes", marks.COLOUR, NOTHING),
-    ("squeeze padding", marks.PADDING, "alignment"),
-    ("drop box drawing", marks.BOX, "borders"),
-    ("drop repeated lines", marks.REPEAT, "how often a line came"),
-)
+_RIVALS = ("toon", "json", "yaml", "toml", "csv")  # the formats that can be lossless; of equals the first wins
+_RIVALS_AFTER_CUTS = ("toon", "json")  # a cut can make rows uniform, which favours TOON, or ragged, which favours JSON
+_FRAGILE = ("csv", "tsv")  # a cut can stop these from reading back, as when it leaves a row without a column
 
 
-class Stage(NamedTuple):
-    change: str
-    format: str
-    tokens: int
-    loses: str = NOTHING
+class Edit(NamedTuple):
+    """A step, and how to take it."""
 
-
-class _Step(NamedTuple):
-    change: str
+    step: Step
     apply: Callable[[Any], Any]
-    loses: str
-    asked: bool = False  # applied even where it saves nothing
-    afresh: bool = False  # fields that are named stay as they were, neither hoisted nor dropped
+    loss: Loss | None = None
+    setting: str = ""
+    asked: bool = False  # taken even where it saves nothing
 
 
-def for_value(
-    payload: Payload,
-    form: Format | None,
-    asked: cuts.Cuts,
-    suggested: Sequence[str],
-    tokenizer: Tokenizer,
-    spread: Spread,
-) -> dict[str, Table]:
-    """With a `form`, every step is measured in it. Otherwise in the cheapest lossless format."""
-    names = (*_CAN_BE_LOSSLESS, *["tsv"] * (payload.syntax == "tsv"))
-    rivals = [formats.resolve(name) for name in names if form is None or name != form.name]
-    rivals += [form] if form else []
-    (cells,) = measure([payload], rivals, [tokenizer], spread)
-    faithful = [each for each in rivals if _keeps_the_value(cells[each.name].verdict)]
-    counted = faithful or [formats.resolve(formats.BASELINE)]
-    for needed in (counted[0], form or counted[0]):
-        if not cells[needed.name].tokens:
-            cause = f"{needed.name} cannot be measured: {cells[needed.name].verdict.cause}"
-            raise AxibenchError(cause, "Profile a part or a sample of it")
-    best = min(counted, key=lambda each: cells[each.name].tokens[tokenizer.name])
-    best_label = f"format {best.name}" if cells[best.name].verdict.losses else "best lossless format"
-    working = form or best
-
-    def stage(label: str, name: str, cell: Cell, loses: str = NOTHING) -> Stage:
-        return Stage(
-            label,
-            name,
-            cell.tokens[tokenizer.name],
-            ", ".join(cell.verdict.losses) or NOTHING if loses == NOTHING else loses,
-        )
-
-    def recount(value: Any, step: _Step, chosen: Format = working) -> Stage | None:
-        # Whether CSV reads back depends on the value. The other formats' verdicts do not change with a cut.
-        checked = chosen if chosen.name in ("csv", "tsv") and form is None else chosen._replace(losses=None)
-        cell = measure([Payload("", value)], [checked], [tokenizer])[0][chosen.name]
-        return stage(step.change, chosen.name, cell, step.loses) if cell.tokens else None
-
-    first = AS_GIVEN if AS_GIVEN in cells else form.name if form else formats.BASELINE
-    start = stage("start", first, cells[first]) if cells[first].tokens else stage("start", best.name, cells[best.name])
-    base = stage(f"format {working.name}", working.name, cells[working.name])
-    base = base._replace(change=best_label) if form is None and base.tokens <= start.tokens else base
-    stages = [start, base] if working.name != start.format else [start]
-    alone = [stage(best_label, best.name, cells[best.name])]
-    value = payload.value
-    for step in _steps(asked, suggested):
-        by_itself = step.apply(payload.value)
-        single = recount(by_itself, step) if by_itself != payload.value else base._replace(change=step.change)
-        alone += [single] if single else []
-        fresh = step.afresh or value is payload.value
-        changed = by_itself if fresh else step.apply(value)
-        if fresh:
-            after = single
-        else:
-            after = (
-                recount(changed, step) if changed != value else stages[-1]._replace(change=step.change, loses=NOTHING)
-            )
-        if after and (step.asked or (after.tokens < stages[-1].tokens and after.loses == step.loses)):
-            stages.append(after)
-            value = changed
-    if form is None and value is not payload.value and not take_census(value).has_tags:
-        others = (formats.resolve(name) for name in ("toon", "json") if name != working.name)
-        again = [recount(value, _Step(f"format {each.name}", str, NOTHING), each) for each in others]
-        cheapest = min(filter(None, [stages[-1], *again]), key=lambda each: each.tokens)
-        stages += [cheapest] * (cheapest is not stages[-1])
-    return {"what_if": _table(stages, None), "alone": _table(alone, [start.tokens, *[base.tokens] * (len(alone) - 1)])}
-
-
-def for_text(anatomy: Anatomy, total: int, tokenizer: Tokenizer) -> dict[str, Table]:
-    steps = [step for step in _TEXT_STEPS if step[1] in present(anatomy)]
-    letters = "".join(letter for _, letter, _ in steps)
-    removals = [letters[: index + 1] for index in range(len(steps))] + list(letters)
-    counts = tokenizer.count_all([without(anatomy, each) for each in removals])
-    stages = [Stage(label, "text", tokens, loses) for (label, _, loses), tokens in zip(steps * 2, counts, strict=True)]
-    return {
-        "what_if": _table([Stage("start", AS_GIVEN, total), *stages[: len(steps)]], None),
-        "alone": _table(stages[len(steps) :], [total] * len(steps)),
-    }
-
-
-def _keeps_the_value(verdict: Verdict) -> bool:
-    """As it was read: comments are no part of it, and no format keeps them."""
-    return verdict.keeps_value
-
-
-def _steps(asked: cuts.Cuts, suggested: Sequence[str]) -> list[_Step]:
-    steps = [
-        _Step("hoist constant columns", cuts.hoist_constants, NOTHING),
-        _Step("drop empty fields", cuts.drop_empty, "null and empty fields"),
-        *[_Step("drop the wrapper key", cuts.drop_wrapper, "wrapper key")] * (asked.limit is None),
+def edits_for(asked: cuts.Cuts, suggested: Sequence[str]) -> list[Edit]:
+    """In the order they are tried: those that lose least come first."""
+    edits = [
+        Edit(Step.HOIST_CONSTANTS, cuts.hoist_constants),
+        Edit(Step.DROP_EMPTY, cuts.drop_empty, Loss.EMPTY_FIELDS),
     ]
-    for label, apply in (asked if asked.steps() else cuts.Cuts(suggested)).steps():
-        option = label.partition(" ")[0]
-        steps.append(_Step(label, apply, _LOSSES[option], bool(asked.steps()), afresh=option == "--fields"))
-    return steps
+    if asked.limit is None:  # a limit puts the rows under a key again, beside their count
+        edits.append(Edit(Step.DROP_WRAPPER, cuts.drop_wrapper, Loss.WRAPPER_KEY))
+    if fields := asked.fields or suggested:
+        keep = cuts.Cuts(fields=fields).apply
+        edits.append(Edit(Step.KEEP_FIELDS, keep, Loss.OTHER_FIELDS, ",".join(fields), asked=bool(asked.fields)))
+    if asked.truncate is not None:
+        truncate = cuts.Cuts(truncate=asked.truncate).apply
+        edits.append(Edit(Step.TRUNCATE, truncate, Loss.ENDS_OF_TEXT, str(asked.truncate), asked=True))
+    if asked.limit is not None:
+        limit = cuts.Cuts(limit=asked.limit).apply
+        edits.append(Edit(Step.LIMIT, limit, Loss.OTHER_ROWS, str(asked.limit), asked=True))
+    return edits
 
 
-def _table(stages: Sequence[Stage], before: Sequence[int] | None) -> Table:
-    """Each stage against its own `before` or, in a waterfall, against the stage above."""
-    before = [each.tokens for each in (stages[0], *stages[:-1])] if before is None else before
-    return table(
-        "change format tokens:int saves:int difference:change loses lossless:bool",
-        (
-            (
-                each.change,
-                each.format,
-                each.tokens,
-                old - each.tokens,
-                change(each.tokens, old),
-                each.loses,
-                each.loses == NOTHING,
-            )
-            for each, old in zip(stages, before, strict=True)
-        ),
-    )
+def measure_steps(
+    payload: Payload, form: Format | None, edits: Sequence[Edit], tokenizer: Tokenizer, spread: Spread
+) -> WhatIf:
+    """With a `form`, every edit is measured in it. Otherwise in the cheapest lossless format."""
+    bench = _Bench(payload, form, tokenizer, spread)
+    best = bench.best()
+    start = bench.start(best)
+    unedited = best if form is None else bench.unedited(Step.FORMAT, form.name)
+    if unedited.tokens > start.tokens:  # not the best, since the text as given is cheaper
+        unedited = unedited._replace(step=Step.FORMAT)
+
+    in_turn = [start]
+    if unedited.format != start.format:
+        in_turn.append(unedited)
+    alone = [Effect(best, before=start.tokens)]
+
+    value = payload.value
+    for edit in edits:
+        edited = edit.apply(payload.value)
+        stage = bench.after(edit, payload.value, edited, unedited)
+        if stage:
+            alone.append(Effect(stage, before=unedited.tokens))
+        # Fields that are named stay as they were, neither hoisted nor dropped, so that step starts afresh.
+        if value is not payload.value and edit.step is not Step.KEEP_FIELDS:
+            edited = edit.apply(value)
+            stage = bench.after(edit, value, edited, in_turn[-1]._replace(loss=None, format_losses=()))
+        if stage and (edit.asked or _pays(stage, in_turn[-1])):
+            in_turn.append(stage)
+            value = edited
+
+    if form is None and value is not payload.value and (cheaper := bench.in_cheaper_format(value, in_turn[-1])):
+        in_turn.append(cheaper)
+    return WhatIf(in_turn, alone)
+
+
+def _pays(stage: Stage, previous: Stage) -> bool:
+    """A step that is meant to lose nothing is no gain if the format then loses something."""
+    loses_by_surprise = stage.loss is None and not stage.is_lossless
+    return stage.tokens < previous.tokens and not loses_by_surprise
+
+
+class _Bench:
+    """Measures a payload in each rival format, and then the values that are made from it."""
+
+    def __init__(self, payload: Payload, asked: Format | None, tokenizer: Tokenizer, spread: Spread) -> None:
+        self._asked, self._tokenizer = asked, tokenizer
+        names = [*_RIVALS, "tsv"] if payload.syntax == "tsv" else _RIVALS
+        self._rivals = {name: formats.resolve(name) for name in names if asked is None or name != asked.name}
+        if asked:
+            self._rivals[asked.name] = asked
+        (self._cells,) = measure([payload], list(self._rivals.values()), [tokenizer], spread)
+
+    def unedited(self, step: Step, name: str) -> Stage:
+        cell = self._cells[name]
+        tokens = self._tokens(cell)
+        if tokens is None:
+            raise AxibenchError(f"{name} cannot be measured: {cell.verdict.cause}", "Profile a part or a sample of it")
+        return Stage(step, name, tokens, format_losses=cell.verdict.losses)
+
+    def best(self) -> Stage:
+        """The cheapest format that keeps the value, or the baseline if none does."""
+        winner = cheapest_lossless(self._candidate(name, self._cells[name]) for name in self._rivals)
+        name = winner.format if winner else formats.BASELINE
+        step = Step.FORMAT if self._cells[name].verdict.losses else Step.BEST_LOSSLESS_FORMAT
+        return self.unedited(step, name)
+
+    def start(self, best: Stage) -> Stage:
+        if AS_GIVEN in self._cells:
+            name = AS_GIVEN
+        elif self._asked:
+            name = self._asked.name
+        else:
+            name = formats.BASELINE
+        return self.unedited(Step.START, name if self._cells[name].tokens else best.format)
+
+    def after(self, edit: Edit, value: Any, edited: Any, before: Stage) -> Stage | None:
+        """The stage that an edit leads to, in the format of the one `before`. None if that cannot hold it."""
+        if edited == value:
+            return before._replace(step=edit.step, setting=edit.setting)
+        check = self._asked is None and before.format in _FRAGILE
+        cell = self._measure(edited, before.format, check)
+        tokens = self._tokens(cell)
+        if tokens is None:
+            return None
+        return Stage(edit.step, before.format, tokens, edit.setting, edit.loss, cell.verdict.losses)
+
+    def in_cheaper_format(self, value: Any, current: Stage) -> Stage | None:
+        if take_census(value).has_tags:  # which none of these formats keeps
+            return None
+        candidates = [Candidate(current.format, current.tokens, lossless=True)]  # staying loses nothing more
+        cells = {}
+        for name in _RIVALS_AFTER_CUTS:
+            if name != current.format:
+                # What kept the whole value keeps a part of it, so only the others are decoded again.
+                kept_whole = self._cells[name].verdict.keeps_value
+                cells[name] = self._measure(value, name, check=not kept_whole)
+                lossless = kept_whole or cells[name].verdict.keeps_value
+                candidates.append(Candidate(name, self._tokens(cells[name]), lossless))
+        winner = cheapest_lossless(candidates)
+        if winner is None or winner.format == current.format:
+            return None
+        return Stage(Step.FORMAT, winner.format, cells[winner.format].tokens[self._tokenizer.name])
+
+    def _measure(self, value: Any, name: str, check: bool) -> Cell:
+        """`check` also decodes the text to see what it loses, which takes most of the time."""
+        form = self._rivals[name] if check else self._rivals[name]._replace(losses=None)
+        (cells,) = measure([Payload("", value)], [form], [self._tokenizer])
+        return cells[name]
+
+    def _candidate(self, name: str, cell: Cell) -> Candidate:
+        return Candidate(name, self._tokens(cell), cell.verdict.keeps_value)
+
+    def _tokens(self, cell: Cell) -> int | None:
+        return cell.tokens.get(self._tokenizer.name)

@@ -6,18 +6,23 @@ from axibench.model.columns import share
 from axibench.model.result import Result
 from axibench.reports.plots.style import BLUE, GREY, ORANGE, RED, Bar, bars, short
 
-_MOST = 15
+_MOST = 15  # bars; more are too thin to label
 
 
 def available(result: Result) -> list[str]:
     if "changes" in result.tables:
-        return ["changes"] * bool(result.tables["changes"].rows) + ["fields", "syntax"]
-    return ["fields"] * (len(result.tables["fields"].rows) > 1) + ["waterfall", "syntax"]
+        if result.tables["changes"].rows:
+            return ["changes", "fields", "syntax"]
+        return ["fields", "syntax"]
+    if len(result.tables["fields"].rows) > 1:  # more than the root
+        return ["fields", "waterfall", "syntax"]
+    return ["waterfall", "syntax"]
 
 
 def fields(axes: Axes, result: Result) -> tuple[str, float]:
-    rows, total = sorted(result.tables["fields"].rows, key=lambda row: -row["tokens"])[:_MOST], result.about["tokens"]
-    marks = [Bar(row["path"], row["tokens"], f"{row['tokens']:,}  {row['marks'].partition(' of ')[0]}") for row in rows]
+    rows = sorted(result.tables["fields"].rows, key=lambda row: -row["tokens"])[:_MOST]
+    total = result.about["tokens"]
+    marks = [Bar(row["path"], row["tokens"], f"{row['tokens']:,}  {short(row['marks'])}") for row in rows]
     finding = f"{short(rows[0]['path'])} takes {share(rows[0]['tokens'], total) or 0:.0f}% of {total:,} tokens"
     return finding, bars(axes, marks, "tokens of its own")
 
@@ -30,16 +35,16 @@ def syntax(axes: Axes, result: Result) -> tuple[str, float]:
 
 def waterfall(axes: Axes, result: Result) -> tuple[str, float]:
     first, *steps = result.tables["what_if"].rows
-    last = (steps or [first])[-1]
+    last = result.tables["what_if"].rows[-1]
     marks = [Bar(f"start, {first['format']}", first["tokens"], f"{first['tokens']:,}", GREY)]
     marks += [
         Bar(
             row["change"],
             row["saves"],
             f"{-row['saves']:+,}",
-            BLUE if row["lossless"] else ORANGE,
-            not row["lossless"],
-            row["tokens"],
+            colour=BLUE if row["lossless"] else ORANGE,
+            hatched=not row["lossless"],
+            start=row["tokens"],
         )
         for row in steps
     ]

@@ -1,0 +1,108 @@
+"""The tables of a profile whose cells hold words: marks, steps and losses."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from axibench.model.columns import Change, Share, change
+from axibench.model.findings.profile import CopyOf, Effect, FieldCost, Loss, Mark, Stage, Step, Trait
+from axibench.model.result import Table, table_of
+
+_TRAITS = {
+    Trait.ALWAYS_NULL: "always null",
+    Trait.ALWAYS_EMPTY: "always empty",
+    Trait.CONSTANT: "constant",
+    Trait.URL: "url",
+    Trait.TIMESTAMP: "timestamp",
+    Trait.ID: "id",
+    Trait.LONG_TEXT: "long text",
+}
+_STEPS = {
+    Step.START: "start",
+    Step.BEST_LOSSLESS_FORMAT: "best lossless format",
+    Step.FORMAT: "format {format}",
+    Step.HOIST_CONSTANTS: "hoist constant columns",
+    Step.DROP_EMPTY: "drop empty fields",
+    Step.DROP_WRAPPER: "drop the wrapper key",
+    Step.KEEP_FIELDS: "--fields {setting}",
+    Step.TRUNCATE: "--truncate {setting}",
+    Step.LIMIT: "--limit {setting}",
+    Step.STRIP_COLOUR: "strip colour codes",
+    Step.SQUEEZE_PADDING: "squeeze padding",
+    Step.DROP_BOX_DRAWING: "drop box drawing",
+    Step.DROP_REPEATED_LINES: "drop repeated lines",
+}
+_LOSSES = {
+    Loss.EMPTY_FIELDS: "null and empty fields",
+    Loss.WRAPPER_KEY: "wrapper key",
+    Loss.OTHER_FIELDS: "the other fields",
+    Loss.ENDS_OF_TEXT: "the ends of long text",
+    Loss.OTHER_ROWS: "the other rows",
+    Loss.ALIGNMENT: "alignment",
+    Loss.BORDERS: "borders",
+    Loss.REPETITION: "how often a line came",
+}
+
+
+class _FieldRow(NamedTuple):
+    path: str
+    tokens: int
+    inclusive: int
+    share: Share | None
+    saves: int
+    marks: str
+    depth: int
+    name: str
+
+
+class _StepRow(NamedTuple):
+    change: str
+    format: str
+    tokens: int
+    saves: int
+    difference: Change | None
+    loses: str
+    lossless: bool
+
+
+def fields_table(fields: Iterable[FieldCost]) -> Table:
+    return table_of(_FieldRow, map(_field_row, fields))
+
+
+def waterfall_table(stages: Sequence[Stage]) -> Table:
+    """Each stage against the one above it."""
+    start = stages[0]
+    steps = [Effect(stage, before=above.tokens) for above, stage in pairwise(stages)]
+    return effects_table([Effect(start, before=start.tokens), *steps])
+
+
+def effects_table(effects: Iterable[Effect]) -> Table:
+    return table_of(_StepRow, map(_step_row, effects))
+
+
+def _field_row(field: FieldCost) -> _FieldRow:
+    marks = ", ".join(map(_mark, field.marks))
+    return _FieldRow(field.path, field.tokens, field.inclusive, field.share, field.saves, marks, field.depth, field.name)
+
+
+def _mark(mark: Mark) -> str:
+    return f"copy of {mark.path}" if isinstance(mark, CopyOf) else _TRAITS[mark]
+
+
+def _step_row(effect: Effect) -> _StepRow:
+    stage = effect.stage
+    return _StepRow(
+        change=_STEPS[stage.step].format(format=stage.format, setting=stage.setting),
+        format=stage.format,
+        tokens=stage.tokens,
+        saves=effect.before - stage.tokens,
+        difference=change(stage.tokens, effect.before),
+        loses=_loses(stage),
+        lossless=stage.is_lossless,
+    )
+
+
+def _loses(stage: Stage) -> str:
+    if stage.loss:
+        return _LOSSES[stage.loss]
+    return ", ".join(stage.format_losses) or "nothing"
