@@ -47,4 +47,7 @@ def _masked(result: Result, mask_one: Callable[[str], str]) -> Result:
         return {key: item if key in _OWN_WORDS else value(item) for key, item in items.items()}
 
     tables = {name: Table(table.columns, list(map(members, table.rows))) for name, table in result.tables.items()}
-    return result._replace(tables=tables, about=members(result.about), findings=members(result.findings))
+    steps = [step._replace(command=[mask(word) for word in step.command]) for step in result.next_steps]
+    return result._replace(
+        tables=tables, about=members(result.about), findings=members(result.findings), next_steps=steps
+    )

@@ -7,15 +7,13 @@ from axibench import cuts, formats
 from axibench.analyses.lossless import Candidate, cheapest_lossless
 from axibench.analyses.matrix import Cell, Spread, measure
 from axibench.formats import AS_GIVEN
-from axibench.formats.base import Format
+from axibench.formats.base import Exactness, Format
 from axibench.model.errors import AxibenchError
-from axibench.model.findings.profile import Effect, Loss, Stage, Step, WhatIf
+from axibench.model.findings.profile import Effect, Stage, Step, StepLoss, WhatIf
 from axibench.model.payload import Payload, take_census
 from axibench.tokenizers.base import Tokenizer
 
-_RIVALS = ("toon", "json", "yaml", "toml", "csv")  # the formats that can be lossless; of equals the first wins
 _RIVALS_AFTER_CUTS = ("toon", "json")  # a cut can make rows uniform, which favours TOON, or ragged, which favours JSON
-_FRAGILE = ("csv", "tsv")  # a cut can stop these from reading back, as when it leaves a row without a column
 
 
 class Edit(NamedTuple):
@@ -23,7 +21,7 @@ class Edit(NamedTuple):
 
     step: Step
     apply: Callable[[Any], Any]
-    loss: Loss | None = None
+    loss: StepLoss | None = None
     setting: str = ""
     asked: bool = False  # taken even where it saves nothing
 
@@ -32,19 +30,19 @@ def edits_for(asked: cuts.Cuts, suggested: Sequence[str]) -> list[Edit]:
     """In the order they are tried: those that lose least come first."""
     edits = [
         Edit(Step.HOIST_CONSTANTS, cuts.hoist_constants),
-        Edit(Step.DROP_EMPTY, cuts.drop_empty, Loss.EMPTY_FIELDS),
+        Edit(Step.DROP_EMPTY, cuts.drop_empty, StepLoss.EMPTY_FIELDS),
     ]
     if asked.limit is None:  # a limit puts the rows under a key again, beside their count
-        edits.append(Edit(Step.DROP_WRAPPER, cuts.drop_wrapper, Loss.WRAPPER_KEY))
+        edits.append(Edit(Step.DROP_WRAPPER, cuts.drop_wrapper, StepLoss.WRAPPER_KEY))
     if fields := asked.fields or suggested:
         keep = cuts.Cuts(fields=fields).apply
-        edits.append(Edit(Step.KEEP_FIELDS, keep, Loss.OTHER_FIELDS, ",".join(fields), asked=bool(asked.fields)))
+        edits.append(Edit(Step.KEEP_FIELDS, keep, StepLoss.OTHER_FIELDS, ",".join(fields), asked=bool(asked.fields)))
     if asked.truncate is not None:
         truncate = cuts.Cuts(truncate=asked.truncate).apply
-        edits.append(Edit(Step.TRUNCATE, truncate, Loss.ENDS_OF_TEXT, str(asked.truncate), asked=True))
+        edits.append(Edit(Step.TRUNCATE, truncate, StepLoss.ENDS_OF_TEXT, str(asked.truncate), asked=True))
     if asked.limit is not None:
         limit = cuts.Cuts(limit=asked.limit).apply
-        edits.append(Edit(Step.LIMIT, limit, Loss.OTHER_ROWS, str(asked.limit), asked=True))
+        edits.append(Edit(Step.LIMIT, limit, StepLoss.OTHER_ROWS, str(asked.limit), asked=True))
     return edits
 
 
@@ -94,8 +92,10 @@ class _Bench:
 
     def __init__(self, payload: Payload, asked: Format | None, tokenizer: Tokenizer, spread: Spread) -> None:
         self._asked, self._tokenizer = asked, tokenizer
-        names = [*_RIVALS, "tsv"] if payload.syntax == "tsv" else _RIVALS
-        self._rivals = {name: formats.resolve(name) for name in names if asked is None or name != asked.name}
+        rivals = list(formats.lossless_candidates())
+        if payload.syntax == "tsv":  # a tool that prints tabs may keep them
+            rivals.append(formats.resolve("tsv"))
+        self._rivals = {form.name: form for form in rivals if asked is None or form.name != asked.name}
         if asked:
             self._rivals[asked.name] = asked
         (self._cells,) = measure([payload], list(self._rivals.values()), [tokenizer], spread)
@@ -127,7 +127,8 @@ class _Bench:
         """The stage that an edit leads to, in the format of the one `before`. None if that cannot hold it."""
         if edited == value:
             return before._replace(step=edit.step, setting=edit.setting)
-        check = self._asked is None and before.format in _FRAGILE
+        # A cut can stop CSV from reading back, as when it leaves a row without a column.
+        check = self._asked is None and self._rivals[before.format].exactness is Exactness.IF_CHECKED
         cell = self._measure(edited, before.format, check)
         tokens = self._tokens(cell)
         if tokens is None:

@@ -5,22 +5,23 @@ from typing import NamedTuple
 
 from axibench.analyses.profile.breakdown import present, without
 from axibench.formats import AS_GIVEN
-from axibench.formats.anatomy import Anatomy, marks
-from axibench.model.findings.profile import Effect, Loss, Stage, Step, WhatIf
+from axibench.formats.anatomy import marks
+from axibench.formats.anatomy.dissection import Anatomy
+from axibench.model.findings.profile import Effect, Stage, Step, StepLoss, WhatIf
 from axibench.tokenizers.base import Tokenizer
 
 
 class _Removal(NamedTuple):
     step: Step
     letter: str  # the kind of syntax that goes
-    loss: Loss | None
+    loss: StepLoss | None
 
 
 _REMOVALS = (
     _Removal(Step.STRIP_COLOUR, marks.COLOUR, None),
-    _Removal(Step.SQUEEZE_PADDING, marks.PADDING, Loss.ALIGNMENT),
-    _Removal(Step.DROP_BOX_DRAWING, marks.BOX, Loss.BORDERS),
-    _Removal(Step.DROP_REPEATED_LINES, marks.REPEAT, Loss.REPETITION),
+    _Removal(Step.SQUEEZE_PADDING, marks.PADDING, StepLoss.ALIGNMENT),
+    _Removal(Step.DROP_BOX_DRAWING, marks.BOX, StepLoss.BORDERS),
+    _Removal(Step.DROP_REPEATED_LINES, marks.REPEAT, StepLoss.REPETITION),
 )
 
 

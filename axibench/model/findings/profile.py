@@ -72,7 +72,7 @@ class Step(Enum):
     DROP_REPEATED_LINES = auto()
 
 
-class Loss(Enum):
+class StepLoss(Enum):
     """What a step gives up."""
 
     EMPTY_FIELDS = auto()
@@ -92,7 +92,7 @@ class Stage(NamedTuple):
     format: str
     tokens: int
     setting: str = ""  # the value of the option that takes this step, if it has one
-    loss: Loss | None = None
+    loss: StepLoss | None = None
     format_losses: tuple[str, ...] = ()  # what writing it in this format gives up
 
     @property

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from axibench.model.columns import Change, Share, change
-from axibench.model.findings.profile import CopyOf, Effect, FieldCost, Loss, Mark, Stage, Step, Trait
+from axibench.model.findings.profile import CopyOf, Effect, FieldCost, Mark, Stage, Step, StepLoss, Trait
 from axibench.model.result import Table, table_of
 
 _TRAITS = {
@@ -33,14 +33,14 @@ _STEPS = {
     Step.DROP_REPEATED_LINES: "drop repeated lines",
 }
 _LOSSES = {
-    Loss.EMPTY_FIELDS: "null and empty fields",
-    Loss.WRAPPER_KEY: "wrapper key",
-    Loss.OTHER_FIELDS: "the other fields",
-    Loss.ENDS_OF_TEXT: "the ends of long text",
-    Loss.OTHER_ROWS: "the other rows",
-    Loss.ALIGNMENT: "alignment",
-    Loss.BORDERS: "borders",
-    Loss.REPETITION: "how often a line came",
+    StepLoss.EMPTY_FIELDS: "null and empty fields",
+    StepLoss.WRAPPER_KEY: "wrapper key",
+    StepLoss.OTHER_FIELDS: "the other fields",
+    StepLoss.ENDS_OF_TEXT: "the ends of long text",
+    StepLoss.OTHER_ROWS: "the other rows",
+    StepLoss.ALIGNMENT: "alignment",
+    StepLoss.BORDERS: "borders",
+    StepLoss.REPETITION: "how often a line came",
 }
 
 
@@ -82,7 +82,9 @@ def effects_table(effects: Iterable[Effect]) -> Table:
 
 def _field_row(field: FieldCost) -> _FieldRow:
     marks = ", ".join(map(_mark, field.marks))
-    return _FieldRow(field.path, field.tokens, field.inclusive, field.share, field.saves, marks, field.depth, field.name)
+    return _FieldRow(
+        field.path, field.tokens, field.inclusive, field.share, field.saves, marks, field.depth, field.name
+    )
 
 
 def _mark(mark: Mark) -> str:
