@@ -18,6 +18,8 @@ from axibench.model.session import Usage
 ASSUMED_ROUND_TRIP = 600  # tokens, as in the published study
 CONTEXT = 16_000  # tokens already in the context where no log says: the median in AXI's benchmark runs
 CALL, FRAMING = 94, 11  # tokens of a bare call, and around its result, in those runs
+LATER_REQUESTS = 10  # that follow where no log says, each of which reads the context again
+MILLION = 1e6  # prices are for this many tokens
 DEFAULT_MODEL = "gpt-5"  # it counts with the default tokenizer
 _UNDATED = "2027-01-01"  # whose prices apply where there is no date, so that a result does not change from day to day
 
@@ -32,12 +34,16 @@ class Prices(NamedTuple):
     cache_write_1h: float
 
     def of(self, usage: Usage) -> float:
-        return (self._fresh(usage) + usage.cache_read * self.cache_read + usage.output * self.output) / 1e6
+        return (self._fresh(usage) + usage.cache_read * self.cache_read + usage.output * self.output) / MILLION
 
     def fresh_rate(self, usage: Usage) -> float:
         """What this request paid, on average, for a token that it did not find in the cache."""
         fresh = usage.input + usage.cache_write
         return self._fresh(usage) / fresh if fresh else self.cache_write
+
+    def of_round_trip(self, usage: Usage) -> float:
+        """What this request would cost with its whole context cached: the price of making one more."""
+        return (usage.context * self.cache_read + usage.output * self.output) / MILLION
 
     def _fresh(self, usage: Usage) -> float:
         hour = min(usage.cache_write_1h, usage.cache_write)
@@ -46,7 +52,7 @@ class Prices(NamedTuple):
 
 def prices_for(model: str, day: str = "", context: int = 0) -> Prices | None:
     """From genai-prices' bundled data. None for a model that it does not know."""
-    listed = _listed(model, day[:10] or _UNDATED) if model else None
+    listed = _listed(model, day[: len(_UNDATED)] or _UNDATED) if model else None
     if listed is None:
         return None
     engines.ran("genai-prices")
@@ -54,7 +60,8 @@ def prices_for(model: str, day: str = "", context: int = 0) -> Prices | None:
     def rate(name: str, otherwise: float) -> float:
         price = listed.get(f"{name}_mtok")
         if hasattr(price, "tiers"):  # past a size of context, every token costs more
-            price = [price.base, *(tier.price for tier in price.tiers if context > tier.start)][-1]
+            passed = [tier.price for tier in price.tiers if context > tier.start]
+            price = passed[-1] if passed else price.base
         return otherwise if price is None else float(price)
 
     fresh = rate("input", 0)
@@ -93,15 +100,17 @@ def carrying_prices(usages: Sequence[Usage], prices: Sequence[Prices | None]) ->
         steps[first] += extra * missed
         steps[first + 1] += extra * (1 - missed)
         steps[index + 1] -= price.cache_read + extra
-    return [max(total, 0.0) / 1e6 for total in accumulate(steps[:-1])]
+    return [max(total, 0.0) / MILLION for total in accumulate(steps[:-1])]
 
 
-def modelled_usage(growth: Sequence[tuple[int, int]], context: int = CONTEXT) -> list[Usage]:
-    """The requests of a session that starts cached, from each trip's (call, result) tokens. One more reads the last."""
+def modelled_usage(results: Sequence[Sequence[int]], context: int = CONTEXT) -> list[Usage]:
+    """The requests of a session that starts cached, from the tokens of the results that each request called for."""
     usages, written = [], 0
-    for call, result in [*growth, (0, 0)]:
-        usages.append(Usage(0, written, context, call))
-        context, written = context + written, call + result
+    for sizes in results:
+        calling = CALL * len(sizes)
+        usages.append(Usage(cache_write=written, cache_read=context, output=calling))
+        context += written
+        written = calling + FRAMING * len(sizes) + sum(sizes)
     return usages
 
 
@@ -111,7 +120,7 @@ class Trips(NamedTuple):
     prices: Prices | None
     fixed: int | None = None  # --round-trip
     context: int = CONTEXT
-    later: int = 10  # requests that follow, each of which reads it all again
+    later: int = LATER_REQUESTS
 
     @property
     def overhead(self) -> int:
@@ -127,4 +136,4 @@ class Trips(NamedTuple):
         if self.fixed is None and trips:
             reads = trips * self.context + added * max(trips - 1, 0) / 2
             total += reads * self.prices.cache_read + trips * CALL * self.prices.output
-        return round(total / 1e6, 6)
+        return round(total / MILLION, 6)

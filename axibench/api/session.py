@@ -2,49 +2,36 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import nullcontext
 from datetime import UTC, date, datetime, timedelta
-from functools import partial
 from typing import Any, NamedTuple
 
-from axibench import formats as registry
-from axibench import tokenizers as counters
 from axibench.analyses import cost
-from axibench.analyses import session as analysis
-from axibench.analyses.session.policies import Policies
+from axibench.analyses.session.analysis import analyse
+from axibench.analyses.session.scope import Scope, Selection
 from axibench.analyses.session.simulation import simulate_hints
-from axibench.analyses.session.tally import Tally, tally
 from axibench.api import options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
+from axibench.api.logs import Places, Progress, Settings, gather
 from axibench.api.report import Report
-from axibench.cuts import Cuts
-from axibench.execution import workers
-from axibench.formats import AS_GIVEN, FormatSpec
+from axibench.formats import AS_GIVEN, DEFAULTS, FormatSpec
 from axibench.model.errors import UsageError, unknown
-from axibench.model.session import Session
-from axibench.model.text import plural
-from axibench.readers.files import STDIN
+from axibench.model.result import Result
+from axibench.model.session import timestamp
+from axibench.reports.kinds.session.opening import Logs, Trace
+from axibench.reports.kinds.session.result import present
+from axibench.tokenizers.base import Tokenizer
 
-_PARALLEL_FROM = 4 * 2**20  # bytes of logs
-_POLICIES = (*registry.DEFAULTS[:-1], "hybrid")
+_POLICIES = (*DEFAULTS, "hybrid")
+_TRACE = "trace"
+_AGE_UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 
 
-class Settings(NamedTuple):
-    """All that a worker needs. Names travel to another machine; a callable must be one that can be pickled."""
-
-    formats: tuple[FormatSpec, ...]
-    cuts: Cuts
-    tokenizer: counters.TokenizerSpec | None
-    model: str | None
-
-    def policies(self) -> Policies:
-        return Policies(options.distinct(map(registry.resolve, self.formats)), self.cuts)
-
-    def tally(self, sessions: Sequence[Session]) -> list[Tally]:
-        chosen, policies = counters.resolve(self.tokenizer) if self.tokenizer else None, self.policies()
-        return [tally(each, policies, chosen, self.model) for each in sessions]
+class _TraceShape(NamedTuple):
+    length: int | None
+    mix: str | Mapping[str, int] | None
+    rows: int | None
 
 
 def session(
@@ -71,141 +58,111 @@ def session(
     language: str | None = None,
     text_length: int | None = None,
     executor: Executor | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Report:
     """What tool output cost over whole sessions, and what a change would have saved.
 
-    `logs` are files or folders. With none, a generated trace is used. Each file is read by a task of `executor`, and
-    `progress` is told the bytes done and the bytes in all.
+    Args:
+        *logs: Files or folders of agent logs, or lists of them. With none, a generated trace is used.
+        dataset: "trace", to ask for the generated trace by name.
+        local: Also read the folders where Claude Code and Codex keep this user's logs.
+        group: Treat each path as a condition, and set the conditions side by side.
+        since: Only requests from this date (UTC) or age, such as "2027-01-31" or "7d".
+        command: Only the calls of these commands, such as "gh" or "kubectl get".
+        calls: Add the table `calls`, with a row for each call.
+        formats: The formats to try as policies.
+        baseline: The policy that savings are against.
+        fields: What the policy `fields` keeps. By default, what `profile` would suggest.
+        truncate: The characters of each string that the policy `truncate` keeps. By default 500.
+        limit: Add the policy `limit`, which keeps this many rows.
+        tokenizers: One tokenizer to count with, in place of each session's own.
+        model: The model of the trace, and of logs that name none.
+        prices: Dollars a million tokens of input, cache write, cache read and output, in place of each model's own.
+        round_trip: Price a round trip at this many tokens, in place of what was measured.
+        length: The number of calls in the trace.
+        mix: The proportions of the trace's kinds of call, such as "list=20,detail=15,error=5".
+        rows: The rows in each of the trace's lists.
+        seed: The seed of the trace.
+        language: The language of the trace's text.
+        text_length: The characters in each of the trace's long texts.
+        executor: Runs one task for each file. By default, large logs are read in a process for each core.
+        progress: Called after each file with the bytes done and the bytes in all.
     """
-    paths = sources.flatten([each for log in logs for each in (log if isinstance(log, list | tuple) else [log])])
+    places = _places(logs, local, group)
+    recipe, shape = Recipe(seed, None, language, text_length), _TraceShape(length, mix, rows)
+    trace_options = shape._asdict() | recipe._asdict()
+    refuse_beside_sources([tuple(places.paths), local or None], dataset=dataset, **trace_options)
+    if tokenizers is not None:
+        options.one_tokenizer(tokenizers)  # refuses a wrong name before any log is read
+    selection = Selection(_since(since), options.listed("command", command))
+    settings = Settings(
+        formats=tuple(spec for spec in options.listed("formats", formats) or _POLICIES if spec != AS_GIVEN),
+        cuts=options.resolve_cuts(fields, truncate, limit),
+        tokenizer=next(iter(options.listed("tokenizers", tokenizers)), None),
+        model=model,
+        selection=selection,
+    )
+    baselines = (AS_GIVEN, *settings.policies().names)
+    if baseline not in baselines:
+        raise unknown("baseline", baseline, baselines)
+    trip = None if round_trip is None else options.whole("round-trip", round_trip)
+    scope = Scope(selection, baseline, options.resolve_prices(prices), trip, list_calls=calls)
+    stated = _stated(scope, settings)
+
+    if places.paths or places.local:
+        gathered = gather(places, settings, executor, progress)
+        findings = analyse(gathered.conditions, settings.policies(), scope)
+        result = present(findings, Logs(gathered.skipped), selection.since, selection.commands)
+        return Report(result, gathered.files, **stated)
+    if dataset not in (None, _TRACE):
+        raise unknown("session dataset", dataset or "", [_TRACE])
+    result = _of_trace(recipe, shape, options.one_tokenizer(tokenizers, model), settings, scope)
+    return Report(result, **stated, **options.stated(dataset=_TRACE, **trace_options))
+
+
+def _of_trace(recipe: Recipe, shape: _TraceShape, tokenizer: Tokenizer, settings: Settings, scope: Scope) -> Result:
+    trace = recipe.trace(shape.length, shape.mix, shape.rows)
+    model = settings.model or cost.DEFAULT_MODEL
+    tallies = settings._replace(tokenizer=tokenizer, model=model).tally([trace])
+    findings = analyse({_TRACE: tallies}, settings.policies(), scope)
+    trip = cost.ASSUMED_ROUND_TRIP if scope.round_trip is None else scope.round_trip
+    source = Trace(recipe.describe, len(trace.calls), model, cost.CONTEXT, simulate_hints(trace, tokenizer, trip))
+    return present(findings, source, scope.selection.since, scope.selection.commands)
+
+
+def _places(logs: Sequence[Any], local: bool, group: bool) -> Places:
+    given: list[Any] = []
+    for log in logs:
+        given += log if isinstance(log, list | tuple) else [log]
+    paths = sources.flatten(given)
     if not all(map(sources.is_path, paths)):
         raise UsageError("session reads logs from files", "Save the messages as JSON, and give that path")
     if not paths and not local and any(log is not None for log in logs):
         raise UsageError("the list of logs is empty", "Check the pattern that made it")
-    recipe = Recipe(seed, None, language, text_length)
-    refuse_beside_sources(
-        [tuple(paths), local or None], dataset=dataset, length=length, mix=mix, rows=rows, **recipe._asdict()
-    )
     if group and len(paths) < 2:
         raise UsageError("--group needs a path for each condition", "Give two or more, such as logs/gh logs/gh-axi")
-    if tokenizers is not None:
-        options.one_tokenizer(tokenizers)
-    chosen = tuple(spec for spec in options.listed("formats", formats) or _POLICIES if spec != AS_GIVEN)
-    settings = Settings(
-        chosen,
-        options.resolve_cuts(fields, truncate, limit),
-        next(iter(options.listed("tokenizers", tokenizers)), None),
-        model,
-    )
-    names = settings.policies().names
-    if baseline not in (AS_GIVEN, *names):
-        raise unknown("baseline", baseline, (AS_GIVEN, *names))
-    trip = None if round_trip is None else options.whole("round-trip", round_trip)
-    scope = analysis.Scope(
-        names, baseline, options.resolve_prices(prices), _since(since), options.listed("command", command), trip, calls
-    )
-    stated = options.stated(
-        since=scope.since,
-        command=scope.commands,
-        model=model,
-        prices=scope.prices and list(scope.prices),
-        round_trip=trip,
+    return Places(paths, local, group)
+
+
+def _stated(scope: Scope, settings: Settings) -> dict[str, Any]:
+    return options.stated(
+        baseline=scope.baseline,
+        since=scope.selection.since,
+        command=scope.selection.commands,
+        model=settings.model,
+        prices=list(scope.prices) if scope.prices else None,
+        round_trip=scope.round_trip,
         **settings.cuts._asdict(),
     )
-    about = options.stated(since=scope.since, command=", ".join(scope.commands))
-    if paths or local:
-        conditions, files, skipped = _read(paths, local, group, settings, executor, progress)
-        return Report(analysis.session(conditions, scope, about | skipped), files, baseline=baseline, **stated)
-    if dataset not in (None, "trace"):
-        raise unknown("session dataset", dataset or "", ["trace"])
-    trace, tokenizer = recipe.trace(length, mix, rows), options.one_tokenizer(tokenizers, model)
-    tallies = settings._replace(tokenizer=tokenizer, model=model or cost.DEFAULT_MODEL).tally([trace])
-    about = recipe.describe(f"trace of {len(trace.calls):,} calls printing compact JSON") | about
-    about["prices"] = (
-        "as given" if scope.prices else f"{model or cost.DEFAULT_MODEL}, from {cost.CONTEXT:,} tokens of context"
-    )
-    simulation = simulate_hints(trace, tokenizer, cost.ASSUMED_ROUND_TRIP if trip is None else trip)
-    stated |= options.stated(dataset="trace", length=length, mix=mix, rows=rows, **recipe._asdict())
-    return Report(analysis.session({"trace": tallies}, scope, about, simulation), baseline=baseline, **stated)
-
-
-def tally_file(settings: Settings, path: str) -> tuple[list[Tally], int]:
-    """One task: a file's tallies, and how many of its lines were skipped."""
-    from axibench.readers import transcripts
-
-    with workers.collector_paused():
-        log = transcripts.read(path)
-        return settings.tally(log.sessions), log.skipped_lines
-
-
-def _read(
-    paths: list[str],
-    local: bool,
-    group: bool,
-    settings: Settings,
-    executor: Executor | None,
-    progress: Callable[[int, int], None] | None,
-) -> tuple[dict[str, list[Tally]], list[str], dict[str, str]]:
-    from axibench.readers import transcripts
-
-    paths = [*paths, *(transcripts.local_folders() if local else ())]
-    found = {
-        path: [
-            each if each == STDIN or not os.path.isfile(each) else os.path.realpath(each)
-            for each in transcripts.logs_at(path)
-        ]
-        for path in paths
-    }
-    files = list(dict.fromkeys(file for listed in found.values() for file in listed))
-    outcomes = dict(_run(partial(tally_file, settings), files, executor, progress))
-    conditions: dict[str, list[Tally]] = {}
-    for path, listed in found.items():
-        if not any(outcomes[file][0] for file in (files if local else listed)):
-            raise transcripts.not_a_log(path)
-        name = _label(path, conditions) if group else ""
-        conditions.setdefault(name, []).extend(each for file in listed for each in outcomes[file][0])
-    lines, others = (
-        sum(skipped for tallies, skipped in outcomes.values() if tallies),
-        sum(not tallies for tallies, _ in outcomes.values()),
-    )
-    skipped = [f"{plural(lines, 'line')} (cut off, corrupt, or not UTF-8 but perhaps Windows-1252)"] * bool(lines)
-    skipped += [f"{plural(others, 'file')} with no log in it"] * bool(others)
-    return conditions, files, {"skipped": "; ".join(skipped)} if skipped else {}
-
-
-def _run(
-    task: Callable[[str], Any], files: list[str], executor: Executor | None, progress: Callable[[int, int], None] | None
-) -> Iterator[tuple[str, Any]]:
-    sizes = {file: os.path.getsize(file) if os.path.isfile(file) else 0 for file in files}
-    order = sorted(filter(sizes.__getitem__, files), key=lambda file: -sizes[file])  # so that the last tasks are short
-    yield from ((file, task(file)) for file in files if not sizes[file])  # a pipe can be read only from here
-    total, done = sum(sizes.values()), 0
-    with nullcontext(executor) if executor or total < _PARALLEL_FROM or not order[1:] else workers.pool() as pool:
-        futures = [pool.submit(task, file) for file in order] if pool else []
-        for file, outcome in zip(order, (each.result() for each in futures) if pool else map(task, order), strict=True):
-            yield file, outcome
-            if progress:
-                progress(done := done + sizes[file], total)
-
-
-def _label(path: str, taken: Mapping[str, Any]) -> str:
-    """Claude Code names a project's folder after its whole path, of which only the end is kept."""
-    name = os.path.basename(os.path.abspath(path))
-    name = name.rpartition("-")[2] if name.startswith("-") else name
-    return f"{name} ({len(taken) + 1})" if name in taken else name
 
 
 def _since(given: str | date | None) -> str:
     if given is None:
         return ""
-    if ago := re.fullmatch(r"(\d{1,4})([hdw])", str(given)):
-        moment = datetime.now(UTC) - timedelta(hours=int(ago[1]) * {"h": 1, "d": 24, "w": 168}[ago[2]])
-    else:
-        try:
-            moment = datetime.fromisoformat(str(given))
-        except ValueError:
-            raise UsageError(
-                f"--since cannot be {given}", "Give a date such as 2027-01-31, or an age such as 7d"
-            ) from None
-    return (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat()[:19]
+    if age := re.fullmatch(r"(?P<number>\d{1,4})(?P<unit>[hdw])", str(given)):
+        return timestamp(datetime.now(UTC) - int(age["number"]) * _AGE_UNITS[age["unit"]])
+    try:
+        return timestamp(datetime.fromisoformat(str(given)))
+    except ValueError:
+        fix = "Give a date such as 2027-01-31, or an age such as 7d"
+        raise UsageError(f"--since cannot be {given}", fix) from None

@@ -9,13 +9,7 @@ from axibench.cli.progress import progress_bar
 def run(call: Call) -> Outcome:
     logs = call.sources if call.options.get("local") else call.piped_sources()
     with progress_bar("Reading logs") as progress:
-        report = session(*logs, progress=progress, **call.options)
-    hints = []
-    if not logs and not call.options.get("local"):
-        hints.append("Run `axibench session <log or folder>` to measure real sessions")
-    elif report.tables["commands"]:
-        hints.append("Run `axibench profile -- <command>` to see what to cut from a costly command")
-    return Outcome(report, hints)
+        return Outcome(session(*logs, progress=progress, **call.options))
 
 
 COMMAND = Command(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from axibench.generators.domains import STATES, Record
 from axibench.generators.payloads import Kit, kit_for
-from axibench.model.session import GENERATED, Call, Invocation, Request, Session
+from axibench.model.session import GENERATED, Call, Invocation, Offer, Request, Session
 
 MIX = {"list": 20, "detail": 15, "error": 5, "close": 0}  # the study's 40 calls
 _TASKS = 120  # enough that two lists seldom show the same rows
@@ -60,7 +60,7 @@ def generate(
 def _offers(task: Record | None) -> tuple[tuple[str, bool], ...]:
     if task is None:
         return ()
-    return tuple((hint.format(task["number"]), task["state"] in states) for hint, states in _NEXT_STEPS)
+    return tuple(Offer(hint.format(task["number"]), task["state"] in states) for hint, states in _NEXT_STEPS)
 
 
 def _kinds(length: int, mix: Mapping[str, float]) -> list[str]:

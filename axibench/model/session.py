@@ -1,5 +1,6 @@
 """A session: one context window's requests and tool calls, from a log or a generator."""
 
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 
@@ -33,6 +34,22 @@ class Invocation(NamedTuple):
     piped: bool = False
     several: bool = False
 
+    @property
+    def program(self) -> str:
+        return self.name.partition(" ")[0]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Of the first shell command. A tool that is no shell has none."""
+        return self.commands[0] if self.commands else ()
+
+
+class Offer(NamedTuple):
+    """A hint that a generated tool could show."""
+
+    hint: str
+    would_succeed: bool
+
 
 class Call(NamedTuple):
     id: str
@@ -45,7 +62,7 @@ class Call(NamedTuple):
     failed: bool = False
     cut: bool = False  # by the harness
     orphan: bool = False  # a result whose call is not in the log
-    offers: tuple[tuple[str, bool], ...] = ()  # generated only: hints by relevance, and whether each would succeed
+    offers: tuple[Offer, ...] = ()  # generated only; the most relevant first
 
 
 class Session(NamedTuple):
@@ -56,4 +73,12 @@ class Session(NamedTuple):
     stated_usd: float | None = None  # the log's own figure
 
 
-GENERATED = "generated"
+GENERATED = "generated"  # the harness of a generated trace
+MCP_PREFIX = "mcp__"  # of the name of an MCP server's tool
+
+
+def timestamp(moment: datetime) -> str:
+    """In UTC and to the second, so that two can be compared as text. A time with no zone is taken to be UTC."""
+    if moment.tzinfo:
+        moment = moment.astimezone(UTC).replace(tzinfo=None)
+    return moment.isoformat(timespec="seconds")

@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import tree_sitter
 import tree_sitter_bash
@@ -15,26 +16,41 @@ Words = tuple[str, ...]
 _SILENT = frozenset(
     "cd pushd popd export set unset source . echo printf sleep true false : [ test wait exit mkdir".split()
 )
-# What runs another command: its flags that take a value, and its switches. After any other flag, the next word could
-# be a value or the program, so it is not named.
-_UV = (
-    "--from --with --python -p --project --directory --extra --group --only-group --package --env-file --index",
-    "-q --quiet --frozen --locked --offline --isolated --no-sync --no-project --all-extras --dev --no-dev -m",
+
+
+class _Flags(NamedTuple):
+    """Of a program that runs another. After any other flag, the next word could be a value, so it is not named."""
+
+    valued: str = ""  # with spaces between
+    switches: str = ""
+
+
+class _Line(NamedTuple):
+    commands: list[Words]  # each one whose output leads a pipeline or stands alone
+    piped: bool = False
+    looped: bool = False
+
+
+_UV = _Flags(
+    valued="--from --with --python -p --project --directory --extra --group --only-group --package --env-file --index",
+    switches="-q --quiet --frozen --locked --offline --isolated --no-sync --no-project --all-extras --dev --no-dev -m",
 )
-_NPX = ("-p --package --registry", "-y --yes --no --no-install -q --quiet --silent --offline")
-_WRAPPERS: dict[Words, tuple[str, str]] = {
-    ("sudo",): ("-u -g -C -D -h -p --user", "-E -H -n -S -i"),
-    ("env",): ("-u -C", "-i"),
-    ("timeout",): ("-k -s --signal", "--foreground --preserve-status"),
-    ("nice",): ("-n", ""),
-    ("stdbuf",): ("", "-oL -eL -o0 -e0"),
+_NPX = _Flags(valued="-p --package --registry", switches="-y --yes --no --no-install -q --quiet --silent --offline")
+_WRAPPERS: dict[Words, _Flags] = {
+    ("sudo",): _Flags(valued="-u -g -C -D -h -p --user", switches="-E -H -n -S -i"),
+    ("env",): _Flags(valued="-u -C", switches="-i"),
+    ("timeout",): _Flags(valued="-k -s --signal", switches="--foreground --preserve-status"),
+    ("nice",): _Flags(valued="-n"),
+    ("stdbuf",): _Flags(switches="-oL -eL -o0 -e0"),
     **dict.fromkeys([("uvx",), ("uv", "run")], _UV),
     **dict.fromkeys([("npx",), ("bunx",), ("npm", "exec")], _NPX),
-    **{(runner, "run"): ("--spec", "") for runner in ("poetry", "pipx", "pdm", "pipenv")},
+    **{(runner, "run"): _Flags(valued="--spec") for runner in ("poetry", "pipx", "pdm", "pipenv")},
     **{(runner, verb): _NPX for runner in ("pnpm", "yarn", "bundle") for verb in ("exec", "dlx")},
-    **{(python, "-m"): ("", "") for python in ("python", "python3", "py")},
-    **{(program,): ("", "-p") for program in ("time", "nohup", "command", "exec")},
+    **{(python, "-m"): _Flags() for python in ("python", "python3", "py")},
+    **{(program,): _Flags(switches="-p") for program in ("time", "nohup", "command", "exec")},
 }
+_SETTING_OR_DURATION = re.compile(r"[\w-]+=|-?[\d.]+[smhd]?$")
+_DEEPEST = 3  # shells within shells that are looked into; the limit bounds the work on a hostile line
 _NOT_OUTPUT = ("command_substitution", "process_substitution", "function_definition", "heredoc_body", "comment")
 _LOOPS = ("for_statement", "while_statement", "c_style_for_statement")
 _LONGEST = 20_000  # characters that are parsed; what follows is almost always a here-document
@@ -42,11 +58,12 @@ _LONGEST = 20_000  # characters that are parsed; what follows is almost always a
 
 @lru_cache(4096)
 def invocation(command: str | Words, nesting: int = 0) -> Invocation:
-    found, piped, looped = _walk(command) if isinstance(command, str) else ([command], False, False)
+    line = _walk(command) if isinstance(command, str) else _Line([command])
+    piped, looped = line.piped, line.looped
     commands: list[Words] = []
-    for words in filter(None, map(_unwrapped, found)):
+    for words in filter(None, map(_unwrapped, line.commands)):
         script = _script(words)
-        if script is None or nesting > 3:
+        if script is None or nesting > _DEEPEST:
             commands.append(words)
         else:
             inner = invocation(script, nesting + 1)
@@ -54,7 +71,8 @@ def invocation(command: str | Words, nesting: int = 0) -> Invocation:
             piped, looped = piped or inner.piped, looped or inner.several
     printing = [words for words in commands if program_of(words[0]) not in _SILENT] or commands[-1:]
     names = list(dict.fromkeys(map(command_name, printing))) or ["(shell)"]
-    return Invocation(names[0] + " + others" * (len(names) > 1), tuple(printing), piped, looped or len(printing) > 1)
+    name = f"{names[0]} + others" if len(names) > 1 else names[0]
+    return Invocation(name, tuple(printing), piped, looped or len(printing) > 1)
 
 
 @cache
@@ -62,8 +80,7 @@ def _language() -> tree_sitter.Language:
     return tree_sitter.Language(tree_sitter_bash.language())
 
 
-def _walk(line: str) -> tuple[list[Words], bool, bool]:
-    """Each command whose output leads a pipeline or stands alone, and whether there was a pipe, and a loop."""
+def _walk(line: str) -> _Line:
     waiting = [tree_sitter.Parser(_language()).parse(line[:_LONGEST].encode("utf-8", "replace")).root_node]
     commands, piped, looped = [], False, False
     while waiting:
@@ -74,15 +91,19 @@ def _walk(line: str) -> tuple[list[Words], bool, bool]:
         elif node.type == "pipeline":
             piped = True
             if node.children[0].type not in ("|", "|&"):  # as it is after a here-document
-                stages = node.named_children
-                feeds_only = stages[0].type == "command" and (stages[0].text or b"").startswith(
-                    (b"echo ", b"printf ", b"yes")
-                )
-                waiting += stages[feeds_only:][:1]
+                waiting += _leading_stage(node.named_children)
         elif node.type not in _NOT_OUTPUT:
             looped = looped or node.type in _LOOPS
             waiting += reversed(node.named_children)
-    return commands, piped, looped
+    return _Line(commands, piped, looped)
+
+
+def _leading_stage(stages: list[tree_sitter.Node]) -> list[tree_sitter.Node]:
+    """The stage that a pipeline's output comes from, if it has one. An `echo` at its head only feeds that stage."""
+    first, *rest = stages
+    if first.type == "command" and (first.text or b"").startswith((b"echo ", b"printf ", b"yes")):
+        return rest[:1]
+    return [first]
 
 
 def _word(node: tree_sitter.Node) -> str:
@@ -100,13 +121,25 @@ def _unwrapped(words: Words) -> Words:
         wrapper = head if head in _WRAPPERS else head[:1]
         if wrapper not in _WRAPPERS:
             break
-        rest, (valued, switches) = list(words[len(wrapper) :]), map(str.split, _WRAPPERS[wrapper])
-        while rest and (rest[0] in (*valued, *switches, "--") or re.match(r"[\w-]+=|-?[\d.]+[smhd]?$", rest[0])):
-            del rest[: 1 + (rest[0] in valued)]
+        rest = _after_flags(words[len(wrapper) :], _WRAPPERS[wrapper])
         if not rest or rest[0].startswith("-"):
             return (*wrapper, "--", *rest) if rest else words
         words = (re.sub(r"(?<=\w)(@|==).*", "", rest[0]), *rest[1:])
     return words
+
+
+def _after_flags(words: Words, flags: _Flags) -> Words:
+    valued, switches = flags.valued.split(), flags.switches.split()
+    at = 0
+    while at < len(words):
+        word = words[at]
+        if word in valued:
+            at += 2
+        elif word in switches or word == "--" or _SETTING_OR_DURATION.match(word):
+            at += 1
+        else:
+            break
+    return words[at:]
 
 
 def _script(words: Words) -> str | None:

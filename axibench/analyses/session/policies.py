@@ -1,69 +1,108 @@
-"""What one tool result would have cost in another format, or cut as `profile` would cut it."""
+"""What one tool result would have cost under each policy: in another format, or cut as `profile` would cut it."""
 
-import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from axibench import cuts, formats
+from axibench import cuts
+from axibench.analyses.matrix import render
 from axibench.analyses.profile.schema import suggest_for
+from axibench.analyses.session.structured import Structured, structured
 from axibench.formats.base import Document, Format
-from axibench.formats.recognise import parse
 from axibench.model.errors import AxibenchError
-from axibench.model.payload import without_final_newline
 from axibench.model.session import Call
 from axibench.model.shape import is_rows
 from axibench.tokenizers.base import Tokenizer
 
-TRUNCATE = 500  # characters, the least that AXI advises
+FIELDS, TRUNCATE, LIMIT = "fields", "truncate", "limit"
+_TRUNCATE_AT = 500  # characters, the least that AXI advises
+_ROWS_SAMPLED = 20  # to suggest fields from; more would seldom change the choice
+
+
+class Rewritten(NamedTuple):
+    """One result under the policies."""
+
+    tokens: int  # of the part that they apply to
+    added: Mapping[str, int]  # tokens, by policy. One that could not be applied leaves the result as it is.
+    lossless: frozenset[str]  # the formats that were shown to keep all of it
 
 
 class Policies:
-    def __init__(self, encoders: Sequence[Format], asked: cuts.Cuts) -> None:
-        self._encoders, self._asked = encoders, asked
-        self._suggested: dict[tuple[str, ...], list[str]] = {}
-        self.names = [*(form.name for form in encoders), "fields", "truncate", *["limit"] * (asked.limit is not None)]
+    """Applies the policies to one log's results, and remembers what spares work on the later ones."""
 
-    def changes(self, call: Call, tokenizer: Tokenizer) -> tuple[int, tuple[int, ...]] | None:
-        """The tokens that parse, and what each policy would add to them. None if the result is not the tool's own
-        whole, structured output: what the agent's `| jq` or the harness shaped is no credit to the tool. None too
-        if it has comments or tags, which a change of format would lose."""
-        if call.cut or call.invocation.piped or call.invocation.several or not call.body.strip():
+    def __init__(self, formats: Sequence[Format], asked: cuts.Cuts) -> None:
+        self.formats = formats
+        self.cut_names = [FIELDS, TRUNCATE] if asked.limit is None else [FIELDS, TRUNCATE, LIMIT]
+        self.names = [*(form.name for form in formats), *self.cut_names]
+        self._asked = asked
+        self._suggested: dict[tuple[str, ...], list[str]] = {}  # fields, by command and shape of row
+        self._lossy: set[str] = set()  # one loss settles a format's verdict, so these are not decoded again
+
+    def apply(self, call: Call, tokenizer: Tokenizer, is_selected: bool) -> Rewritten | None:
+        """None if the result is not data. One that the analysis will leave out is not checked for losses."""
+        result = structured(call)
+        if result is None:
             return None
-        try:
-            value, syntax, notes, has_comments = parse(call.body)
-            if notes or has_comments or not _is_data(value, syntax):
-                return None
-            document = Document(value)
-            document.letters.encode()
-            if document.census.has_tags:
-                return None
-        except (AxibenchError, UnicodeError):
-            return None
-        seen = without_final_newline(call.body)
-        own = formats.resolve("json-pretty" if syntax == "json" and "\n" in seen else syntax)
-        texts = [_written(form, document) or seen for form in self._encoders]
+        texts: dict[str, str] = {}
+        lossless = set()
+        for form in self.formats:
+            if is_selected and form.name not in self._lossy:
+                text = self._checked(form, result.document)
+                if text and form.name not in self._lossy:
+                    lossless.add(form.name)
+            else:
+                text = _written(form, result.document)
+            if text:
+                texts[form.name] = text
+
         # A cut is measured in the result's own format, against the same writer, so that no format takes the credit.
-        kept = [_written(own, Document(cut)) if cut != value else None for cut in self._cuts(call, document)]
-        whole = (_written(own, document) if any(kept) else None) or seen
-        distinct = list(dict.fromkeys([seen, whole, *texts, *filter(None, kept)]))
-        tokens = dict(zip(distinct, tokenizer.count_all(distinct), strict=True))
-        changes = [tokens[text] - tokens[seen] for text in texts] + [
-            tokens[text or whole] - tokens[whole] for text in kept
-        ]
-        return tokens[seen], tuple(changes)
+        cut_texts = self._cut_texts(call.invocation.name, result)
+        whole = result.text
+        if cut_texts:
+            whole = _written(result.form, result.document) or whole
 
-    def _cuts(self, call: Call, document: Document) -> list[Any]:
-        value, found, (fields, length, rows) = document.value, document.collection, self._asked
-        if not fields and found and is_rows(found.rows):
-            shape = (call.invocation.name, *found.at, *found.rows[0])
-            fields = self._suggested[shape] = self._suggested.get(shape) or suggest_for(found.rows[:20])
-        present = [field for field in fields if cuts.has_field(value, field)]
-        long_text = max(map(len, document.census.strings), default=0) > (length or TRUNCATE)
-        return [
-            cuts.keep_fields(value, present) if present else value,
-            cuts.truncate(value, length or TRUNCATE) if long_text else value,
-            *([] if rows is None else [cuts.limit(value, rows)]),
-        ]
+        distinct = list(dict.fromkeys([result.text, whole, *texts.values(), *cut_texts.values()]))
+        tokens = dict(zip(distinct, tokenizer.count_all(distinct), strict=True))
+        added = {name: tokens[text] - tokens[result.text] for name, text in texts.items()}
+        added |= {name: tokens[text] - tokens[whole] for name, text in cut_texts.items()}
+        return Rewritten(tokens[result.text], added, frozenset(lossless))
+
+    def _checked(self, form: Format, document: Document) -> str | None:
+        """The text. If it is not lossless, the format is noted as lossy."""
+        try:
+            _, text, verdict = render(document, form)
+        except AxibenchError:
+            return None
+        if text and verdict.fidelity != "lossless":
+            self._lossy.add(form.name)
+        return text
+
+    def _cut_texts(self, command: str, result: Structured) -> dict[str, str]:
+        texts = {}
+        for name, value in self._cut_values(command, result.document).items():
+            if value != result.document.value and (text := _written(result.form, Document(value))):
+                texts[name] = text
+        return texts
+
+    def _cut_values(self, command: str, document: Document) -> dict[str, Any]:
+        value, values = document.value, {}
+        if present := [field for field in self._fields(command, document) if cuts.has_field(value, field)]:
+            values[FIELDS] = cuts.keep_fields(value, present)
+        length = self._asked.truncate or _TRUNCATE_AT
+        if max(map(len, document.census.strings), default=0) > length:
+            values[TRUNCATE] = cuts.truncate(value, length)
+        if self._asked.limit is not None:
+            values[LIMIT] = cuts.limit(value, self._asked.limit)
+        return values
+
+    def _fields(self, command: str, document: Document) -> Sequence[str]:
+        """Those asked for, or else those that `profile` would suggest."""
+        found = document.collection
+        if self._asked.fields or not found or not is_rows(found.rows):
+            return self._asked.fields
+        shape = (command, *found.at, *found.rows[0])
+        if not self._suggested.get(shape):
+            self._suggested[shape] = suggest_for(found.rows[:_ROWS_SAMPLED])
+        return self._suggested[shape]
 
 
 def _written(form: Format, document: Document) -> str | None:
@@ -71,12 +110,3 @@ def _written(form: Format, document: Document) -> str | None:
         return form.encode(document)
     except AxibenchError:
         return None
-
-
-def _is_data(value: Any, syntax: str) -> bool:
-    """Nobody said that this is a payload, so grep's `file: line` and a table with no header must not pass for one."""
-    if syntax in ("json", "jsonl"):
-        return type(value) in (dict, list)
-    record = value[0] if is_rows(value) else value
-    name = r"[A-Za-z_][\w-]{0,29}" if syntax not in ("csv", "tsv") else r"[A-Za-z_][\w.-]{0,29}(?: \w+)?"
-    return type(record) is dict and bool(record) and all(re.fullmatch(name, key) for key in record)

@@ -2,41 +2,45 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from axibench import tokenizers
-from axibench.analyses.session import patterns
-from axibench.analyses.session.policies import Policies
-from axibench.model.session import GENERATED, Call, Request, Session
-from axibench.tokenizers import claude
+from axibench.analyses.session.counting import Counting
+from axibench.analyses.session.detours import detours
+from axibench.analyses.session.hints import Uptake, hint_blocks, uptake
+from axibench.analyses.session.policies import Policies, Rewritten
+from axibench.analyses.session.scope import Selection
+from axibench.model.findings.session import Detour, TokenizerUse
+from axibench.model.session import Call, Request, Session
 from axibench.tokenizers.base import Tokenizer
-
-_ESTIMATE = "an estimate for Claude, scaled to the billed context growth"
 
 
 class CallTally(NamedTuple):
     id: str
-    key: str
+    key: str  # the same in every log that repeats this call
     command: str
-    request: int
+    request: int  # the index of the request that made it
     tokens: int  # of its result
     argument_tokens: int
     piped: bool
     several: bool
     failed: bool
     orphan: bool
-    avoidable: str
-    parsed: int  # tokens that the policies could re-encode
-    changes: tuple[int, ...]  # what each policy would add
+    detour: Detour | None
+    rewritten: Rewritten | None  # None if its result is not data
     hint_tokens: int
-    followed: bool | None  # None if it gave no hints
-    follower_failed: bool
+    uptake: Uptake
+
+    def tokens_under(self, policy: str) -> int:
+        if self.rewritten is None:
+            return self.tokens
+        return self.tokens + self.rewritten.added.get(policy, 0)
 
 
 class Tally(NamedTuple):
     id: str
     harness: str
-    tokenizers: tuple[tuple[str, str, str], ...]  # name, accuracy, source
+    tokenizers: set[TokenizerUse]
     foreign: bool  # a Claude session counted with another tokenizer, whose counts must be scaled to be priced
     estimated: bool  # and not by choice, so that its counts are scaled too
     requests: list[Request]
@@ -44,67 +48,78 @@ class Tally(NamedTuple):
     stated_usd: float | None
 
 
-def tally(session: Session, policies: Policies, chosen: Tokenizer | None, model: str | None) -> Tally:
+def tally(session: Session, policies: Policies, selection: Selection, chosen: Tokenizer | None, model: str) -> Tally:
     """Counted with the tokenizer of the session's own model, unless one is `chosen`. `model` stands in for none."""
-    # A local model is named by its path, and one on Bedrock by an ARN with the account's number.
-    requests = [each._replace(model=re.split(r"[/\\]", each.model or model or "")[-1]) for each in session.requests]
-    own = [_tokenizer_name(name, session.harness) for name in [each.model for each in requests] or [model or ""]]
-    is_claude = own[-1] in claude.VERSIONS
-    estimated = is_claude and chosen is None and not claude.available()
-
-    def tokenizer_at(index: int) -> Tokenizer:
-        return chosen or tokenizers.resolve(tokenizers.DEFAULT if estimated else own[max(0, min(index, len(own) - 1))])
-
-    by_request = defaultdict(list)
+    requests = [each._replace(model=_public_name(each.model or model)) for each in session.requests]
+    counting = Counting([each.model for each in requests] or [model], session.harness, chosen)
+    timed = dated(requests)
+    made_by = defaultdict(list)
     for call in session.calls:
-        by_request[call.request].append(call)
-    calls = [
-        _tally_call(call, kind, by_request[call.request + 1], policies, tokenizer_at(call.request + 1))
-        for call, kind in zip(session.calls, patterns.avoidable(session), strict=True)
-    ]
-    used = dict.fromkeys([tokenizer_at(call.request + 1) for call in session.calls] or [tokenizer_at(len(own))])
-    known = (
-        chosen
-        or session.harness == GENERATED
-        or any(tokenizers.for_model(name) for name in {each.model for each in requests} - {""})
+        made_by[call.request].append(call)
+
+    calls, used = [], set()
+    for call, detour in zip(session.calls, detours(session), strict=True):
+        reader = call.request + 1  # the request that first reads the result
+        tokenizer = counting.at(reader)
+        used.add(tokenizer)
+        rewritten = policies.apply(call, tokenizer, _is_selected(call, timed, selection))
+        calls.append(_tally_call(call, tokenizer, detour, rewritten, made_by[reader]))
+    return Tally(
+        id=session.id,
+        harness=session.harness,
+        tokenizers={counting.use_of(each) for each in used or [counting.last]},
+        foreign=counting.is_foreign,
+        estimated=counting.is_estimate,
+        requests=requests,
+        calls=calls,
+        stated_usd=session.stated_usd,
     )
-    caveat = "" if known else "; assumed, as the model is unknown"
-    labels = tuple((each.name, (_ESTIMATE if estimated else each.accuracy) + caveat, each.source) for each in used)
-    foreign = is_claude and tokenizer_at(len(own)).name not in claude.VERSIONS
-    return Tally(session.id, session.harness, labels, foreign, estimated, requests, calls, session.stated_usd)
 
 
-def _tokenizer_name(model: str, harness: str) -> str:
-    known = tokenizers.for_model(model) if model else None
-    claude_like = "claude" in model.lower() or (not model and harness.startswith(("Claude", "Anthropic")))
-    return known or ("claude" if claude_like else tokenizers.DEFAULT)
+def dated(requests: Sequence[Request]) -> list[Request]:
+    """A stream's first request comes before any timestamp, and is given the first that there is."""
+    first = next((request.time for request in requests if request.time), "")
+    return [request if request.time else request._replace(time=first) for request in requests]
+
+
+def maker_of(request: int, requests: int) -> int:
+    """The index of the request that answers for a call. An orphan's own may lie outside the log."""
+    return max(0, min(request, requests - 1))
+
+
+def _public_name(model: str) -> str:
+    """A local model is named by its path, and one on Bedrock by an ARN with the account's number."""
+    return re.split(r"[/\\]", model)[-1]
+
+
+def _is_selected(call: Call, requests: Sequence[Request], selection: Selection) -> bool:
+    if requests and not selection.keeps_request(requests[maker_of(call.request, len(requests))]):
+        return False
+    return selection.keeps_command(call.invocation.name)
 
 
 def _tally_call(
-    call: Call, avoidable: str, next_calls: list[Call], policies: Policies, tokenizer: Tokenizer
+    call: Call, tokenizer: Tokenizer, detour: Detour | None, rewritten: Rewritten | None, next_calls: Sequence[Call]
 ) -> CallTally:
-    hints, ran = patterns.hint_blocks(call), call.invocation
-    parsed, changes = policies.changes(call, tokenizer) or (0, ())
-    counted = parsed and call.output == call.body and not call.body.endswith("\n")
-    tokens, hint_tokens, *arguments = tokenizer.count_all(
-        ["" if counted else call.output or "", hints, *call.arguments]
-    )
-    follower = patterns.follower(hints, next_calls)
+    hints = hint_blocks(call)
+    if rewritten and call.output == call.body and not call.body.endswith("\n"):
+        tokens = rewritten.tokens  # the policies have counted this very text
+        hint_tokens, *arguments = tokenizer.count_all([hints, *call.arguments])
+    else:
+        tokens, hint_tokens, *arguments = tokenizer.count_all([call.output or "", hints, *call.arguments])
     return CallTally(
-        call.id,
-        call.key,
-        ran.name,
-        call.request,
-        parsed if counted else tokens,
-        sum(arguments),
-        ran.piped,
-        ran.several,
-        call.failed,
-        call.orphan,
-        avoidable,
-        parsed,
-        changes,
-        hint_tokens,
-        bool(follower) if hints else None,
-        bool(follower and follower.failed),
+        id=call.id,
+        key=call.key,
+        command=call.invocation.name,
+        request=call.request,
+        tokens=tokens,
+        argument_tokens=sum(arguments),
+        piped=call.invocation.piped,
+        several=call.invocation.several,
+        failed=call.failed,
+        orphan=call.orphan,
+        detour=detour,
+        rewritten=rewritten,
+        hint_tokens=hint_tokens,
+        uptake=uptake(hints, next_calls),
     )

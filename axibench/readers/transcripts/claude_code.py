@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 
 from axibench.model.session import Request, Session, Usage
-from axibench.readers.transcripts.base import Context, Record, anthropic_usage, count_of, moment, text_of
+from axibench.readers.transcripts.base import Context, Record, blocks_of, moment, text_of
+from axibench.readers.transcripts.usage import anthropic_usage, count_of
 
 _WRAPPER = re.compile(
     r"(?s)\AExit code \d+\n|\A\(Bash completed with no output\)"
     r"|(?:(?<!\n)\n+)?<system-reminder>.*</system-reminder>\s*\Z"
 )
-_MAIN = ""
+_MAIN = ""  # the name of the context that is no subagent's
 
 
 class ClaudeCode:
@@ -57,7 +58,7 @@ class ClaudeCode:
             context.requests[index] = context.requests[index]._replace(usage=usage)
         if name == _MAIN and "session_id" in record:
             self._written[index] += len(str(message.get("content")))
-        for block in message["content"] if type(message.get("content")) is list else ():
+        for block in blocks_of(message.get("content")):
             if block.get("type") == "tool_use" and not context.knows(str(block["id"])):
                 context.call(str(block["id"]), str(block["name"]), block.get("input"), index)
 
@@ -69,10 +70,12 @@ class ClaudeCode:
         billed = {index: usage for index in self._written if (usage := requests[index].usage)}
         missing = count_of(record.get("usage"), "output_tokens") - sum(usage.output for usage in billed.values())
         length = sum(self._written[index] for index in billed)
-        for index, usage in billed.items() if missing > 0 else ():
-            portion = missing * self._written[index] // length
-            requests[index] = requests[index]._replace(usage=usage._replace(output=usage.output + portion))
-            missing, length = missing - portion, length - self._written[index]
+        if missing > 0:
+            for index, usage in billed.items():
+                portion = missing * self._written[index] // length
+                requests[index] = requests[index]._replace(usage=usage._replace(output=usage.output + portion))
+                missing -= portion
+                length -= self._written[index]
         self._written.clear()
 
     def sessions(self, digest: str) -> list[Session]:
@@ -90,7 +93,7 @@ class ClaudeCode:
 
 def read_results(context: Context, content: object) -> None:
     """The tool results in an Anthropic user message."""
-    for block in content if type(content) is list else ():
+    for block in blocks_of(content):
         if block.get("type") == "tool_result":
             output = text_of(block.get("content"))
             wrapped = output.startswith(("Exit code", "(Bash")) or output.rstrip().endswith("</system-reminder>")

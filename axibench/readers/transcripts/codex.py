@@ -2,9 +2,11 @@
 
 import re
 from datetime import datetime
+from typing import Any, NamedTuple
 
 from axibench.model.session import Request, Session
-from axibench.readers.transcripts.base import Context, Record, loaded, moment, openai_usage, text_of
+from axibench.readers.transcripts.base import Context, Record, loaded, moment, text_of
+from axibench.readers.transcripts.usage import openai_usage
 
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _RESULTS = tuple(f"{kind}_output" for kind in _CALLS)
@@ -12,6 +14,13 @@ _IN_JAVASCRIPT = re.compile(
     r"""exec_command\(\s*\{[^}]*?\bcmd["']?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`)"""
 )
 _EXIT = re.compile(r"(?m)^(?:Process exited with code|Exit code:) (-?\d+)|^Script (failed)")
+
+
+class _Printed(NamedTuple):
+    """A result without Codex's wrapper."""
+
+    body: str
+    failed: bool
 
 
 class Codex:
@@ -67,18 +76,17 @@ class Codex:
             self._answered = False
         if kind in _CALLS and not context.knows(str(item["call_id"])):
             arguments = loaded(item["arguments"]) if "arguments" in item else item.get("input", item.get("action"))
-            literals = (
-                _IN_JAVASCRIPT.findall(arguments) if type(arguments) is str and item.get("name") == "exec" else []
-            )
-            command = "\n".join(str(loaded(each)) if each[0] == '"' else each[1:-1] for each in literals) or None
+            command = _shell_lines(arguments) if item.get("name") == "exec" else None
             context.call(
                 str(item["call_id"]), str(item.get("name", "shell")), arguments, len(context.requests), command
             )
         elif kind in _RESULTS:
             output = text_of(item.get("output"))
-            context.result(str(item["call_id"]), output, *_unwrapped(output))
+            printed = _unwrapped(output)
+            context.result(str(item["call_id"]), output, printed.body, printed.failed)
         self._answered = self._answered or kind in _RESULTS or item.get("role") == "user"
-        self._turn_of_call += [len(self._turns) - 1] * (len(context.calls) - len(self._turn_of_call))
+        while len(self._turn_of_call) < len(context.calls):
+            self._turn_of_call.append(len(self._turns) - 1)
 
     def sessions(self, digest: str) -> list[Session]:
         context, id = self._context, self._id or digest
@@ -93,14 +101,24 @@ class Codex:
         return [context.session(id, "Codex")]
 
 
-def _unwrapped(output: str) -> tuple[str, bool]:
-    """What the command printed, and whether it failed."""
+def _shell_lines(script: Any) -> str | None:
+    """The commands that a piece of JavaScript runs."""
+    if type(script) is not str:
+        return None
+    return "\n".join(map(_string_value, _IN_JAVASCRIPT.findall(script))) or None
+
+
+def _string_value(literal: str) -> str:
+    return str(loaded(literal)) if literal.startswith('"') else literal[1:-1]
+
+
+def _unwrapped(output: str) -> _Printed:
     if output.startswith('{"output":') and type(old := loaded(output)) is dict and type(old.get("metadata")) is dict:
-        return str(old["output"]), bool(old["metadata"].get("exit_code"))
+        return _Printed(str(old["output"]), failed=bool(old["metadata"].get("exit_code")))
     head, found, body = output.partition("\nOutput:\n")
     if not found and output.endswith("\nOutput:"):
         head, found = output, "Output:"
     if not found or "Wall time" not in head:
-        return output, False
+        return _Printed(output, failed=False)
     status = _EXIT.search(head)
-    return body, bool(status and status[1] != "0")
+    return _Printed(body, failed=bool(status and status[1] != "0"))

@@ -1,17 +1,21 @@
 """Message arrays of the OpenAI and Anthropic APIs, bare or under `messages`."""
 
 from axibench.model.session import Request, Session
-from axibench.readers.transcripts.base import Context, Record, api_usage, loaded, text_of
+from axibench.readers.transcripts.base import Context, Record, blocks_of, loaded, text_of
 from axibench.readers.transcripts.claude_code import read_results
+from axibench.readers.transcripts.usage import api_usage
+
+_MESSAGES_SAMPLED = 3  # a conversation may open with a record that is no message
+_HEAD = 200  # characters searched for `input_text`, which marks a message of Codex's oldest form
 
 
 class Messages:
     @staticmethod
     def recognises(record: Record) -> bool:
         if type(record.get("messages")) is list:
-            return any(type(each) is dict and Messages.recognises(each) for each in record["messages"][:3])
+            return any(type(each) is dict and Messages.recognises(each) for each in record["messages"][:_MESSAGES_SAMPLED])
         spoken = record.get("role") in ("system", "developer", "user", "assistant", "tool")
-        return spoken and ("content" in record or "tool_calls" in record) and "input_text" not in str(record)[:200]
+        return spoken and ("content" in record or "tool_calls" in record) and "input_text" not in str(record)[:_HEAD]
 
     def __init__(self) -> None:
         self._contexts = [Context()]
@@ -40,7 +44,7 @@ class Messages:
             context.call(
                 str(call["id"]), str(call["function"]["name"]), loaded(call["function"].get("arguments")), index
             )
-        for block in record["content"] if type(record.get("content")) is list else ():
+        for block in blocks_of(record.get("content")):
             if block.get("type") == "tool_use":
                 self._anthropic = True
                 context.call(str(block["id"]), str(block["name"]), block.get("input"), index)

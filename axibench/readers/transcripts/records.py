@@ -15,6 +15,8 @@ from axibench.model.payload import MAX_BYTES, too_large
 from axibench.readers.files import STDIN
 
 SUFFIXES = (".jsonl", ".json", ".ndjson", ".gz", ".zst")
+_OPENS_A_DOCUMENT = re.compile(r'\s*(?:\[\s*(?:\{|$)|\{\s*$|\{.*"messages":\s*\[)')
+_GZIP_MAGIC, _ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 
 
 class Records:
@@ -46,12 +48,16 @@ class Records:
             if line.isspace():
                 continue
             record = self._parse(line)
-            if first and record is None and re.match(r'\s*(?:\[\s*(?:\{|$)|\{\s*$|\{.*"messages":\s*\[)', line):
+            if first and record is None and _OPENS_A_DOCUMENT.match(line):
                 yield from self._document(line + text.read(MAX_BYTES))
                 return
             first = False
-            self.skipped += record is None
-            yield from record if type(record) is list else [] if record is None else [record]
+            if record is None:
+                self.skipped += 1
+            elif type(record) is list:
+                yield from record
+            else:
+                yield record
 
     def _parse(self, text: str) -> Any:
         try:
@@ -72,7 +78,8 @@ class Records:
             return
         self.skipped += 1
         opening = re.match(r"\s*\[", text) or re.search(r'"messages":\s*\[', text)
-        end, next_object = opening.end() if opening else 0, re.compile(r"[\s,]*(?=\{)").match
+        end = opening.end() if opening else 0
+        next_object = re.compile(r"[\s,]*(?=\{)").match
         while start := next_object(text, end):
             try:
                 record, end = json.JSONDecoder().raw_decode(text, start.end())
@@ -84,12 +91,12 @@ class Records:
 def _decompressed(raw: Any) -> tuple[Any, tuple[type[Exception], ...]]:
     """The stream, and what it raises where it was cut off."""
     magic = raw.peek(4)[:4]
-    if magic.startswith(b"\x1f\x8b"):
+    if magic.startswith(_GZIP_MAGIC):
         import gzip
         import zlib
 
         return gzip.open(raw), (UnicodeError, EOFError, gzip.BadGzipFile, zlib.error)
-    if magic == b"\x28\xb5\x2f\xfd":
+    if magic == _ZSTD_MAGIC:
         import zstandard
 
         reader: Any = zstandard.ZstdDecompressor().stream_reader(raw, read_across_frames=True)

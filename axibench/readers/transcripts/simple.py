@@ -1,7 +1,8 @@
 """axibench's own JSON Lines form, for any other harness: a line for each call, with `command` and `output`."""
 
 from axibench.model.session import Request, Session, Usage
-from axibench.readers.transcripts.base import Context, Record, api_usage, count_of, moment, text_of
+from axibench.readers.transcripts.base import Context, Record, moment, text_of
+from axibench.readers.transcripts.usage import api_usage, count_of
 
 
 class Simple:

@@ -2,48 +2,51 @@
 
 from matplotlib.axes import Axes
 
+from axibench.formats import AS_GIVEN
 from axibench.model.columns import ColumnType
+from axibench.model.findings.session import PolicyKind
 from axibench.model.result import Result
 from axibench.reports.cells import shown
+from axibench.reports.kinds.session.closing import BEST_LOSSLESS
 from axibench.reports.plots.style import Bar, bars, lines, short
 
-_MOST = 15
-_MAIN = ("as-given", "toon", "json", "json-pretty", "csv", "hybrid", "fields", "truncate")
+_MOST_BARS = 15
+_MOST_LINES = 8  # that can be told apart; of more policies, only the main ones are drawn
+_MAIN_POLICIES = ("toon", "json", "json-pretty", "csv", "hybrid", "fields", "truncate")
 
 
 def available(result: Result) -> list[str]:
-    return ["context", "commands"] * bool(result.tables["commands"].rows)
+    return ["context", "commands"] if result.tables["commands"].rows else []
 
 
 def context(axes: Axes, result: Result) -> tuple[str, float]:
-    savings, points = result.tables["savings"].rows, result.tables["timeline"].rows
+    savings = result.tables["savings"].rows
     tokens = {row["policy"]: row["tokens"] for row in savings}
-    names = [
-        name
-        for name in tokens
-        if name == "as-given" or ((name in _MAIN or len(tokens) <= 8) and tokens[name] != tokens["as-given"])
-    ]
-    series = {
-        name: (
-            [0, *(row["call"] for row in points if row["policy"] == name)],
-            [0, *(row["tokens"] for row in points if row["policy"] == name)],
-        )
-        for name in names
-    }
+    series = {}
+    for policy in tokens:
+        if _is_drawn(policy, tokens):
+            points = [row for row in result.tables["timeline"].rows if row["policy"] == policy]
+            series[policy] = ([0, *(row["call"] for row in points)], [0, *(row["tokens"] for row in points)])
     axes.set(xlabel="tool calls; dashed policies may lose something", ylabel="tokens of tool output so far")
-    best = next(row for row in savings if row["kind"] == "lossless")
-    saved = tokens["as-given"] - best["tokens"]
-    finding = f"{best['policy']} would save {saved:,} of" if saved else "No lossless format would save any of"
-    height = lines(axes, series, [row["policy"] for row in savings if row["kind"] != "lossless"])
-    return f"{finding} {tokens['as-given']:,} tokens of tool output", height
+    height = lines(axes, series, [row["policy"] for row in savings if row["kind"] != PolicyKind.LOSSLESS])
+    if BEST_LOSSLESS in result.findings:
+        return f"Best lossless format: {result.findings[BEST_LOSSLESS]}", height
+    return f"None of the {tokens[AS_GIVEN]:,} tokens of tool output could be re-encoded", height
+
+
+def _is_drawn(policy: str, tokens: dict[str, int]) -> bool:
+    if policy == AS_GIVEN:
+        return True
+    has_room = policy in _MAIN_POLICIES or len(tokens) <= _MOST_LINES
+    return has_room and tokens[policy] != tokens[AS_GIVEN]
 
 
 def commands(axes: Axes, result: Result) -> tuple[str, float]:
-    rows = result.tables["commands"].rows[:_MOST]
-    measure, kind = (
-        ("usd", ColumnType.USD) if all(row["usd"] is not None for row in rows) else ("tokens", ColumnType.INT)
-    )
+    rows = result.tables["commands"].rows[:_MOST_BARS]
+    if all(row["usd"] is not None for row in rows):
+        measure, kind, unit = "usd", ColumnType.USD, "dollars, with later re-reads"
+    else:
+        measure, kind, unit = "tokens", ColumnType.INT, "tokens"
     rows = sorted(rows, key=lambda row: -row[measure])
     marks = [Bar(row["command"], row[measure], f"{shown(row[measure], kind)}  ×{row['calls']:,}") for row in rows]
-    unit = "dollars, with later re-reads" if measure == "usd" else "tokens"
     return f"The output of {short(rows[0]['command'])} cost the most", bars(axes, marks, unit)

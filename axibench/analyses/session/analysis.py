@@ -1,0 +1,54 @@
+"""Tallies -> all that `session` finds."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from axibench.analyses import cost
+from axibench.analyses.session.ledger import merge
+from axibench.analyses.session.policies import Policies
+from axibench.analyses.session.rows import avoidable, commands, gaps, groups, hints, round_trips, savings, totals
+from axibench.analyses.session.scope import Scope
+from axibench.analyses.session.tally import Tally
+from axibench.model.findings.session import PriceSource, RoundTrips, SessionFindings
+
+
+def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope: Scope) -> SessionFindings:
+    """Over all conditions together. Several are also set side by side."""
+    tallies = [tally for group in conditions.values() for tally in group]
+    ledger = merge(tallies, scope)
+    whole = totals.totals(ledger)
+    trips = round_trips.round_trips(ledger.trips)
+    compared = None
+    if len(conditions) > 1:
+        compared = groups.groups({name: merge(group, scope) for name, group in conditions.items()})
+    counted = [tally for tally in tallies if tally.calls] or tallies
+    return SessionFindings(
+        harnesses=_sessions_by_harness(tallies),
+        tokenizers={use for tally in counted for use in tally.tokenizers},
+        price_source=PriceSource.GIVEN if scope.prices else PriceSource.LISTED,
+        totals=whole,
+        models=totals.models(ledger),
+        commands=commands.commands(ledger.calls),
+        calls=commands.each_call(ledger.calls) if scope.list_calls else None,
+        savings=savings.savings(ledger.calls, policies, scope.baseline, whole.usd, _trip_tokens(scope, trips)),
+        timeline=savings.timeline(ledger.calls, policies),
+        avoidable=avoidable.avoidable(ledger.calls, scope.round_trip),
+        hints=hints.hints(ledger.calls),
+        round_trips=trips,
+        fixed_round_trip=scope.round_trip,
+        groups=compared,
+        stated_usd=totals.stated_usd(tallies, scope.selection),
+        gaps=gaps.gaps(ledger, tallies, scope.selection),
+    )
+
+
+def _trip_tokens(scope: Scope, measured: RoundTrips | None) -> int:
+    if scope.round_trip is not None:
+        return scope.round_trip
+    return measured.median_tokens if measured else cost.ASSUMED_ROUND_TRIP
+
+
+def _sessions_by_harness(tallies: Sequence[Tally]) -> dict[str, int]:
+    """A subagent has its parent's id, and is no session of its own."""
+    sessions = dict.fromkeys((tally.id, tally.harness) for tally in tallies)
+    return Counter(harness for _, harness in sessions)

@@ -1,0 +1,107 @@
+"""All tool output under each policy, and which policy is best."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from axibench.analyses.lossless import cheapest_lossless
+from axibench.analyses.matrix import render
+from axibench.analyses.session.ledger import Charged
+from axibench.analyses.session.policies import Policies, Rewritten
+from axibench.analyses.session.sums import USD_DIGITS, carried, result_tokens
+from axibench.formats import AS_GIVEN
+from axibench.formats.base import Document, Format
+from axibench.model.columns import change, share
+from axibench.model.findings.session import PolicyKind, Saving, Savings, TimelinePoint
+
+_TIMELINE_POINTS = 200  # at most; enough for a smooth line
+# A format that met no result is judged on this, so that none is called lossless for want of evidence.
+_TYPICAL_RESULT = {
+    "items": [
+        {"id": 1, "code": "007", "owner": {"name": "a", "teams": ["x", "y"]}},
+        {"id": 2, "code": "true", "note": "two\nlines"},
+    ]
+}
+
+
+class _Output(NamedTuple):
+    """All tool output under one policy."""
+
+    tokens: int
+    usd: float | None
+
+
+def savings(
+    calls: Sequence[Charged], policies: Policies, baseline: str, bill_usd: float | None, trip_tokens: int
+) -> Savings:
+    rewritten = [each.call.rewritten for each in calls if each.call.rewritten]
+    kinds = {AS_GIVEN: PolicyKind.LOSSLESS}
+    kinds |= {form.name: _kind_of(form, rewritten) for form in policies.formats}
+    kinds |= dict.fromkeys(policies.cut_names, PolicyKind.CUT)
+    before = _under(baseline, calls)
+    rows = [_saving(name, kind, _under(name, calls), before, bill_usd, trip_tokens) for name, kind in kinds.items()]
+    rows.sort(key=lambda row: row.tokens)
+
+    applied = {AS_GIVEN, *(policy for each in rewritten for policy in each.added)}
+    return Savings(
+        rows=rows,
+        baseline=baseline,
+        results=len(calls),
+        reencoded_results=len(rewritten),
+        reencoded_share=share(sum(each.tokens for each in rewritten), result_tokens(calls)),
+        cheapest_lossless=_if_it_saves(_cheapest_lossless([row for row in rows if row.policy in applied])),
+        best_cut=_if_it_saves(next(row for row in rows if row.kind is PolicyKind.CUT)),
+    )
+
+
+def timeline(calls: Sequence[Charged], policies: Policies) -> list[TimelinePoint]:
+    """Tool output so far under each policy, at evenly spaced calls."""
+    running = dict.fromkeys((AS_GIVEN, *policies.names), 0)
+    spacing = len(calls) // _TIMELINE_POINTS + 1
+    points = []
+    for number, each in enumerate(calls, 1):
+        for policy in running:
+            running[policy] += each.call.tokens_under(policy)
+        if number % spacing == 0 or number == len(calls):
+            points += [TimelinePoint(number, policy, tokens) for policy, tokens in running.items()]
+    return points
+
+
+def _kind_of(form: Format, results: Sequence[Rewritten]) -> PolicyKind:
+    if applied := [each for each in results if form.name in each.added]:
+        is_lossless = all(form.name in each.lossless for each in applied)
+    else:
+        is_lossless = render(Document(_TYPICAL_RESULT), form)[2].fidelity == "lossless"
+    return PolicyKind.LOSSLESS if is_lossless else PolicyKind.MAY_LOSE
+
+
+def _under(policy: str, calls: Sequence[Charged]) -> _Output:
+    tokens = sum(each.call.tokens_under(policy) for each in calls)
+    return _Output(tokens, carried(calls, lambda call: call.tokens_under(policy)))
+
+
+def _saving(
+    policy: str, kind: PolicyKind, after: _Output, before: _Output, bill_usd: float | None, trip_tokens: int
+) -> Saving:
+    saved_tokens = before.tokens - after.tokens
+    saved_usd = None
+    if before.usd is not None and after.usd is not None:
+        saved_usd = round(before.usd - after.usd, USD_DIGITS)
+    return Saving(
+        policy=policy,
+        kind=kind,
+        tokens=after.tokens,
+        usd=after.usd,
+        change=change(after.tokens, before.tokens),
+        saved_tokens=saved_tokens,
+        saved_usd=saved_usd,
+        bill_share=share(saved_usd, bill_usd),
+        round_trips=round(saved_tokens / trip_tokens, 1) if trip_tokens else None,
+    )
+
+
+def _cheapest_lossless(rows: Sequence[Saving]) -> Saving | None:
+    raise NotImplementedError
+
+
+def _if_it_saves(row: Saving | None) -> Saving | None:
+    return row if row and row.saved_tokens > 0 else None

@@ -1,0 +1,33 @@
+"""The options that say which calls an analysis covers, and how it prices them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from axibench.analyses.cost import Prices
+from axibench.formats import AS_GIVEN
+from axibench.model.session import MCP_PREFIX, Request
+
+
+class Selection(NamedTuple):
+    since: str = ""  # ISO 8601, in UTC
+    commands: Sequence[str] = ()  # names, or their first words; none means all
+
+    def keeps_request(self, request: Request) -> bool:
+        return not request.time or request.time >= self.since
+
+    def keeps_command(self, command: str) -> bool:
+        return not self.commands or any(_names(name, command) for name in self.commands)
+
+
+class Scope(NamedTuple):
+    selection: Selection
+    baseline: str = AS_GIVEN  # the policy that savings are against
+    prices: Prices | None = None  # in place of each model's own
+    round_trip: int | None = None  # tokens, in place of the measured ones
+    list_calls: bool = False
+
+
+def _names(name: str, command: str) -> bool:
+    if name.startswith(MCP_PREFIX):  # such a name has no spaces between its parts
+        return command.startswith(name)
+    return f"{command} ".startswith(f"{name} ")

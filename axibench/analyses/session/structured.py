@@ -1,0 +1,52 @@
+"""Tells which tool results are data that a policy can be applied to."""
+
+import re
+from typing import Any, NamedTuple
+
+from axibench import formats
+from axibench.formats.base import Document, Format
+from axibench.formats.recognise import parse
+from axibench.model.errors import AxibenchError
+from axibench.model.payload import without_final_newline
+from axibench.model.session import Call
+from axibench.model.shape import is_rows
+
+_KEY = re.compile(r"[A-Za-z_][\w-]{0,29}")
+_HEADING = re.compile(r"[A-Za-z_][\w.-]{0,29}(?: \w+)?")  # of a column, which may be two words
+
+
+class Structured(NamedTuple):
+    text: str  # as the tool printed it, without its final newline
+    document: Document
+    form: Format  # the one that it is written in
+
+
+def structured(call: Call) -> Structured | None:
+    """The result as data, if it is the tool's own whole output.
+
+    What the agent's `| jq` or the harness shaped is no credit to the tool. A text with comments or tags is left out
+    too, as a change of format would lose them.
+    """
+    if call.cut or call.invocation.piped or call.invocation.several or not call.body.strip():
+        return None
+    try:
+        value, syntax, notes, has_comments = parse(call.body)
+        if notes or has_comments or not _is_data(value, syntax):
+            return None
+        document = Document(value)
+        document.letters.encode()  # raises on half a character, which no format can write
+        if document.census.has_tags:
+            return None
+    except (AxibenchError, UnicodeError):
+        return None
+    text = without_final_newline(call.body)
+    return Structured(text, document, formats.resolve("json-pretty" if syntax == "json" and "\n" in text else syntax))
+
+
+def _is_data(value: Any, syntax: str) -> bool:
+    """Nobody said that this is a payload, so grep's `file: line` and a table with no header must not pass for one."""
+    if syntax in ("json", "jsonl"):
+        return type(value) in (dict, list)
+    record = value[0] if is_rows(value) else value
+    name = _HEADING if syntax in ("csv", "tsv") else _KEY
+    return type(record) is dict and bool(record) and all(map(name.fullmatch, record))

@@ -1,0 +1,67 @@
+"""Adds up the entries of a ledger."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from math import fsum
+from typing import NamedTuple, TypeVar
+
+from axibench.analyses.session.ledger import Billed, Charged
+from axibench.analyses.session.tally import CallTally
+
+Entry = TypeVar("Entry")
+Key = TypeVar("Key")
+USD_DIGITS = 6  # a token costs millionths of a dollar
+
+
+class Bill(NamedTuple):
+    """All None if no request says what it used."""
+
+    input: int | None = None
+    cache_write: int | None = None
+    cache_read: int | None = None
+    output: int | None = None
+    usd: float | None = None  # None too if one model's price is unknown
+
+    @property
+    def tokens(self) -> int | None:
+        parts = [part for part in (self.input, self.cache_write, self.cache_read, self.output) if part is not None]
+        return sum(parts) if parts else None
+
+
+def bill(requests: Sequence[Billed]) -> Bill:
+    usages = [request.usage for request in requests if request.usage]
+    if requests and not usages:
+        return Bill()
+    is_priced = all(request.usd is not None for request in requests if request.usage)
+    return Bill(
+        input=sum(usage.input for usage in usages),
+        cache_write=sum(usage.cache_write for usage in usages),
+        cache_read=sum(usage.cache_read for usage in usages),
+        output=sum(usage.output for usage in usages),
+        usd=dollars(request.usd for request in requests) if is_priced else None,
+    )
+
+
+def dollars(amounts: Iterable[float | None]) -> float | None:
+    """The sum of those that are known, or None if there are some and none is."""
+    listed = list(amounts)
+    known = [amount for amount in listed if amount is not None]
+    if listed and not known:
+        return None
+    return round(fsum(known), USD_DIGITS)
+
+
+def result_tokens(calls: Iterable[Charged]) -> int:
+    return sum(each.call.tokens for each in calls)
+
+
+def carried(calls: Iterable[Charged], tokens: Callable[[CallTally], int] = lambda call: call.tokens) -> float | None:
+    """What these tokens of each result cost, with every later read."""
+    return dollars(None if each.carry is None else tokens(each.call) * each.carry for each in calls)
+
+
+def grouped(entries: Iterable[Entry], key: Callable[[Entry], Key]) -> dict[Key, list[Entry]]:
+    groups: dict[Key, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        groups[key(entry)].append(entry)
+    return groups

@@ -1,0 +1,69 @@
+"""Finds the files that may hold agent logs."""
+
+import os
+import re
+from functools import lru_cache
+
+from axibench.model.errors import AxibenchError
+from axibench.readers.files import STDIN, files_under, reading
+from axibench.readers.transcripts.records import SUFFIXES
+
+_HEAD = 2**18  # bytes searched for a session's id, which may follow a long first prompt
+
+
+def logs_at(path: str) -> list[str]:
+    """A folder's files, or a log with its subagents' logs. Links are resolved, so that no file is read twice."""
+    if os.path.isdir(path):
+        files = _logs_under(path)
+    elif os.path.isfile(path):
+        files = [path, *_subagents_of(path)]
+    else:
+        return [path]  # a pipe, or a mistake that reading it will name
+    return [os.path.realpath(file) if file != STDIN and os.path.isfile(file) else file for file in files]
+
+
+def local_folders() -> list[str]:
+    """Where Claude Code and Codex keep this user's logs."""
+    claude = os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude,~/.config/claude"
+    codex = os.environ.get("CODEX_HOME") or "~/.codex"
+    places = [os.path.join(each, "projects") for each in claude.split(",")]
+    places += [os.path.join(codex, name) for name in ("sessions", "archived_sessions")]
+    if found := list(filter(os.path.isdir, map(os.path.expanduser, places))):
+        return found
+    raise AxibenchError(
+        "no Claude Code or Codex log folder was found", "Name the folder, or set CLAUDE_CONFIG_DIR or CODEX_HOME"
+    )
+
+
+def not_a_log(path: str) -> AxibenchError:
+    return AxibenchError(
+        f"{'stdin' if path == STDIN else path}: no agent log here: "
+        "it is empty, not UTF-8 JSON (as in Windows-1252), or of an unknown kind",
+        "Give Claude Code or Codex logs, an OpenAI or Anthropic message array, or JSON Lines of command and output",
+    )
+
+
+def _logs_under(folder: str) -> list[str]:
+    return [file for file in files_under(folder, hidden=True) if file.lower().endswith(SUFFIXES)]
+
+
+def _subagents_of(log: str) -> list[str]:
+    """Claude Code keeps them in a folder named after the log. Its older versions kept them beside the log."""
+    folder, name = os.path.split(log)
+    if name.startswith("agent-"):
+        return []
+    own_folder = os.path.join(os.path.splitext(log)[0], "subagents")
+    found = _logs_under(own_folder) if os.path.isdir(own_folder) else []
+    for neighbour in sorted(os.listdir(folder or ".")):
+        if re.fullmatch(r"agent-.*\.jsonl", neighbour):
+            path = os.path.join(folder, neighbour)
+            if _session_id(path) and _session_id(path) == _session_id(log):
+                found.append(path)
+    return found
+
+
+@lru_cache(4096)
+def _session_id(path: str) -> bytes:
+    with reading(path), open(path, "rb") as file:
+        found = re.search(rb'"sessionId": ?"([^"]+)"', file.read(_HEAD))
+    return found[1] if found else b""

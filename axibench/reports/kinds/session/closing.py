@@ -1,0 +1,97 @@
+"""The closing lines of a session report: what follows from the figures, and what the logs could not tell."""
+
+from axibench.model.findings.session import (
+    CostDifference,
+    Hints,
+    PriceSource,
+    RoundTrips,
+    Saving,
+    Savings,
+    SessionFindings,
+    Totals,
+)
+from axibench.model.text import plural
+from axibench.reports.cells import money
+
+BEST_LOSSLESS = "best_lossless_format"  # the line that a plot quotes as its title
+
+
+def closing_lines(findings: SessionFindings) -> dict[str, str]:
+    savings = findings.savings
+    lines = {"tool_output": _tool_output(findings.totals), "re-encoded": _reencoded(savings)}
+    if savings.reencoded_results:
+        lines[BEST_LOSSLESS] = _best(savings.cheapest_lossless)
+        lines["best_cut"] = _best(savings.best_cut)
+    if findings.hints:
+        lines["hints"] = _hints(findings.hints)
+    if findings.round_trips:
+        lines["round_trip"] = _round_trip(findings.round_trips, findings.fixed_round_trip)
+    if findings.groups:
+        lines |= {f"cost_of_{each.condition}": _difference(each) for each in findings.groups.cost_differences}
+    return lines | _caveats(findings)
+
+
+def _tool_output(totals: Totals) -> str:
+    parts = [plural(totals.tool_tokens, "token")]
+    if totals.context_share is not None:
+        parts.append(f"{totals.context_share:.1f}% of the context")
+    if totals.tool_usd is not None:
+        parts.append(money(totals.tool_usd))
+    if totals.bill_share is not None:
+        parts.append(f"{totals.bill_share:.1f}% of the bill")
+    return ", ".join(parts)
+
+
+def _reencoded(savings: Savings) -> str:
+    line = f"{savings.reencoded_results:,} of {plural(savings.results, 'result')}"
+    line += f", {savings.reencoded_share or 0:.0f}% of those tokens"
+    if savings.reencoded_results < savings.results:
+        line += "; the rest is plain text, piped, from several commands, or cut by the harness"
+    return line
+
+
+def _best(saving: Saving | None) -> str:
+    if saving is None:
+        return "none would have saved tokens"
+    shares = f"{-(saving.change or 0):.1f}% of tool output"
+    if saving.bill_share is not None:
+        shares += f", {saving.bill_share:.1f}% of the bill"
+    return f"{saving.policy} saves {saving.saved_tokens:,} tokens ({shares})"
+
+
+def _hints(hints: Hints) -> str:
+    return (
+        f"{hints.tokens:,} tokens ({hints.share or 0:.0f}% of tool output) in {plural(hints.results, 'result')}; "
+        f"the next call followed one {plural(hints.followed, 'time')}, and failed {plural(hints.then_failed, 'time')}"
+    )
+
+
+def _round_trip(trips: RoundTrips, fixed_tokens: int | None) -> str:
+    line = f"a median {trips.median_tokens:,} tokens"
+    if trips.median_usd is not None:
+        line += f" and {money(trips.median_usd)}"
+    line += f", beside the assumed {trips.assumed_tokens}"
+    if fixed_tokens is not None:
+        line += f"; priced here at {fixed_tokens:,}"
+    return line
+
+
+def _difference(cost: CostDifference) -> str:
+    verdict = "a clear difference" if cost.is_clear else "no clear difference"
+    return f"{cost.usd:+.4f} dollars a session (95% interval {cost.low:+.4f} to {cost.high:+.4f}), {verdict}"
+
+
+def _caveats(findings: SessionFindings) -> dict[str, str]:
+    gaps, lines = findings.gaps, {}
+    if gaps.unbilled_sessions:
+        lines["no_usage"] = f"the bill of {plural(gaps.unbilled_sessions, 'session')} is unknown, and not in the totals"
+    if gaps.unpriced_models:
+        lines["no_prices"] = f"for the model {', '.join(gaps.unpriced_models)}; --prices sets them"
+    if findings.stated_usd is not None:
+        stated = money(findings.stated_usd)
+        if findings.price_source is PriceSource.LISTED:
+            stated += "; a harness may price one-hour cache writes at the five-minute rate"
+        lines["stated_in_the_logs"] = stated
+    if gaps.undated_logs:
+        lines["undated"] = f"{plural(gaps.undated_logs, 'log')} without timestamps kept in spite of --since"
+    return lines

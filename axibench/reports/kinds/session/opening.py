@@ -1,0 +1,70 @@
+"""The opening lines of a session report: what was measured, and with what."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from axibench.model.findings.session import PriceSource, SessionFindings, SimulatedHints, Skipped, TokenizerUse
+from axibench.model.text import plural
+
+
+class Logs(NamedTuple):
+    """The sessions were read from logs."""
+
+    skipped: Skipped
+
+
+class Trace(NamedTuple):
+    """The session was generated."""
+
+    describe: Callable[[str], Mapping[str, Any]]  # the opening line of built-in data, given what it is
+    calls: int
+    model: str  # whose prices apply
+    context: int  # tokens before the first call
+    simulation: Sequence[SimulatedHints]
+
+
+def opening_lines(
+    findings: SessionFindings, source: Logs | Trace, since: str, commands: Sequence[str]
+) -> dict[str, Any]:
+    lines: dict[str, Any] = {}
+    if isinstance(source, Trace):
+        lines |= source.describe(f"trace of {source.calls:,} calls printing compact JSON")
+    if since:
+        lines["since"] = since
+    if commands:
+        lines["command"] = ", ".join(commands)
+    if isinstance(source, Trace):
+        lines["prices"] = _prices(source, findings.price_source)
+    elif skipped := _skipped(source.skipped):
+        lines["skipped"] = skipped
+    lines["sessions"] = ", ".join(f"{number:,} {harness}" for harness, number in findings.harnesses.items())
+    lines["tokenizer"] = ", ".join(f"{use.name} ({_accuracy(use)})" for use in _in_order(findings))
+    return lines
+
+
+def provenance(findings: SessionFindings) -> dict[str, Any]:
+    return {"tokenizers": {use.name: {"accuracy": _accuracy(use), "source": use.source} for use in _in_order(findings)}}
+
+
+def _in_order(findings: SessionFindings) -> list[TokenizerUse]:
+    return sorted(findings.tokenizers, key=lambda use: (use.name, _accuracy(use), use.source))
+
+
+def _accuracy(use: TokenizerUse) -> str:
+    accuracy = "an estimate for Claude, scaled to the billed context growth" if use.is_scaled else use.accuracy
+    return f"{accuracy}; assumed, as the model is unknown" if use.is_assumed else accuracy
+
+
+def _prices(trace: Trace, source: PriceSource) -> str:
+    if source is PriceSource.GIVEN:
+        return "as given"
+    return f"{trace.model}, from {trace.context:,} tokens of context"
+
+
+def _skipped(skipped: Skipped) -> str:
+    parts = []
+    if skipped.lines:
+        parts.append(f"{plural(skipped.lines, 'line')} (cut off, corrupt, or not UTF-8 but perhaps Windows-1252)")
+    if skipped.files:
+        parts.append(f"{plural(skipped.files, 'file')} with no log in it")
+    return "; ".join(parts)
