@@ -126,7 +126,8 @@ def _of_trace(recipe: Recipe, shape: _TraceShape, tokenizer: Tokenizer, settings
     tallies = settings._replace(tokenizer=tokenizer, model=model).tally([trace])
     findings = analyse({_TRACE: tallies}, settings.policies(), scope)
     trip = cost.ASSUMED_ROUND_TRIP if scope.round_trip is None else scope.round_trip
-    source = Trace(recipe.describe, len(trace.calls), model, cost.CONTEXT, simulate_hints(trace, tokenizer, trip))
+    simulation = simulate_hints(trace, tokenizer, trip)
+    source = Trace(recipe.origin(_TRACE), len(trace.calls), model, cost.CONTEXT, simulation)
     return present(findings, source, scope.selection.since, scope.selection.commands)
 
 

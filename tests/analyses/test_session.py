@@ -212,3 +212,37 @@ def test_result_counts_agree_with_the_bill():
                 billed = after - before - sum(arguments) - (63 if len(arguments) == 1 else 79)
                 errors.append(abs(counted[blocks[0]["id"]] / billed - 1))
     assert len(errors) >= 10 and statistics.median(errors) <= 0.02, statistics.median(errors)
+
+
+FLAT = [{"id": number, "name": f"task {number}", "state": "open"} for number in range(30)]
+NUMERIC_TEXT = [{"id": number, "zip": str(90210 + number), "owner": {"name": "a"}} for number in range(30)]
+
+
+@pytest.mark.parametrize("value", [FLAT, NUMERIC_TEXT, TASKS], ids=["flat", "nested", "wrapped"])
+def test_session_and_compare_agree_on_what_is_lossless_and_cheapest(run, write, value):
+    text = json.dumps(value, indent=2)
+    compared = axibench.compare(write("value.json", text))
+    report = run([("t list", text)], tokenizers="o200k")
+    assert report.findings["best_lossless_format"].split()[0] == compared.findings["cheapest_lossless"].split(",")[0]
+    kinds = by(report, "savings", "policy", "kind")
+    for row in compared.tables["formats"]:
+        if row["fidelity"] != "unsupported":
+            assert (kinds[row["format"]] == "lossless") == (row["fidelity"] == "lossless"), row["format"]
+
+
+def test_one_loss_among_the_selected_results_makes_a_format_lossy(run):
+    steps = [("zips", json.dumps(NUMERIC_TEXT)), ("tasks", json.dumps(FLAT))]
+
+    def kind_of_csv(steps, **options):
+        return by(run(steps, **options), "savings", "policy", "kind")["csv"]
+
+    assert kind_of_csv(steps) == kind_of_csv(steps[::-1]) == "may lose"
+    assert kind_of_csv(steps, command="tasks") == kind_of_csv(steps, since="2026-12-02") == "lossless"
+    assert kind_of_csv([("ls", "no data")]) == "may lose"
+
+
+def test_a_format_is_not_decoded_again_once_it_has_lost_something(run):
+    decoded = []
+    forgetful = axibench.custom_format("forgetful", json.dumps, decoded.append)
+    report = run([("t", json.dumps(FLAT[:size])) for size in (1, 2, 3)], formats=[forgetful])
+    assert (by(report, "savings", "policy", "kind")["forgetful"], len(decoded)) == ("may lose", 1)

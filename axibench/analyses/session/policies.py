@@ -72,7 +72,7 @@ class Policies:
             _, text, verdict = render(document, form)
         except AxibenchError:
             return None
-        if text and verdict.fidelity != "lossless":
+        if text and not verdict.is_lossless:
             self._lossy.add(form.name)
         return text
 

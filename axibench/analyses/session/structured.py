@@ -30,17 +30,18 @@ def structured(call: Call) -> Structured | None:
     if call.cut or call.invocation.piped or call.invocation.several or not call.body.strip():
         return None
     try:
-        value, syntax, notes, has_comments = parse(call.body)
-        if notes or has_comments or not _is_data(value, syntax):
+        parsed = parse(call.body)
+        if parsed.notes or parsed.has_comments or not _is_data(parsed.value, parsed.syntax):
             return None
-        document = Document(value)
+        document = Document(parsed.value)
         document.letters.encode()  # raises on half a character, which no format can write
         if document.census.has_tags:
             return None
     except (AxibenchError, UnicodeError):
         return None
     text = without_final_newline(call.body)
-    return Structured(text, document, formats.resolve("json-pretty" if syntax == "json" and "\n" in text else syntax))
+    is_indented = parsed.syntax == "json" and "\n" in text
+    return Structured(text, document, formats.resolve("json-pretty" if is_indented else parsed.syntax))
 
 
 def _is_data(value: Any, syntax: str) -> bool:
@@ -48,5 +49,5 @@ def _is_data(value: Any, syntax: str) -> bool:
     if syntax in ("json", "jsonl"):
         return type(value) in (dict, list)
     record = value[0] if is_rows(value) else value
-    name = _HEADING if syntax in ("csv", "tsv") else _KEY
+    name = _HEADING if formats.reader_named(syntax).has_headings else _KEY
     return type(record) is dict and bool(record) and all(map(name.fullmatch, record))

@@ -13,7 +13,9 @@ class Messages:
     @staticmethod
     def recognises(record: Record) -> bool:
         if type(record.get("messages")) is list:
-            return any(type(each) is dict and Messages.recognises(each) for each in record["messages"][:_MESSAGES_SAMPLED])
+            return any(
+                type(each) is dict and Messages.recognises(each) for each in record["messages"][:_MESSAGES_SAMPLED]
+            )
         spoken = record.get("role") in ("system", "developer", "user", "assistant", "tool")
         return spoken and ("content" in record or "tool_calls" in record) and "input_text" not in str(record)[:_HEAD]
 

@@ -3,24 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from axibench.analyses.lossless import cheapest_lossless
-from axibench.analyses.matrix import render
+from axibench.analyses.lossless import Candidate, cheapest_lossless
 from axibench.analyses.session.ledger import Charged
 from axibench.analyses.session.policies import Policies, Rewritten
 from axibench.analyses.session.sums import USD_DIGITS, carried, result_tokens
 from axibench.formats import AS_GIVEN
-from axibench.formats.base import Document, Format
+from axibench.formats.base import Exactness, Format
 from axibench.model.columns import change, share
 from axibench.model.findings.session import PolicyKind, Saving, Savings, TimelinePoint
 
 _TIMELINE_POINTS = 200  # at most; enough for a smooth line
-# A format that met no result is judged on this, so that none is called lossless for want of evidence.
-_TYPICAL_RESULT = {
-    "items": [
-        {"id": 1, "code": "007", "owner": {"name": "a", "teams": ["x", "y"]}},
-        {"id": 2, "code": "true", "note": "two\nlines"},
-    ]
-}
 
 
 class _Output(NamedTuple):
@@ -70,7 +62,7 @@ def _kind_of(form: Format, results: Sequence[Rewritten]) -> PolicyKind:
     if applied := [each for each in results if form.name in each.added]:
         is_lossless = all(form.name in each.lossless for each in applied)
     else:
-        is_lossless = render(Document(_TYPICAL_RESULT), form)[2].fidelity == "lossless"
+        is_lossless = form.exactness is Exactness.BY_DESIGN  # no other is called lossless for want of evidence
     return PolicyKind.LOSSLESS if is_lossless else PolicyKind.MAY_LOSE
 
 
@@ -100,7 +92,10 @@ def _saving(
 
 
 def _cheapest_lossless(rows: Sequence[Saving]) -> Saving | None:
-    raise NotImplementedError
+    best = cheapest_lossless(Candidate(row.policy, row.tokens, row.kind is PolicyKind.LOSSLESS) for row in rows)
+    if best is None:
+        return None
+    return next(row for row in rows if row.policy == best.format)
 
 
 def _if_it_saves(row: Saving | None) -> Saving | None:

@@ -1,10 +1,12 @@
 """The opening lines of a session report: what was measured, and with what."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from axibench.model.findings.origin import Generated
 from axibench.model.findings.session import PriceSource, SessionFindings, SimulatedHints, Skipped, TokenizerUse
 from axibench.model.text import plural
+from axibench.reports.kinds.origin import generated_lines
 
 
 class Logs(NamedTuple):
@@ -16,7 +18,7 @@ class Logs(NamedTuple):
 class Trace(NamedTuple):
     """The session was generated."""
 
-    describe: Callable[[str], Mapping[str, Any]]  # the opening line of built-in data, given what it is
+    origin: Generated
     calls: int
     model: str  # whose prices apply
     context: int  # tokens before the first call
@@ -28,7 +30,7 @@ def opening_lines(
 ) -> dict[str, Any]:
     lines: dict[str, Any] = {}
     if isinstance(source, Trace):
-        lines |= source.describe(f"trace of {source.calls:,} calls printing compact JSON")
+        lines |= generated_lines(source.origin, f"trace of {source.calls:,} calls printing compact JSON")
     if since:
         lines["since"] = since
     if commands:
