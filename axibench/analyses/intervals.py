@@ -2,37 +2,51 @@
 
 from collections.abc import Sequence
 from math import fsum, sqrt
+from typing import NamedTuple
 
 # Student's t at 97.5%, for 1 to 10 degrees of freedom. From there on the series below is within 0.001.
 _T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
 
 
+class Interval(NamedTuple):
+    low: float | None = None
+    high: float | None = None
+
+
 def t_quantile(freedom: int) -> float:
-    return (
-        _T[freedom - 1] if freedom <= len(_T) else 1.95996 + 2.3723 / freedom + 2.8225 / freedom**2 + 2.556 / freedom**3
-    )
+    if freedom <= len(_T):
+        return _T[freedom - 1]
+    # The Cornish-Fisher expansion around the normal quantile.
+    return 1.95996 + 2.3723 / freedom + 2.8225 / freedom**2 + 2.556 / freedom**3
 
 
 def mean(values: Sequence[float]) -> float:
     return fsum(values) / len(values)
 
 
-def interval(values: Sequence[float], digits: int = 2) -> tuple[float | None, float | None]:
+def interval(values: Sequence[float], digits: int = 2) -> Interval:
     """Of the mean. One value has none."""
     if len(values) < 2:
-        return None, None
+        return Interval()
     margin = t_quantile(len(values) - 1) * sqrt(_variance_of_mean(values))
-    return round(mean(values) - margin, digits), round(mean(values) + margin, digits)
+    return _around(mean(values), margin, digits)
 
 
-def welch_interval(new: Sequence[float], old: Sequence[float], digits: int = 2) -> tuple[float | None, float | None]:
+def welch_interval(new: Sequence[float], old: Sequence[float], digits: int = 2) -> Interval:
     """Of the difference between the means of two unpaired samples."""
     if min(len(new), len(old)) < 2:
-        return None, None
+        return Interval()
     first, second = _variance_of_mean(new), _variance_of_mean(old)
     spread = first**2 / (len(new) - 1) + second**2 / (len(old) - 1)
-    margin = t_quantile(max(1, int((first + second) ** 2 / spread))) * sqrt(first + second) if spread else 0.0
-    return round(mean(new) - mean(old) - margin, digits), round(mean(new) - mean(old) + margin, digits)
+    margin = 0.0
+    if spread:
+        freedom = max(1, int((first + second) ** 2 / spread))  # the Welch-Satterthwaite equation
+        margin = t_quantile(freedom) * sqrt(first + second)
+    return _around(mean(new) - mean(old), margin, digits)
+
+
+def _around(centre: float, margin: float, digits: int) -> Interval:
+    return Interval(round(centre - margin, digits), round(centre + margin, digits))
 
 
 def _variance_of_mean(values: Sequence[float]) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from axibench import formats as registry
 from axibench.formats import AS_GIVEN, READ, reader_named
 from axibench.formats.base import Document, Format, Losses, TooLargeToDecode
 from axibench.formats.budget import Budget, budget_for
@@ -14,6 +15,7 @@ from axibench.tokenizers.base import Tokenizer
 
 _BATCH = 2**20  # characters held before they are counted
 _LARGE = 10_000  # nodes, from which it pays to render in other processes
+_CHARACTERS_A_NODE = 12  # about, in a format's text. It only guides how a tokenizer prepares.
 
 
 class Cell(NamedTuple):
@@ -21,7 +23,12 @@ class Cell(NamedTuple):
     tokens: dict[str, int]  # by tokenizer; empty if unsupported
 
 
-Rendering = tuple[str, str | None, Verdict]  # the format's name, its text, and what it loses
+class Rendering(NamedTuple):
+    format: str
+    text: str | None  # None if unsupported
+    verdict: Verdict
+
+
 # Like `map`, in any order. The API passes one that uses other processes.
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
@@ -30,14 +37,24 @@ def render(document: Document, form: Format, has_comments: bool = False) -> Rend
     try:
         text = form.encode(document)
     except Unsupported as error:
-        return form.name, None, Verdict(Fidelity.UNSUPPORTED, cause=error.cause)
+        return _unsupported(form, error.cause)
     losses = _losses(document, form, text)
     if document.census.has_tags and not form.keeps_tags:
         losses += (Loss.TAGS,)
     if has_comments:
         losses += (Loss.COMMENTS,)
-    fidelity = Fidelity.LOSSY if losses else Fidelity.UNCHECKED if form.losses is None else Fidelity.LOSSLESS
-    return form.name, text, Verdict(fidelity, losses, "", form.names_fields, form.states_count(document))
+    if losses:
+        fidelity = Fidelity.LOSSY
+    elif form.losses is None:
+        fidelity = Fidelity.UNCHECKED
+    else:
+        fidelity = Fidelity.LOSSLESS
+    verdict = Verdict(fidelity, losses, names_fields=form.names_fields, states_count=form.states_count(document))
+    return Rendering(form.name, text, verdict)
+
+
+def _unsupported(form: Format, cause: str) -> Rendering:
+    return Rendering(form.name, None, Verdict(Fidelity.UNSUPPORTED, cause=cause))
 
 
 def _losses(document: Document, form: Format, text: str) -> Losses:
@@ -52,14 +69,26 @@ def _losses(document: Document, form: Format, text: str) -> Losses:
         return tuple(dict.fromkeys(loss for part in parts for loss in form.losses(part, form.encode(part))))
 
 
-def _render_within(budget: Budget, form: Format, has_comments: bool) -> Rendering:
-    try:
-        budget.require(form)
-        return render(budget.document, form, has_comments)
-    except Unsupported as error:
-        return form.name, None, Verdict(Fidelity.UNSUPPORTED, cause=error.cause)
-    except MemoryError:
-        return form.name, None, Verdict(Fidelity.UNSUPPORTED, cause="the memory ran out")
+class _Job(NamedTuple):
+    """One value, to be written in several formats. It can be pickled, for a worker that is not forked."""
+
+    document: Document
+    has_comments: bool
+    budget: Budget | None  # None if the value is too small to come near a limit on memory
+
+    def render(self, form: Format) -> Rendering:
+        try:
+            if self.budget is not None:
+                self.budget.require(form)
+            return render(self.document, form, self.has_comments)
+        except Unsupported as error:
+            return _unsupported(form, error.cause)
+        except MemoryError:
+            return _unsupported(form, "the memory ran out")
+
+    def render_named(self, name: str) -> Rendering:
+        """A format holds functions that cannot be pickled, so a worker is sent its name."""
+        return self.render(registry.resolve(name))
 
 
 def _counted(text: str, verdict: Verdict, tokenizers: Sequence[Tokenizer]) -> Cell:
@@ -74,48 +103,72 @@ def measure(
 ) -> list[dict[str, Cell]]:
     """For each payload, a cell for each format, and one for the text as given if there is one."""
     results: list[dict[str, Cell]] = []
-    waiting: list[tuple[str, Cell]] = []
-    held = 0
-
-    def count_waiting() -> None:
-        for tokenizer in tokenizers:
-            for (_, cell), tokens in zip(waiting, tokenizer.count_all([text for text, _ in waiting]), strict=True):
-                cell.tokens[tokenizer.name] = tokens
-        waiting.clear()
-
+    batch = _Batch(tokenizers)
     for payload in payloads:
-        results.append(cells := {})
-        for name, text, verdict in _renderings(payload, formats, tokenizers, spread):
-            cells[name] = Cell(verdict, {})
-            if text is not None and len(text) > _BATCH:
-                cells[name] = _counted(text, verdict, tokenizers)
-            elif text is not None:
-                waiting.append((text, cells[name]))
-                held += len(text)
-            if held > _BATCH:
-                count_waiting()
-                held = 0
-            del text  # or it is held while the next one is written
-    count_waiting()
+        cells = {}
+        for rendering in _renderings(payload, formats, tokenizers, spread):
+            cells[rendering.format] = batch.add(rendering)
+            del rendering  # or its text is held while the next one is written
+        results.append(cells)
+    batch.count()
     return results
+
+
+class _Batch:
+    """Short texts are counted together, since each call of a tokenizer has a fixed cost."""
+
+    def __init__(self, tokenizers: Sequence[Tokenizer]) -> None:
+        self._tokenizers = tokenizers
+        self._texts: list[str] = []
+        self._cells: list[Cell] = []
+        self._characters = 0
+
+    def add(self, rendering: Rendering) -> Cell:
+        """The cell's tokens may be filled in as late as the next `count`."""
+        if rendering.text is None:
+            return Cell(rendering.verdict, {})
+        if len(rendering.text) > _BATCH:
+            return _counted(rendering.text, rendering.verdict, self._tokenizers)
+        cell = Cell(rendering.verdict, {})
+        self._texts.append(rendering.text)
+        self._cells.append(cell)
+        self._characters += len(rendering.text)
+        if self._characters > _BATCH:
+            self.count()
+        return cell
+
+    def count(self) -> None:
+        for tokenizer in self._tokenizers:
+            for cell, tokens in zip(self._cells, tokenizer.count_all(self._texts), strict=True):
+                cell.tokens[tokenizer.name] = tokens
+        self._texts, self._cells, self._characters = [], [], 0
 
 
 def _renderings(
     payload: Payload, formats: Sequence[Format], tokenizers: Sequence[Tokenizer], spread: Spread
 ) -> Iterable[Rendering]:
     document = Document(payload.value, payload.census)
-    formats = sorted(formats, key=lambda form: not form.is_slow)  # the slowest start first
     budget = budget_for(document, payload.text)
-    if budget is None:
-        each = spread if document.census.nodes > _LARGE else map
-        rendered = each(lambda form: render(document, form, payload.has_comments), formats)
-    else:
-        shared = document.census.nodes > _LARGE and budget.can_share(formats)
-        document.room = budget.room(shared)
-        rendered = (spread if shared else map)(lambda form: _render_within(budget, form, payload.has_comments), formats)
-    for tokenizer in tokenizers:  # only now, so that it loads while the other processes render
-        tokenizer.expect(len(formats) * max(len(payload.text or "") // 2, 12 * document.census.nodes))
+    is_shared = document.census.nodes > _LARGE and (budget is None or budget.can_share(formats))
+    if budget is not None:
+        document.room = budget.room(is_shared)
+    job = _Job(document, payload.has_comments, budget)
+
+    formats = sorted(formats, key=lambda form: not form.is_slow)  # so that the workers finish together
+    sent = [form.name for form in formats if is_shared and _is_built_in(form)]  # a user's own code runs here
+    from_workers = spread(job.render_named, sent)
+
+    # Half the input's length, since the input may be indented and most formats are not.
+    characters = max(len(payload.text or "") // 2, _CHARACTERS_A_NODE * document.census.nodes)
+    for tokenizer in tokenizers:  # only now, so that it loads while the workers render
+        tokenizer.expect(len(formats) * characters)
     if payload.text is not None:
         states_count = payload.syntax in READ and reader_named(payload.syntax).states_count(document)
-        yield AS_GIVEN, payload.text, Verdict(Fidelity.LOSSLESS, names_fields=True, states_count=states_count)
-    yield from rendered
+        verdict = Verdict(Fidelity.LOSSLESS, names_fields=True, states_count=states_count)
+        yield Rendering(AS_GIVEN, payload.text, verdict)
+    yield from (job.render(form) for form in formats if form.name not in sent)
+    yield from from_workers
+
+
+def _is_built_in(form: Format) -> bool:
+    return form.name in registry.WRITTEN and registry.resolve(form.name) is form

@@ -1,24 +1,32 @@
 """axibench.compare"""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from axibench import formats as registry
 from axibench.analyses import compare as analysis
+from axibench.analyses.compare import Lineup
 from axibench.api import options, sources
-from axibench.api.datasets import Recipe, refuse_beside_sources
+from axibench.api.datasets import Recipe
 from axibench.api.report import Report
 from axibench.execution import workers
 from axibench.formats import AS_GIVEN, FormatSpec
-from axibench.formats.base import Format
 from axibench.model.errors import UsageError
+from axibench.model.findings.origin import Origin
 from axibench.model.payload import Payload
 from axibench.model.secrets import mask_text
+from axibench.reports.kinds.compare import present
 
-SUITE = (
-    *(("list", rows) for rows in (3, 15, 100)),
-    *((name, None) for name in ("wide-list", "nested", "ragged", "detail", "error", "empty")),
-)
+# The standard suite: a short, a usual and a long list, then each other shape at its usual size.
+_SUITE_LIST_SIZES = (3, 15, 100)
+_SUITE_SHAPES = ("wide-list", "nested", "ragged", "detail", "error", "empty")
+_MOST_REPEATS = 1000  # far more than an interval needs
+
+
+class _Groups(NamedTuple):
+    groups: list[list[Payload]]  # each is one payload, or a dataset at one size with a draw for each seed
+    paths: list[str]
+    origin: Origin
 
 
 @workers.collector_paused()
@@ -45,55 +53,92 @@ def compare(
 ) -> Report:
     """What a payload costs in each format, and what each format loses.
 
-    `data` are files or folders (`str` or `Path`), or values (dict, list, DataFrame). With no source, the standard
-    suite of generated payloads is compared.
+    With no source, the standard suite of generated payloads is compared.
+
+    Args:
+        *data: Files or folders (`str` or `Path`), or values (dict, list, DataFrame).
+        text: Text to read, in place of a file.
+        command: A program to run without a shell, as a list of words or one string. Its output is the source.
+        dataset: The name of a built-in dataset, in place of your own data. `generate()` lists them.
+        formats: Names, or functions from a value to text. `as-given` is the input's own text.
+        tokenizers: Names, paths of tokenizer files, or functions from text to a count. The default is o200k.
+        model: A model whose tokenizer is used, if `tokenizers` is not given.
+        baseline: The format that differences are against.
+        select: A JMESPath expression that picks the part of the payload to use.
+        fields: The only fields to keep in each row.
+        truncate: The most characters to keep of each string.
+        limit: The most rows to keep.
+        rows: The dataset's size, or several sizes to sweep.
+        repeats: How many seeds to draw. With two or more, each difference has a 95% interval.
+        seed: The dataset's random seed. The default is 0.
+        domain: What the dataset's rows are about, such as `pods`.
+        language: The language of the dataset's prose, such as `ja`.
+        text_length: The length of the dataset's long text, in characters.
+        timeout: The seconds that `command` may take.
     """
     counters = options.resolve_tokenizers(tokenizers, model)
-    encoders, shown, reference = _formats(formats, baseline)
+    lineup = _lineup(formats, baseline)
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
-    refuse_beside_sources([data, text, command], dataset=dataset, rows=rows, repeats=repeats, **recipe._asdict())
-    draws = options.whole("repeats", 1 if repeats is None else repeats, 1, 1000)
-    found = sources.read(data, text, command, timeout)
+    source = sources.Source(data, text, command, dataset, timeout)
+    source.refuse_dataset_options(rows=rows, repeats=repeats)
+    draws = options.whole("repeats", 1 if repeats is None else repeats, 1, _MOST_REPEATS)
     sizes = sorted({options.whole("rows", size, 1) for size in options.listed("rows", rows)})
-    if found.payloads:
-        whole, about = [[payload] for payload in found.payloads], sources.describe(found)
-    else:
-        whole = _generated(recipe, dataset, sizes, draws)
-        about = recipe.describe(dataset or "the standard suite", draws)
+    gathered = _gather(source, recipe, sizes, draws)
 
     def narrowed(group: list[Payload]) -> list[Payload]:
         return [sources.narrowed(payload, select, cuts) for payload in group]
 
-    groups = list(map(narrowed, whole))
-    if all(group[0].text is None for group in groups) and (reference == AS_GIVEN or shown == [AS_GIVEN]):
-        raise UsageError("a value, a dataset or a cut payload has no text as given", "Name another format")
-    selection = select and mask_text(select)  # as it is recorded
-    about |= options.stated(select=selection, cuts=" ".join(name for name, _ in cuts.steps()))
-    draw = (lambda size: narrowed(recipe.draw(dataset, size, draws))) if dataset and sizes[1:] else None
-    result = analysis.compare(groups, encoders, shown, counters, reference, about, workers.spread, draw)
+    def draw(size: int) -> list[Payload]:
+        return narrowed(recipe.draw(str(dataset), size, draws))
+
+    groups = [narrowed(group) for group in gathered.groups]
+    needs_text = lineup.baseline == AS_GIVEN or lineup.shown == [AS_GIVEN]
+    if needs_text and all(group[0].text is None for group in groups):
+        raise sources.no_text_as_given()
+
+    found = analysis.compare(groups, lineup, counters, workers.spread, draw if len(sizes) > 1 else None)
     if select is not None or cuts.steps():
-        result = analysis.with_cuts(result, [group[0] for group in whole], [group[0] for group in groups], counters)
+        from axibench.analyses.compare.cut_savings import cut_savings
+
+        before, after = [group[0] for group in gathered.groups], [group[0] for group in groups]
+        found = found._replace(cuts=cut_savings(before, after, counters))
+
+    selection = select and mask_text(select)
+    narrowing = options.stated(select=selection, cuts=" ".join(name for name, _ in cuts.steps()))
+    encoders = {form.name: form.reference for form in lineup.encoded}
+    result = present(found, gathered.origin, counters, encoders, narrowing)
     chosen = options.stated(
         select=selection, dataset=dataset, rows=sizes, repeats=repeats, **cuts._asdict(), **recipe._asdict()
     )
-    return Report(result, found.paths, formats=shown, baseline=reference, **chosen)
+    return Report(result, gathered.paths, formats=lineup.shown, baseline=lineup.baseline, **chosen)
 
 
-def _formats(given: Any, baseline: FormatSpec) -> tuple[list[Format], list[str], str]:
-    """The formats to encode, the names to show, and the baseline's name. The baseline is counted even if not shown."""
+def _lineup(given: Any, baseline: FormatSpec) -> Lineup:
     specs = options.listed("formats", given) or list(registry.DEFAULTS)
-    encoders = options.distinct(registry.resolve(spec) for spec in specs if spec != AS_GIVEN)
-    shown = [form.name for form in encoders] + [AS_GIVEN] * (AS_GIVEN in specs)
+    encoded = options.distinct(registry.resolve(spec) for spec in specs if spec != AS_GIVEN)
+    shown = [form.name for form in encoded]
+    if AS_GIVEN in specs:
+        shown.append(AS_GIVEN)
     if isinstance(baseline, str) and baseline in (*shown, AS_GIVEN):
-        return encoders, shown, baseline
+        return Lineup(encoded, shown, baseline)
     reference = registry.resolve(baseline)
-    return encoders + [reference] * (reference.name not in shown), shown, reference.name
+    if reference.name not in shown:
+        encoded.append(reference)
+    return Lineup(encoded, shown, reference.name)
 
 
-def _generated(recipe: Recipe, dataset: str | None, sizes: list[int], draws: int) -> list[list[Payload]]:
-    if dataset is None and sizes:
-        raise UsageError("--rows needs a dataset", "Add --dataset list")
-    if dataset is None:
-        return [recipe.draw(name, size, draws) for name, size in SUITE]
-    return [recipe.draw(dataset, size, draws) for size in sizes] or [recipe.draw(dataset, None, draws)]
+def _gather(source: sources.Source, recipe: Recipe, sizes: list[int], draws: int) -> _Groups:
+    if source.is_users_own:
+        own = source.gather(recipe)
+        return _Groups([[payload] for payload in own.payloads], own.paths, own.origin)
+    if source.dataset is None:
+        if sizes:
+            raise UsageError("--rows needs a dataset", "Add --dataset list")
+        groups = [recipe.draw("list", size, draws) for size in _SUITE_LIST_SIZES]
+        groups += [recipe.draw(name, None, draws) for name in _SUITE_SHAPES]
+    elif sizes:
+        groups = [recipe.draw(source.dataset, size, draws) for size in sizes]
+    else:
+        groups = [recipe.draw(source.dataset, None, draws)]
+    return _Groups(groups, [], recipe.origin(source.dataset, draws))

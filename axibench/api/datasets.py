@@ -12,7 +12,18 @@ if TYPE_CHECKING:
     from axibench.model.session import Session
     from axibench.model.surface import Surface
 
-MOST_ROWS = 1_000_000
+# Limits that keep generated data within memory and a few seconds.
+MOST_ROWS = 1_000_000  # in a trace, over all its calls
+_MOST_CALLS = 100_000
+_LONGEST_TEXT = 100_000
+_MOST_RESOURCES = 2000
+_MOST_LEVELS = 4
+
+# The default sizes: a screenful of rows, and a tool about as large as the tmux dataset.
+_USUAL_ROWS = 15
+_USUAL_RESOURCES = 12
+_USUAL_VERBS = 5
+_USUAL_LEVELS = 2
 
 
 class Recipe(NamedTuple):
@@ -27,7 +38,7 @@ class Recipe(NamedTuple):
         """The dataset once for each of `repeats` consecutive seeds."""
         from axibench.generators import payloads
 
-        first, length = self._checked()
+        first, length = self._seed(), self._text_length()
         rows = None if rows is None else options.whole("rows", rows, 1, MOST_ROWS)
         return [
             payloads.generate(name, rows, seed, self.domain, self.language, length)
@@ -40,10 +51,9 @@ class Recipe(NamedTuple):
         weights = options.named_numbers("mix", mix, list(traces.MIX)) if mix is not None else traces.MIX
         if not any(weights.values()):
             raise UsageError("--mix has no calls in it", "Give weights such as list=20,detail=15,error=5")
-        calls = options.whole("length", sum(traces.MIX.values()) if length is None else length, 1, 100_000)
-        size = options.whole("rows", 15 if rows is None else rows, 1, MOST_ROWS // calls)
-        seed, text_length = self._checked()
-        return traces.generate(calls, weights, size, seed, self.language, text_length)
+        calls = _size("length", length, sum(traces.MIX.values()), _MOST_CALLS)
+        size = _size("rows", rows, _USUAL_ROWS, MOST_ROWS // calls)
+        return traces.generate(calls, weights, size, self._seed(), self.language, self._text_length())
 
     def surface(
         self, name: str, resources: int | None = None, verbs: int | None = None, levels: int | None = None
@@ -51,33 +61,36 @@ class Recipe(NamedTuple):
         from axibench.generators import surfaces
 
         if name == "surface":
-            size = [
-                ("resources", resources, 12, 2000),
-                ("verbs", verbs, 5, surfaces.MOST_VERBS),
-                ("levels", levels, 2, 4),
-            ]
-            counts = [
-                options.whole(option, usual if given is None else given, 1, most) for option, given, usual, most in size
-            ]
-            return surfaces.generate(counts[0], counts[1], counts[2], self._checked()[0])
+            return surfaces.generate(
+                _size("resources", resources, _USUAL_RESOURCES, _MOST_RESOURCES),
+                _size("verbs", verbs, _USUAL_VERBS, surfaces.MOST_VERBS),
+                _size("levels", levels, _USUAL_LEVELS, _MOST_LEVELS),
+                self._seed(),
+            )
         if name != "tmux":
             raise unknown("surface dataset", name, ("tmux", "surface"))
         if (resources, verbs, levels) != (None, None, None):
             raise UsageError("the tmux dataset has a fixed size", "Use --dataset surface")
         return surfaces.tmux()
 
-    def _checked(self) -> tuple[int, int | None]:
-        length = None if self.text_length is None else options.whole("text-length", self.text_length, 1, 100_000)
-        return options.whole("seed", self.seed or 0), length
+    def _seed(self) -> int:
+        return options.whole("seed", self.seed or 0)
+
+    def _text_length(self) -> int | None:
+        return None if self.text_length is None else options.whole("text-length", self.text_length, 1, _LONGEST_TEXT)
 
     def origin(self, dataset: str | None, draws: int = 1) -> Generated:
-        return Generated(dataset, self._checked()[0], draws, self.domain, self.language)
+        return Generated(dataset, self._seed(), draws, self.domain, self.language)
 
     def describe(self, what: str, repeats: int = 1) -> dict[str, Any]:
         seed = int(self.seed or 0)
         seeds = f"seed {seed}" if repeats == 1 else f"mean of seeds {seed} to {seed + repeats - 1}"
         details = filter(None, [what, self.domain, self.language, seeds])
         return {"source": f"built-in generated data ({', '.join(details)})"}
+
+
+def _size(option: str, given: int | None, usual: int, most: int) -> int:
+    return options.whole(option, usual if given is None else given, 1, most)
 
 
 def refuse_beside_sources(sources: Sequence[Any], **dataset_options: Any) -> None:

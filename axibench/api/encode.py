@@ -5,7 +5,7 @@ from typing import Any
 
 from axibench import formats as registry
 from axibench.api import options, sources
-from axibench.api.datasets import Recipe, refuse_beside_sources
+from axibench.api.datasets import Recipe
 from axibench.formats import AS_GIVEN, FormatSpec
 from axibench.formats.base import Document, Format
 from axibench.formats.budget import budget_for
@@ -31,16 +31,33 @@ def encode(
     text_length: int | None = None,
     timeout: float = options.TIMEOUT,
 ) -> str:
-    """Exactly the text that `compare` counts for this format."""
+    """Exactly the text that `compare` counts for this format.
+
+    Args:
+        data: A file (`str` or `Path`), or a value (dict, list, DataFrame).
+        format: A format's name, or a function from a value to text.
+        text: Text to read, in place of a file.
+        command: A program to run without a shell, as a list of words or one string. Its output is the source.
+        dataset: The name of a built-in dataset, in place of your own data. `generate()` lists them.
+        select: A JMESPath expression that picks the part of the payload to use.
+        fields: The only fields to keep in each row.
+        truncate: The most characters to keep of each string.
+        limit: The most rows to keep.
+        rows: The dataset's size.
+        seed: The dataset's random seed. The default is 0.
+        domain: What the dataset's rows are about, such as `pods`.
+        language: The language of the dataset's prose, such as `ja`.
+        text_length: The length of the dataset's long text, in characters.
+        timeout: The seconds that `command` may take.
+    """
     if format != AS_GIVEN:
         format = registry.resolve(format)
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
-    refuse_beside_sources([data, text, command], dataset=dataset, rows=rows, **recipe._asdict())
-    payloads = recipe.draw(dataset, rows) if dataset else sources.read([data], text, command, timeout).payloads
+    payloads = sources.Source([data], text, command, dataset, timeout).gather(recipe, rows).payloads
     if not payloads:
         raise sources.missing_source("encode --dataset list --format toon")
-    if payloads[1:]:
+    if len(payloads) > 1:
         raise UsageError("encode takes one source", "Run it once for each")
     payload = sources.narrowed(payloads[0], select, cuts)
     encoded = written(payload, format)
@@ -61,7 +78,7 @@ def _warn_of_losses(payload: Payload, form: Format) -> None:
 def written(payload: Payload, format: FormatSpec) -> str:
     if format == AS_GIVEN:
         if payload.text is None:
-            raise UsageError("a value, a dataset or a cut payload has no text as given", "Name another format")
+            raise sources.no_text_as_given()
         return payload.text
     form = registry.resolve(format)
     document = Document(payload.value, payload.census)

@@ -16,7 +16,9 @@ Item = TypeVar("Item")
 Tokenizers = TokenizerSpec | Sequence[TokenizerSpec] | None
 Names = str | Sequence[str] | None
 PriceList = str | Sequence[float] | Mapping[str, float] | None
-TIMEOUT = 30.0
+TIMEOUT = 30.0  # seconds
+_LONGEST_TIMEOUT = 24 * 60 * 60
+_LARGEST_NUMBER = 1e9  # no price or weight is near it, and it keeps out infinity
 
 
 def listed(option: str, given: Any) -> list[Any]:
@@ -24,8 +26,12 @@ def listed(option: str, given: Any) -> list[Any]:
     if given is None:
         return []
     items = list(given) if type(given) in (list, tuple, range) else [given]
-    parts = [part for item in items for part in (map(str.strip, item.split(",")) if type(item) is str else [item])]
-    parts = [part for part in parts if part != ""]
+    parts: list[Any] = []
+    for item in items:
+        if type(item) is str:
+            parts += [part.strip() for part in item.split(",") if part.strip()]
+        else:
+            parts.append(item)
     if not parts:
         raise UsageError(f"--{option} is empty", "Give one name, or several with commas between")
     return parts
@@ -44,7 +50,7 @@ def whole(option: str, given: Any, least: int = 0, most: int | None = None) -> i
 
 def seconds(given: float | str) -> float:
     try:
-        if 0 < float(given) <= 86_400:
+        if 0 < float(given) <= _LONGEST_TIMEOUT:
             return float(given)
     except (TypeError, ValueError):
         pass
@@ -84,12 +90,12 @@ def resolve_cuts(fields: Names, truncate: int | None, limit: int | None) -> Cuts
 def named_numbers(option: str, given: Any, names: Sequence[str]) -> dict[str, float]:
     """From a mapping, from `name=number` pairs, or from numbers in the order of `names`."""
     items = [f"{name}={value}" for name, value in given.items()] if hasattr(given, "items") else listed(option, given)
-    pairs = [str(item).rpartition("=")[::2] for item in items]
+    found = {}
     try:
-        found = {
-            name.strip().replace("-", "_") or names[place]: float(value) for place, (name, value) in enumerate(pairs)
-        }
-        if found.keys() <= set(names) and all(0 <= number < 1e9 for number in found.values()):
+        for place, item in enumerate(items):
+            name, _, number = str(item).rpartition("=")
+            found[name.strip().replace("-", "_") or names[place]] = float(number)
+        if found.keys() <= set(names) and all(0 <= number < _LARGEST_NUMBER for number in found.values()):
             return found
     except (IndexError, ValueError):
         pass
@@ -104,7 +110,7 @@ def resolve_prices(given: PriceList) -> "Prices | None":
     if given is None:
         return None
     found = named_numbers("prices", list(given) if isinstance(given, tuple) else given, Prices._fields)
-    if missing := [name for name in Prices._fields[:4] if name not in found]:
+    if missing := [name for name in ("input", "cache_write", "cache_read", "output") if name not in found]:
         raise UsageError(
             f"--prices lacks {', '.join(missing)}", "Give dollars a million tokens, such as 3,3.75,0.30,15"
         )
@@ -121,7 +127,10 @@ def resolve_trips(
     fixed = None if round_trip is None else whole("round-trip", round_trip)
     given, model = resolve_prices(prices), model or cost.DEFAULT_MODEL
     found = given or cost.prices_for(model, context=size)
-    return cost.Trips(found, fixed, size), "as given" if given else model if found else f"unknown for {model}"
+    trips = cost.Trips(found, fixed, size)
+    if given:
+        return trips, "as given"
+    return trips, model if found else f"unknown for {model}"
 
 
 def stated(**options: Any) -> dict[str, Any]:

@@ -48,7 +48,11 @@ class Report:
         return not self.result.failed
 
     def frame(self, name: str | None = None) -> "pandas.DataFrame":
-        """A table as a tidy, typed DataFrame. The first table by default."""
+        """A table as a tidy, typed DataFrame. The first table by default.
+
+        Args:
+            name: A key of `tables`.
+        """
         from axibench.reports import tabular
 
         return tabular.frame(tabular.pick(self.result, name))
@@ -89,7 +93,12 @@ class Report:
         return plots.available(self.result)
 
     def plot(self, name: str | None = None, ax: "Axes | None" = None) -> "Figure":
-        """Draws a plot on `ax`, or on a new Figure that needs no display."""
+        """Draws a plot on `ax`, or on a new Figure that needs no display.
+
+        Args:
+            name: One of `plots`. The default is the first.
+            ax: The matplotlib Axes to draw on.
+        """
         from axibench.reports import plots
 
         if hasattr(name, "figure"):  # plot(ax)
@@ -99,7 +108,14 @@ class Report:
     def save(
         self, path: str | os.PathLike[str], *, table: str | None = None, plot: str | None = None, full: bool = False
     ) -> None:
-        """Writes the form that the suffix names, atomically. A CSV holds one table, and a picture one plot."""
+        """Writes the form that the suffix names, atomically. A CSV holds one table, and a picture one plot.
+
+        Args:
+            path: A name that ends in .json, .md, .csv, .html, .png or .svg.
+            table: The table that a CSV holds. The default is the first.
+            plot: The plot that a picture holds. The default is the first.
+            full: Whether Markdown shows every table, row and column.
+        """
         from axibench import store
 
         path = os.path.expanduser(path)
@@ -129,7 +145,11 @@ class Report:
 
 
 def report(path: str | os.PathLike[str]) -> Report:
-    """Opens a saved result. Nothing is measured again."""
+    """Opens a saved result. Nothing is measured again.
+
+    Args:
+        path: A file written by `--json`, `-o FILE.json` or `Report.save`.
+    """
     from axibench.formats.recognise import parse
     from axibench.readers.files import check_schema, read_text, reading
     from axibench.reports import saved

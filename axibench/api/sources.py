@@ -50,7 +50,7 @@ class Source(NamedTuple):
     def gather(self, recipe: Recipe, rows: int | None = None, prose: readers.Prose = "never") -> Gathered:
         """Reads the user's data, or draws the dataset."""
         self.refuse_dataset_options(rows=rows, **recipe._asdict())
-        if self.dataset:
+        if self.dataset is not None:
             return Gathered(recipe.draw(self.dataset, rows), [], recipe.origin(self.dataset))
         found = read(self.data, self.text, self.command, self.timeout, prose)
         described = [SourceRead(each.name, each.syntax, each.notes) for each in found.payloads]
@@ -65,7 +65,10 @@ def flatten(data: Sequence[Any]) -> list[Any]:
     """A list is a value, unless it is a list of Path objects."""
     items: list[Any] = []
     for item in data:
-        items += item if type(item) is list and item and isinstance(item[0], os.PathLike) else [item]
+        if type(item) is list and item and isinstance(item[0], os.PathLike):
+            items += item
+        else:
+            items.append(item)
     return [os.path.expanduser(item) if is_path(item) else item for item in items if item is not None]
 
 
@@ -139,6 +142,10 @@ def describe(found: Sources) -> dict[str, Any]:
     notes = [f"{each.name}: {note}" if others else note for each in found.payloads for note in each.notes]
     skipped = [f"{name}: {cause}" for name, cause in found.skipped.items()]
     return about | options.stated(notes=notes, skipped=skipped)
+
+
+def no_text_as_given() -> UsageError:
+    return UsageError("a value, a dataset or a cut payload has no text as given", "Name another format")
 
 
 def missing_source(example: str) -> UsageError:

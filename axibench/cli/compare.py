@@ -3,20 +3,11 @@
 from axibench.api.compare import compare
 from axibench.cli import options
 from axibench.cli.command import Call, Command, Option, Outcome
-from axibench.formats import AS_GIVEN, DEFAULTS, WRITTEN
+from axibench.formats import DEFAULTS, WRITTEN
 
 
 def run(call: Call) -> Outcome:
-    sources = call.piped_sources()
-    report = compare(*sources, command=call.command, **call.options)
-    rows = report.tables["formats"]
-    if not sources and call.command is None and "dataset" not in call.options:
-        return Outcome(report, ["Run `axibench compare -- <command>` to measure your own tool's output"])
-    best = next((row["format"] for row in rows if row["fidelity"] == "lossless" and row["format"] != AS_GIVEN), None)
-    if "choices" in report.tables or best is None:
-        return Outcome(report)
-    cuts = ("select", "fields", "truncate", "limit")
-    return Outcome(report, [call.hint("encode", "--format", best, purpose="to see that text", keep=cuts)])
+    return Outcome(compare(*call.piped_sources(), command=call.command, **call.options))
 
 
 COMMAND = Command(

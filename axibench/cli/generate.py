@@ -8,10 +8,12 @@ from axibench.cli.command import Call, Command, Option, Outcome
 
 def run(call: Call) -> Outcome:
     usual = call.output_format().get("format", "json")
-    form = call.options.pop("format", "json-pretty" if usual == "json" and not call.display.get("json") else usual)
+    if usual == "json" and not call.display.get("json"):
+        usual = "json-pretty"
+    form = call.options.pop("format", usual)
     name = call.options.pop("dataset", None) or next(iter(call.sources), None)
     if name is None:
-        return Outcome(generate(), ["Run `axibench generate list --rows 3` to print one"])
+        return Outcome(generate())
     return Outcome(text=encode(generate(name, **call.options), form) + "\n")
 
 

@@ -2,19 +2,15 @@
 
 import os
 import sys
-from typing import Any
 
-from axibench import __version__
 from axibench.api.report import Report
-from axibench.cli import output
-from axibench.cli.command import COMMANDS
+from axibench.cli import next_steps, output
+from axibench.cli.command import COMMANDS, Call
 from axibench.model.errors import AxibenchError
-from axibench.model.result import Result, View, table
-from axibench.model.text import plural
 from axibench.reports import agent
+from axibench.reports.kinds.home import DESCRIPTION, Setup, present
 from axibench.tokenizers import REGISTRY, claude
 
-DESCRIPTION = "Tells you what a CLI costs an AI agent, why, and what to change"
 _EXAMPLES = (
     "pip list --format=json | axibench compare",
     "axibench profile -- pip inspect",
@@ -24,25 +20,13 @@ _EXAMPLES = (
 
 def view(as_json: bool) -> str:
     usable = [name for name, module in REGISTRY.items() if module != "claude" or claude.available()]
-    about: dict[str, Any] = {
-        "bin": _program(),
-        "description": DESCRIPTION,
-        "version": __version__,
-        "tokenizers": ", ".join(usable),
-        "config": _configuration(),
-    }
-    commands = table("command answers", COMMANDS.items())
-    result = Result("home", {}, {"commands": commands}, about, [View("commands", ("command", "answers"))], {})
+    result = present(_program(), COMMANDS, usable, _setup())
     if as_json:
         return Report(result).to_json()
-    hints = [
-        "Run `axibench compare -- <command>` to price that command's output in each format",
-        "Run `axibench check` to hold this project's budgets"
-        if about["config"].endswith(("scenario", "scenarios"))
-        else "Run `axibench compare --dataset list` to see it on built-in data",
-    ]
+    call = Call("home", sources=[], command=None, options={}, display={})
+    lines = [next_steps.line_for(step, call) for step in result.next_steps]
     terminal = output.screen()
-    return (terminal.render if terminal else agent.render)(result, hints)
+    return (terminal.render if terminal else agent.render)(result, lines)
 
 
 def help_page() -> str:
@@ -67,14 +51,14 @@ def help_page() -> str:
     )
 
 
-def _configuration() -> str:
+def _setup() -> Setup:
     from axibench.readers import config
 
     try:
         path = config.find()
-        return f"{path}, {plural(len(config.read(path).scenarios), 'scenario')}" if path else "none in this folder"
+        return Setup(path, len(config.read(path).scenarios)) if path else Setup()
     except AxibenchError as error:
-        return error.cause
+        return Setup(fault=error.cause)
 
 
 def _program() -> str:

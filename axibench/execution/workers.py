@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from axibench.model import engines
 from axibench.model.errors import AxibenchError
@@ -18,7 +18,17 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _MOST_SHARING_A_JOB = 3  # each worker comes to hold its own copy of the payload
-_job: Callable[[int], Any]  # in a worker of `spread`: does the item at this index
+# Bytes of a pickled job. A spawned worker starts Python and imports everything again, which takes about as long as
+# writing this much of a payload in every format.
+_LEAST_TO_SPAWN = 2**20
+
+
+class _Job(NamedTuple):
+    function: Callable[[Any], Any]
+    items: Sequence[Any]
+
+
+_job: _Job  # set in each worker of `spread`
 
 
 def cores() -> int:
@@ -39,7 +49,7 @@ def start_method() -> str | None:
 
 
 @contextmanager
-def pool(size: int | None = None, job: Callable[[int], Any] | None = None) -> Iterator["Executor | None"]:
+def pool(size: int | None = None, job: _Job | bytes | None = None) -> Iterator["Executor | None"]:
     """A process for each core, or None where none can be started. No worker outlives the block, or this process."""
     method = start_method()
     if method is None:
@@ -69,15 +79,34 @@ def pool(size: int | None = None, job: Callable[[int], Any] | None = None) -> It
 
 
 def spread(function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
-    """Like `map`, in any order. The workers start at once, and end when the iterator does or is dropped."""
-    if len(items) < 2 or start_method() != "fork":
+    """Like `map`, in any order. The workers start at once, and end when the iterator does or is dropped.
+
+    Where workers cannot be forked, a job that is small or cannot be pickled is done in this process.
+    """
+    method = start_method()
+    if len(items) < 2 or method is None:
         return map(function, items)
-    outcomes = _outcomes(lambda index: function(items[index]), len(items))
+    job: _Job | bytes = _Job(function, items)
+    if method == "spawn":
+        job = _pickled(job)
+        if len(job) < _LEAST_TO_SPAWN:
+            return map(function, items)
+    outcomes = _outcomes(job, len(items))
     next(outcomes)
     return outcomes
 
 
-def _outcomes(job: Callable[[int], Any], count: int) -> Iterator[Any]:
+def _pickled(job: object) -> bytes:
+    """Once for all the workers. Empty if the job holds something that cannot be sent, such as a lambda."""
+    import pickle
+
+    try:
+        return pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return b""
+
+
+def _outcomes(job: _Job | bytes, count: int) -> Iterator[Any]:
     """Yields once when the work has started, and then each outcome."""
     from concurrent.futures import as_completed
 
@@ -90,20 +119,24 @@ def _outcomes(job: Callable[[int], Any], count: int) -> Iterator[Any]:
 
 
 def _do(index: int) -> Any:
-    return _job(index)
+    return _job.function(_job.items[index])
 
 
-def _start_worker(job: Callable[[int], Any] | None, uses: "SimpleQueue[engines.Use]") -> None:
+def _start_worker(job: _Job | bytes | None, uses: "SimpleQueue[engines.Use]") -> None:
+    import pickle
     import signal
     import threading
 
     global _job
     engines.become_worker(uses.put)
-    if job is not None:
-        _job = job
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)  # end at once and quietly; the parent reports
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    if isinstance(job, bytes):
+        gc.disable()  # as a forked worker inherits it: see `collector_paused`
+        _job = pickle.loads(job)
+    elif job is not None:
+        _job = job
 
 
 def _end_with_parent() -> None:

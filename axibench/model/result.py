@@ -46,6 +46,7 @@ class Result(NamedTuple):
     findings: Mapping[str, Any]  # the closing lines: what follows from the figures
     failed: bool = False  # whether a budget was broken or a principle was not kept
     next_steps: Sequence[NextStep] = ()
+    decisions: Mapping[str, Any] = {}  # what the analysis chose, as data, where no table holds it
 
 
 def table_of(row_type: type[Record], rows: Iterable[Record], without: Iterable[str] = ()) -> Table:

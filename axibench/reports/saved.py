@@ -24,6 +24,7 @@ def to_document(result: Result) -> dict[str, Any]:
         "about": dict(result.about),
         "tables": {name: table.rows for name, table in result.tables.items()},
         "findings": dict(result.findings),
+        "decisions": dict(result.decisions),
         "columns": {name: _column_names(table) for name, table in result.tables.items()},
         "views": [{**view._asdict(), "columns": list(view.columns)} for view in result.views],
     }
@@ -41,7 +42,8 @@ def from_document(document: dict[str, Any]) -> Result:
         provenance.setdefault("axibench", __version__)
         provenance["libraries"] = dict(provenance.get("libraries", {}))
         failed = document["failed"] is True if "failed" in document else _has_a_failed_row(tables)
-        return Result(str(document["kind"]), provenance, tables, about, views, findings, failed)
+        decisions = dict(document.get("decisions", {}))
+        return Result(str(document["kind"]), provenance, tables, about, views, findings, failed, decisions=decisions)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         cause = f"this is not a saved result, or is damaged ({type(error).__name__}: {error})"
         raise AxibenchError(cause, "Give a file written by --json or -o FILE.json") from None

@@ -71,3 +71,38 @@ def test_a_large_comparison_is_the_same_on_one_core(monkeypatch):
     forked = cli_json("compare", "--dataset", "nested", "--rows", 1500)["tables"]
     monkeypatch.setattr(workers, "cores", lambda: 1)
     assert axibench.compare(dataset="nested", rows=1500).tables == forked
+
+
+SPAWN = "workers.start_method = lambda: 'spawn'\n"
+
+
+@pytest.mark.parametrize(
+    ("function", "size", "is_here"),
+    [("operator.call", 2**20, False), ("operator.call", 10, True), ("lambda call: call()", 2**20, True)],
+    ids=["large", "small", "unpicklable"],
+)
+def test_without_fork_only_a_large_job_that_can_be_pickled_goes_to_workers(function, size, is_here):
+    code = f"""
+import functools, operator
+found = list(workers.spread({function}, [os.getpid, functools.partial(str.count, "x" * {size}, "y")]))
+print(len(found), os.getpid() in found)
+"""
+    assert printed(SPAWN + code) == f"2 {is_here}"
+
+
+def test_spawned_workers_give_the_same_comparison_and_a_users_format_stays_in_process():
+    code = """
+import axibench
+text = "".join(f"- {{id: {n}, ref: !Ref env, price: 99999999999999.9{n}1}}\\n" for n in range(2100))
+callers, pools, pool = [], [], workers.pool
+def mine(value):
+    callers.append(os.getpid())
+    return str(len(value))
+formats = ["json", "toon", "yaml", "csv", mine]
+workers._LEAST_TO_SPAWN = 1
+workers.pool = lambda *given: pools.append(given) or pool(*given)
+spawned = axibench.compare(text=text, formats=formats).tables
+workers.start_method = lambda: None
+print(spawned == axibench.compare(text=text, formats=formats).tables, len(pools), callers == [os.getpid()] * 2)
+"""
+    assert printed(SPAWN + code) == "True 1 True"

@@ -34,7 +34,7 @@ def test_toon_has_python_toons_bytes(value):
         text, verdict = written(value, name)
         assert text == toon.encode(value, {"delimiter": delimiter})
         comes_back = bool(text) and typed(toon.decode(text)) == typed(value)
-        assert (verdict.fidelity == "lossless" or ", ".join(verdict.losses) == "digits") == comes_back
+        assert (verdict.fidelity == "lossless" or verdict.losses == ("digits",)) == comes_back
 
 
 @needs_shared
@@ -109,7 +109,7 @@ def test_csv_keeps_every_cell_and_is_lossless_only_if_it_reads_back(rows):
         ]
         assert cells == spelled
         if any(None in row.values() for row in rows):
-            assert "nulls" in ", ".join(verdict.losses)
+            assert "nulls" in verdict.losses
 
 
 @given(flat_rows)

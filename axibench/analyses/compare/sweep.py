@@ -1,72 +1,72 @@
-"""What only a generated dataset can show: TOON's header share, where formats change places, and every interval."""
+"""What only a dataset at several sizes can show: where formats change places, and TOON's header share."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import combinations, pairwise
-from typing import Any
+from math import sqrt
 
-from axibench import formats as registry
-from axibench.analyses.compare.rows import Case
+from axibench.analyses.compare.case import Case
+from axibench.analyses.compare.comparison import Draw
 from axibench.analyses.matrix import Cell, measure
 from axibench.formats.base import Document, Format
 from axibench.model.columns import share
-from axibench.model.payload import Payload
-from axibench.model.result import Table, table
+from axibench.model.findings.compare_across import Crossover, HeaderShare, Sweep
 from axibench.tokenizers.base import Tokenizer
 
-Draw = Callable[[int], list[Payload]]  # the dataset at a size, once for each seed
+_TOON_HEADER = re.compile(r"^\S*\[\d+\].*:$", re.MULTILINE)  # such as tasks[15]{id,title}:
+
+_TokensAt = Callable[[int, str], int]  # of a format at a size, over all the draws
 
 
-def header_shares(cases: Sequence[Case], tokenizers: Sequence[Tokenizer]) -> Table:
+def sweep(cases: Sequence[Case], formats: Sequence[Format], tokenizers: Sequence[Tokenizer], draw: Draw) -> Sweep:
+    """The cases are in order of size."""
+    by_name = {form.name: form._replace(losses=None) for form in formats}  # only the counts are needed
+
+    @cache
+    def cells_at(rows: int, form: str) -> list[Cell]:
+        return [cells[form] for cells in measure(draw(rows), [by_name[form]], tokenizers)]
+
+    def tokens_at(tokenizer: str, rows: int, form: str) -> int:
+        return sum(cell.tokens.get(tokenizer, 0) for cell in cells_at(rows, form))
+
+    crossovers = [
+        found
+        for tokenizer in tokenizers
+        for first, second in combinations(by_name, 2)
+        for found in _crossovers(cases, first, second, tokenizer.name, partial(tokens_at, tokenizer.name))
+    ]
+    headers = _header_shares(cases, by_name["toon"], tokenizers) if "toon" in by_name else None
+    return Sweep(crossovers, headers)
+
+
+def _crossovers(
+    cases: Sequence[Case], first: str, second: str, tokenizer: str, tokens_at: _TokensAt
+) -> Iterator[Crossover]:
+    held = [case for case in cases if case.counts(first, tokenizer) and case.counts(second, tokenizer)]
+    decided = [case for case in held if not case.ties(first, second, tokenizer)]
+    for small, large in pairwise(decided):
+        old_winner, _ = small.cheapest_first((first, second), tokenizer)
+        new_winner, _ = large.cheapest_first((first, second), tokenizer)
+        if new_winner == old_winner:
+            continue
+        low, high = small.payload.rows or 0, large.payload.rows or 0
+        while high - low > 1:
+            middle = max(low + 1, round(sqrt(low * high)))  # small sizes are cheap to measure, and likelier
+            if tokens_at(middle, new_winner) < tokens_at(middle, old_winner):
+                high = middle
+            else:
+                low = middle
+        yield Crossover(tokenizer, cheaper_below=old_winner, cheaper_from=new_winner, rows=high)
+
+
+def _header_shares(cases: Sequence[Case], toon: Format, tokenizers: Sequence[Tokenizer]) -> list[HeaderShare]:
     rows = []
     for case in cases:
-        text = registry.resolve("toon").encode(Document(case.payload.value))
-        header = re.search(r"(?m)^\S*\[\d+\].*:$", text)
-        for tokenizer in tokenizers if header else ():
-            tokens = tokenizer.count(header[0] if header else "")
-            rows.append((case.payload.rows, tokenizer.name, tokens, share(tokens, case.tokens("toon", tokenizer.name))))
-    return table("rows:int tokenizer tokens:int share:share", rows)
-
-
-def pairs(cases: Sequence[Case], formats: Sequence[str], tokenizers: Sequence[str]) -> Table:
-    return table(
-        "payload rows:int tokenizer format against change:change low:change high:change tie:bool",
-        (
-            (case.payload.name, case.payload.rows, name, *pair, *case.difference(*pair, name), case.ties(*pair, name))
-            for case in cases
-            for name in tokenizers
-            for pair in _ranked_pairs(case, formats, name)
-        ),
-    )
-
-
-def crossovers(cases: Sequence[Case], formats: Sequence[Format], tokenizers: Sequence[Tokenizer], draw: Draw) -> Table:
-    """Where two sizes rank a pair differently, bisects for a row count at which the second takes over."""
-    by_name = {form.name: form._replace(losses=None) for form in formats}
-    measured: dict[tuple[int, str], list[dict[str, Cell]]] = {}
-
-    def total(rows: int, form: str, tokenizer: str) -> int:
-        if (rows, form) not in measured:
-            measured[rows, form] = measure(draw(rows), [by_name[form]], tokenizers)
-        return sum(cells[form].tokens.get(tokenizer, 0) for cells in measured[rows, form])
-
-    def found() -> Iterator[tuple[Any, ...]]:
-        for name in (tokenizer.name for tokenizer in tokenizers):
-            for first, second in combinations(by_name, 2):
-                decided = [case for case in cases if case.counts(first, name) and case.counts(second, name)]
-                decided = [case for case in decided if not case.ties(first, second, name)]
-                for small, large in pairwise(decided):
-                    was, now = (_ranked_pairs(case, (first, second), name)[0] for case in (small, large))
-                    low, high = small.payload.rows or 0, large.payload.rows or 0
-                    while was != now and high - low > 1:
-                        middle = max(low + 1, round((low * high) ** 0.5))  # small sizes are cheap, and likelier
-                        overtaken = total(middle, now[0], name) < total(middle, now[1], name)
-                        low, high = (low, middle) if overtaken else (middle, high)
-                    if was != now:
-                        yield name, *was, high
-
-    return table("tokenizer cheaper_below cheaper_from rows:int", found())
-
-
-def _ranked_pairs(case: Case, formats: Sequence[str], tokenizer: str) -> list[tuple[str, str]]:
-    return list(combinations([form for form, tokens, _ in case.ranking(formats, tokenizer) if tokens is not None], 2))
+        header = _TOON_HEADER.search(toon.encode(Document(case.payload.value, case.payload.census)))
+        if header is None:
+            continue
+        for tokenizer in tokenizers:
+            tokens, whole = tokenizer.count(header[0]), case.tokens(toon.name, tokenizer.name)
+            rows.append(HeaderShare(case.payload.rows, tokenizer.name, tokens, share(tokens, whole)))
+    return rows

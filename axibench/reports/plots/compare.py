@@ -2,10 +2,16 @@
 
 from matplotlib.axes import Axes
 
+from axibench.formats import AS_GIVEN
 from axibench.model.columns import ColumnType
+from axibench.model.fidelity import Fidelity
 from axibench.model.result import Result, Row
+from axibench.model.text import plural
 from axibench.reports.cells import shown
 from axibench.reports.plots.style import Bar, bars, colour_of, heat_map, lines, short
+
+_MOST_PAYLOADS = 40  # rows of a heat map that stay legible
+_MOST_TICKS = 8  # sizes whose labels fit along the axis
 
 
 def available(result: Result) -> list[str]:
@@ -14,7 +20,7 @@ def available(result: Result) -> list[str]:
     fits = {
         "rows": "crossovers" in tables,
         "totals": "totals" in tables,
-        "payloads": several and len({(row["payload"], row["rows"]) for row in rows}) <= 40,
+        "payloads": several and len({(row["payload"], row["rows"]) for row in rows}) <= _MOST_PAYLOADS,
         "tokenizers": "order_changes" in tables and not several,
         "formats": not several,
     }
@@ -30,34 +36,43 @@ def _last_size(rows: list[Row]) -> list[Row]:
     return [row for row in rows if row["rows"] == rows[-1]["rows"]]
 
 
+def _decided(result: Result, decision: str, lossless: list[Row]) -> str | None:
+    """A result saved by 0.1.0 has no decisions. Its plots named the first of its lossless rows."""
+    if decision in result.decisions:
+        chosen: str | None = result.decisions[decision]
+        return chosen
+    return lossless[0]["format"] if lossless else None
+
+
 def _cheapest(rows: list[Row], result: Result) -> str:
-    best = next((row for row in rows if row["fidelity"] == "lossless" and row["format"] != "as-given"), None)
-    if best is None:
+    lossless = [row for row in rows if row["fidelity"] == Fidelity.LOSSLESS and row["format"] != AS_GIVEN]
+    name = _decided(result, "cheapest_lossless", lossless)
+    if name is None:
         return "None of these formats is lossless"
-    where = f" at {best['rows']:,} rows" if best["rows"] else f" for {short(best['payload'])}"
-    change = best["change"] or 0
-    against = f", {abs(change):.0f}% {'below' if change < 0 else 'above'} {result.about['baseline']}" if change else ""
-    return f"{short(best['format'])} is the cheapest lossless format{where}{against}"
+    best = next(row for row in rows if row["format"] == name)
+    title = f"{short(name)} is the cheapest lossless format"
+    title += f" at {best['rows']:,} rows" if best["rows"] else f" for {short(best['payload'])}"
+    if best["change"]:
+        side = "below" if best["change"] < 0 else "above"
+        title += f", {abs(best['change']):.0f}% {side} {result.about['baseline']}"
+    return title
+
+
+def _bar(row: Row) -> Bar:
+    is_lossy = row["fidelity"] == Fidelity.LOSSY
+    if row["tokens"] is None:
+        note = "unsupported"
+    else:
+        note = f"{row['tokens']:,.0f}  {shown(row['change'], ColumnType.CHANGE)}"
+    if is_lossy:
+        note += "  lossy"
+    return Bar(row["format"], row["tokens"] or 0, note, colour_of(row["format"]), is_lossy)
 
 
 def formats(axes: Axes, result: Result) -> tuple[str, float]:
     rows = _last_size(_first_tokenizer(result))
-    marks = [
-        Bar(
-            row["format"],
-            row["tokens"] or 0,
-            "unsupported"
-            if row["tokens"] is None
-            else f"{row['tokens']:,.0f}  {shown(row['change'], ColumnType.CHANGE)}"
-            + "  lossy" * (row["fidelity"] == "lossy"),
-            colour_of(row["format"]),
-            row["fidelity"] == "lossy",
-        )
-        for row in rows
-    ]
-    return _cheapest(rows, result), bars(
-        axes, marks, f"tokens on {short(rows[0]['tokenizer'])}; hatched formats lose something"
-    )
+    unit = f"tokens on {short(rows[0]['tokenizer'])}; hatched formats lose something"
+    return _cheapest(rows, result), bars(axes, [_bar(row) for row in rows], unit)
 
 
 def rows(axes: Axes, result: Result) -> tuple[str, float]:
@@ -71,13 +86,13 @@ def rows(axes: Axes, result: Result) -> tuple[str, float]:
         for name in names
     }
     axes.set_xscale("log")
-    height = lines(axes, series, [row["format"] for row in found if row["fidelity"] == "lossy"])
-    axes.set_xticks(sizes[:: len(sizes) // 8 + 1])
+    height = lines(axes, series, [row["format"] for row in found if row["fidelity"] == Fidelity.LOSSY])
+    axes.set_xticks(sizes[:: len(sizes) // _MOST_TICKS + 1])
     axes.minorticks_off()
     axes.set(
         xlabel="rows; dashed formats lose something", ylabel=f"% of tokens saved against {result.about['baseline']}"
     )
-    return _cheapest(_last_size(found), result), height
+    return _cheapest(_last_size(_first_tokenizer(result)), result), height
 
 
 def tokenizers(axes: Axes, result: Result) -> tuple[str, float]:
@@ -85,7 +100,7 @@ def tokenizers(axes: Axes, result: Result) -> tuple[str, float]:
     changes = len({row["pair"] for row in result.tables["order_changes"].rows if row["rows"] == found[0]["rows"]})
     axes.set_xlabel(f"tokens against {result.about['baseline']}")
     finding = (
-        f"{changes} pair{'s' * (changes != 1)} of formats change places between tokenizers"
+        f"{plural(changes, 'pair')} of formats change places between tokenizers"
         if changes
         else "Every tokenizer ranks the formats alike"
     )
@@ -118,6 +133,7 @@ def totals(axes: Axes, result: Result) -> tuple[str, float]:
         )
         for row in found
     ]
-    best = next((row["format"] for row in found if row["lossless"] == result.about.get("payloads")), "no format")
+    lossless = [row for row in found if row["lossless"] == result.about.get("payloads")]
+    best = _decided(result, "cheapest_lossless_in_total", lossless) or "no format"
     unit = f"% of tokens against {result.about['baseline']}; hatched formats lose something"
     return f"Over all the payloads, {short(best)} is the cheapest that loses nothing", bars(axes, marks, unit)
