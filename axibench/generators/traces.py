@@ -57,7 +57,7 @@ def generate(
     return Session("trace", GENERATED, [Request(str(index)) for index in range(length + 1)], calls)
 
 
-def _offers(task: Record | None) -> tuple[tuple[str, bool], ...]:
+def _offers(task: Record | None) -> tuple[Offer, ...]:
     if task is None:
         return ()
     return tuple(Offer(hint.format(task["number"]), task["state"] in states) for hint, states in _NEXT_STEPS)
