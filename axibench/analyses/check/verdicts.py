@@ -90,6 +90,7 @@ def _update_accepts(failure: Cause) -> bool:
 
 def _breach(budget: Budget, new: Reading, compared: Comparison | None) -> OverLimit:
     from axibench.analyses.profile.changes import field_changes
+    from axibench.model.findings.profile import ChangeStatus
 
     over_max = budget.max_tokens is not None and new.tokens > budget.max_tokens
     breach = OverLimit(new.tokens, budget.max_tokens if over_max else None)
@@ -106,4 +107,5 @@ def _breach(budget: Budget, new: Reading, compared: Comparison | None) -> OverLi
             return breach._replace(format=cause)
     growth = [each for each in field_changes(old.parts, new.parts) if each.delta > 0]
     named = [each for each in growth[:_PARTS_NAMED] if each.delta >= _LEAST_SHARE * growth[0].delta]
-    return breach._replace(parts=tuple(PartGrowth(each.path, each.delta, each.status == "came") for each in named))
+    parts = (PartGrowth(each.path, each.delta, is_new=each.status is ChangeStatus.CAME) for each in named)
+    return breach._replace(parts=tuple(parts))
