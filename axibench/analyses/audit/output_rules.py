@@ -72,7 +72,8 @@ def few_fields(seen: Evidence, count: Count) -> Iterator[Case[saw.RowFields]]:
         rows = _rows(each)
         if not rows:
             continue
-        names = list(max(rows, key=len))
+        widest = max(rows, key=len)
+        names = list(widest)
         if len(names) <= MOST_FIELDS:
             yield Case(True, each.command, saw.RowFields(names, enough=[]))
             continue
