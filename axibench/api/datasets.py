@@ -82,12 +82,6 @@ class Recipe(NamedTuple):
     def origin(self, dataset: str | None, draws: int = 1) -> Generated:
         return Generated(dataset, self._seed(), draws, self.domain, self.language)
 
-    def describe(self, what: str, repeats: int = 1) -> dict[str, Any]:
-        seed = int(self.seed or 0)
-        seeds = f"seed {seed}" if repeats == 1 else f"mean of seeds {seed} to {seed + repeats - 1}"
-        details = filter(None, [what, self.domain, self.language, seeds])
-        return {"source": f"built-in generated data ({', '.join(details)})"}
-
 
 def _size(option: str, given: int | None, usual: int, most: int) -> int:
     return options.whole(option, usual if given is None else given, 1, most)
@@ -95,6 +89,7 @@ def _size(option: str, given: int | None, usual: int, most: int) -> int:
 
 def refuse_beside_sources(sources: Sequence[Any], **dataset_options: Any) -> None:
     given = [name for name, value in dataset_options.items() if value is not None]
-    if given and any(source is not None and not (type(source) is tuple and not source) for source in sources):
+    named = [source for source in sources if source is not None]
+    if given and any(type(source) is not tuple or source for source in named):  # an empty `*args` names nothing
         fix = "To keep the first rows of your own data, use --limit" if given == ["rows"] else "Leave one of them out"
         raise UsageError(f"--{given[0].replace('_', '-')} is for built-in data, but a source was given", fix)

@@ -17,12 +17,6 @@ from axibench.readers.files import reading
 Command = str | Sequence[str | os.PathLike[str]] | None
 
 
-class Sources(NamedTuple):
-    payloads: list[Payload]
-    paths: list[str]  # files that were read, which no output may replace
-    skipped: dict[str, str]  # files of a folder that hold no payload
-
-
 class Gathered(NamedTuple):
     payloads: list[Payload]  # none if no source was named
     paths: list[str]  # files that were read, which no output may replace
@@ -52,9 +46,7 @@ class Source(NamedTuple):
         self.refuse_dataset_options(rows=rows, **recipe._asdict())
         if self.dataset is not None:
             return Gathered(recipe.draw(self.dataset, rows), [], recipe.origin(self.dataset))
-        found = read(self.data, self.text, self.command, self.timeout, prose)
-        described = [SourceRead(each.name, each.syntax, each.notes) for each in found.payloads]
-        return Gathered(found.payloads, found.paths, Given(described, found.skipped))
+        return _read(self, prose)
 
 
 def is_path(item: Any) -> bool:
@@ -93,32 +85,39 @@ def run(command: Command, timeout: float) -> Run:
     return programs.run(argv_of(command), options.seconds(timeout))
 
 
-def read(
-    data: Sequence[Any], text: str | None, command: Command, timeout: float, prose: readers.Prose = "never"
-) -> Sources:
-    found = Sources([], named_in(command), {})
-    for item in flatten(data):
+def _read(source: Source, prose: readers.Prose) -> Gathered:
+    payloads: list[Payload] = []
+    paths = named_in(source.command)
+    skipped: dict[str, str] = {}
+    for item in flatten(source.data):
         if not is_path(item):
-            found.payloads.append(readers.from_value(item))
+            payloads.append(readers.from_value(item))
         elif os.path.isdir(item):
-            by_path, skipped = readers.from_folder(item)
-            found.payloads.extend(by_path.values())
-            found.paths.extend([*by_path, *(os.path.join(item, name) for name in skipped)])
-            found.skipped.update(skipped)
+            by_path, left_out = readers.from_folder(item)
+            payloads += by_path.values()
+            paths += [*by_path, *(os.path.join(item, name) for name in left_out)]
+            skipped |= left_out
         else:
-            found.payloads.append(readers.from_file(item, prose=prose))
-            found.paths.append(item)
-    if text is not None:
+            payloads.append(readers.from_file(item, prose=prose))
+            paths.append(item)
+    if source.text is not None:
         with reading("text"):
-            found.payloads.append(readers.from_text("text", text, prose=prose))
-    if command is not None:
-        found.payloads.append(readers.from_run(run(command, timeout), prose))
+            payloads.append(readers.from_text("text", source.text, prose=prose))
+    if source.command is not None:
+        payloads.append(readers.from_run(run(source.command, source.timeout), prose))
+    payloads = _named_apart(payloads)
+    described = [SourceRead(each.name, each.syntax, each.notes) for each in payloads]
+    return Gathered(payloads, paths, Given(described, skipped))
+
+
+def _named_apart(payloads: Sequence[Payload]) -> list[Payload]:
+    """The second payload of a name becomes `name (2)`."""
     seen: dict[str, int] = {}
-    for index, payload in enumerate(found.payloads):
-        seen[payload.name] = seen.get(payload.name, 0) + 1
-        if seen[payload.name] > 1:
-            found.payloads[index] = payload._replace(name=f"{payload.name} ({seen[payload.name]})")
-    return found
+    named = []
+    for payload in payloads:
+        place = seen[payload.name] = seen.get(payload.name, 0) + 1
+        named.append(payload if place == 1 else payload._replace(name=f"{payload.name} ({place})"))
+    return named
 
 
 def narrowed(payload: Payload, select: str | None, chosen: cuts.Cuts | None = None) -> Payload:
@@ -131,17 +130,6 @@ def narrowed(payload: Payload, select: str | None, chosen: cuts.Cuts | None = No
         value = payload.value if select is None else cuts.select(payload.value, select)
         value = chosen.apply(value) if chosen else value
         return readers.checked(payload._replace(value=value, text=None))
-
-
-def describe(found: Sources) -> dict[str, Any]:
-    """The opening lines of a report on these sources."""
-    first, *others = found.payloads
-    about: dict[str, Any] = {"payloads": len(found.payloads)} if others else {"payload": first.name}
-    if not others and first.syntax:
-        about["read_as"] = first.syntax
-    notes = [f"{each.name}: {note}" if others else note for each in found.payloads for note in each.notes]
-    skipped = [f"{name}: {cause}" for name, cause in found.skipped.items()]
-    return about | options.stated(notes=notes, skipped=skipped)
 
 
 def no_text_as_given() -> UsageError:
