@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench import cuts
 from axibench.api import inputs, options
@@ -10,9 +10,11 @@ from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.model.errors import UsageError
 from axibench.model.findings.origin import Given, Origin, SourceRead
 from axibench.model.payload import Payload
-from axibench.model.run import Run
 from axibench.readers import payloads as readers
 from axibench.readers.files import reading
+
+if TYPE_CHECKING:
+    from axibench.model.run import Run
 
 Command = str | Sequence[str | os.PathLike[str]] | None
 
@@ -79,7 +81,7 @@ def named_in(command: Command) -> list[str]:
     return [] if command is None else inputs.given_to(argv_of(command))
 
 
-def run(command: Command, timeout: float) -> Run:
+def run(command: Command, timeout: float) -> "Run":
     from axibench.execution import programs
 
     return programs.run(argv_of(command), options.seconds(timeout))

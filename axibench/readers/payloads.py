@@ -1,16 +1,17 @@
 """A SOURCE (a file, a folder, standard input, a command, text or a value) -> Payload."""
 
 import os
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from axibench.formats.recognise import parse
 from axibench.formats.registry import recognised_in_words
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.payload import MAX_BYTES, Payload, take_census, too_large, without_final_newline
-from axibench.model.run import Run
 from axibench.model.secrets import last_line
-from axibench.readers.command_names import name_of_run
 from axibench.readers.files import STDIN, files_under, read_text, reading
+
+if TYPE_CHECKING:
+    from axibench.model.run import Run
 
 # When a text is taken as plain text: never, where it holds no value, or always.
 Prose = Literal["never", "fallback", "always"]
@@ -65,8 +66,10 @@ def from_folder(folder: str) -> tuple[dict[str, Payload], dict[str, str]]:
     return payloads, skipped
 
 
-def from_run(run: Run, prose: Prose = "never") -> Payload:
+def from_run(run: "Run", prose: Prose = "never") -> Payload:
     """A command that failed still has a payload if it printed a structured error, on either stream."""
+    from axibench.readers.command_names import name_of_run
+
     name = name_of_run(run.argv)
     with reading(name):
         text = printed(run)
@@ -84,7 +87,7 @@ def from_run(run: Run, prose: Prose = "never") -> Payload:
         raise AxibenchError(f"it exited {run.exit_code} and printed no payload: {said}", "Run it by hand to see why")
 
 
-def printed(run: Run) -> str:
+def printed(run: "Run") -> str:
     """What the command printed, or an error that says why there is nothing to measure."""
     if run.stopped:
         fix = "Raise --timeout if it needs longer" if run.timed_out else "Check the command after --"
@@ -94,7 +97,7 @@ def printed(run: Run) -> str:
     return run.printed
 
 
-def exit_notes(run: Run) -> tuple[str, ...]:
+def exit_notes(run: "Run") -> tuple[str, ...]:
     return (f"the command exited {run.exit_code}; this is what it printed",) if run.exit_code else ()
 
 
