@@ -13,7 +13,8 @@ def _same_length(match: re.Match[str]) -> str:
 def _zero(match: re.Match[str]) -> str:
     """A user's pattern masks its first group if it has one. 0 is as good in a JSON number as in a string."""
     start, end = match.span(1 if match.lastindex and match[1] is not None else 0)
-    return match.string[match.start() : start] + "0" * (start < end) + match.string[end : match.end()]
+    stand_in = "0" if start < end else ""
+    return match.string[match.start() : start] + stand_in + match.string[end : match.end()]
 
 
 def masked(text: str, masks: Sequence[str]) -> str:

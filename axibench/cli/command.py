@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from axibench.api.report import Report
-from axibench.model.secrets import holds_secret, is_secret
 
 # name -> the question it answers. Each is a module of this package with a COMMAND.
 COMMANDS = {
@@ -61,39 +60,9 @@ class Call(NamedTuple):
         form = format_for_suffix(suffix)
         return {"format": form.name} if form else {}
 
-    def hint(
-        self, name: str, *words: str, purpose: str, keep: Sequence[str] = ("select", "tokenizers", "model")
-    ) -> str:
-        """A next step on the same source, ready to run."""
-        import shlex
-
-        sources = self.piped_sources() if self.name not in ("audit", "check") else []
-        sources = ["-" if each.startswith(("/dev/", "/proc/self/")) else each for each in sources]  # such as <(command)
-        kept = [*keep, "dataset", "rows", "seed", "domain", "language", "text_length", "timeout"]
-        line = ["axibench", name, *(source for source in sources if source != "-")]
-        for option in filter(self.options.__contains__, kept):
-            value = self.options[option]
-            if option == "select" and is_secret(value):
-                value = "<expression>"
-            line += [f"--{option.replace('_', '-')}", ",".join(value) if type(value) is list else value]
-        text = shlex.join([*line, *words])
-        if self.command:
-            text += f" -- {_repeated(self.command)}"
-        if "-" in sources:
-            text = f"<command> | {text}"
-        return f"Run `{text}` {purpose}"
-
-
-def _repeated(command: list[str]) -> str:
-    """With its secrets masked a command would not work, so one that has any is left for the user to fill in."""
-    import shlex
-
-    return "<command>" if holds_secret(command) else shlex.join(command)
-
 
 class Outcome(NamedTuple):
     report: Report | None = None
-    hints: Sequence[str] = ()
     text: str | None = None  # printed exactly, in place of a report
     preface: str = ""  # printed above the report, already safe for a terminal
 

@@ -70,7 +70,7 @@ def show(outcome: Outcome, call: Call) -> None:
     if outcome.preface:
         stdout.write(outcome.preface + "\n\n")
     terminal = screen()
-    hints = [*outcome.hints, *(next_steps.line_for(step, call) for step in result.next_steps)]
+    hints = [next_steps.line_for(step, call) for step in result.next_steps]
     stdout.write_line((terminal.render if terminal else agent.render)(result, hints, full))
 
 

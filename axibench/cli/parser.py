@@ -3,7 +3,7 @@
 import argparse
 from typing import NoReturn
 
-from axibench.cli.command import COMMANDS, Call, Command
+from axibench.cli.command import COMMANDS, Call, Command, Option
 from axibench.cli.options import DISPLAY
 from axibench.model.errors import UsageError
 
@@ -23,8 +23,7 @@ def parse(name: str, command: Command, words: list[str], after_dashes: list[str]
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),  # or it imports shutil to ask
     )
     for option in command.options:
-        action = "append" if option.many else "store" if option.value else "store_true"
-        parser.add_argument(*option.flags.split(), dest=option.name, action=action)
+        parser.add_argument(*option.flags.split(), dest=option.name, action=_action(option))
     namespace, sources = parser.parse_known_args(words)
     for word in sources:
         if word.startswith("-") and word != "-":
@@ -37,6 +36,12 @@ def parse(name: str, command: Command, words: list[str], after_dashes: list[str]
     given = vars(namespace)
     display = {option.name: given.pop(option.name) for option in DISPLAY if option.name in given}
     return Call(name, sources, after_dashes, given, display)
+
+
+def _action(option: Option) -> str:
+    if option.many:
+        return "append"
+    return "store" if option.value else "store_true"
 
 
 def help_page(name: str, command: Command) -> str:

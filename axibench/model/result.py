@@ -58,10 +58,3 @@ def table_of(row_type: type[Record], rows: Iterable[Record], without: Iterable[s
 
 def _cell(value: Any) -> Any:
     return value.value if isinstance(value, Enum) else value
-
-
-def table(columns: str, rows: Iterable[Sequence[Any]]) -> Table:
-    """A table from tuples, with columns written as `"name tokens:int share:share"`. The default type is text."""
-    parts = (column.partition(":") for column in columns.split())
-    types = {name: ColumnType(kind or "text") for name, _, kind in parts}
-    return Table(types, [dict(zip(types, row, strict=True)) for row in rows])

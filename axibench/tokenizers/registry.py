@@ -1,0 +1,72 @@
+"""Finds a tokenizer from its name, a model's name, a file or a callable."""
+
+import os
+import re
+from collections.abc import Callable, Sequence, Sized
+from functools import cache
+from importlib import import_module
+from operator import index
+
+from axibench.model.errors import UsageError
+from axibench.tokenizers.base import Tokenizer
+
+TokenizerSpec = str | os.PathLike[str] | Callable[[str], int | Sized] | Tokenizer
+
+# name -> the module whose `load(name)` gives it
+REGISTRY = {"o200k": "openai", "cl100k": "openai", "claude": "claude", "claude-legacy": "claude"}
+DEFAULT = "o200k"
+
+
+def resolve(spec: TokenizerSpec) -> Tokenizer:
+    if isinstance(spec, Tokenizer):
+        return spec
+    if callable(spec):
+        return _from_callable(spec)
+    spec = os.fspath(spec)
+    if spec.startswith("hf:") or spec.lower().endswith(".json"):
+        from axibench.tokenizers import huggingface
+
+        return huggingface.load(spec)
+    name = spec if spec in REGISTRY else for_model(spec)
+    if name is None:
+        raise UsageError(
+            f"unknown tokenizer or model '{spec}'",
+            f"Choose from: {', '.join(REGISTRY)}, hf:REPO, the path of a tokenizer.json, "
+            "or a model such as gpt-5 or claude-sonnet-4-6",
+        )
+    return _load(name)
+
+
+@cache
+def _load(name: str) -> Tokenizer:
+    tokenizer: Tokenizer = import_module(f"{__package__}.{REGISTRY[name]}").load(name)
+    return tokenizer
+
+
+@cache
+def for_model(model: str) -> str | None:
+    """The name of a model's tokenizer. Providers' prefixes and dates are allowed: `us.anthropic.claude-…-v1:0`."""
+    model = model.lower().rpartition("/")[2]
+    family = "(?:opus|sonnet|haiku|fable|mythos)"
+    claude = re.search(rf"(?:claude-|\b{family}-)(\d)(?:[-.](\d\d?))?(?![\d.])", model)
+    if claude and re.search(family, model):
+        version = (int(claude[1]), int(claude[2] or 0))
+        if version >= (4, 7):
+            return "claude"
+        return "claude-legacy" if version >= (3, 0) else None
+    if model.startswith("codex-"):
+        return "o200k"
+    from tiktoken import encoding_name_for_model
+
+    try:
+        name = (model if model.endswith("k_base") else encoding_name_for_model(model)).partition("_")[0]
+    except KeyError:
+        return None
+    return name if name in REGISTRY else None
+
+
+def _from_callable(function: Callable[[str], int | Sized]) -> Tokenizer:
+    def count_all(texts: Sequence[str]) -> list[int]:
+        return [len(found) if isinstance(found, Sized) else index(found) for found in map(function, texts)]
+
+    return Tokenizer(getattr(function, "__name__", "custom").strip("<>"), "user-supplied", "a callable", count_all)
