@@ -34,6 +34,7 @@ def compare(
     *data: Any,
     text: str | None = None,
     command: sources.Command = None,
+    read_as: str | None = None,
     dataset: str | None = None,
     formats: FormatSpec | Sequence[FormatSpec] | None = None,
     tokenizers: options.Tokenizers = None,
@@ -59,6 +60,7 @@ def compare(
         *data: Files or folders (`str` or `Path`), or values (dict, list, DataFrame).
         text: Text to read, in place of a file.
         command: A program to run without a shell, as a list of words or one string. Its output is the source.
+        read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
         dataset: The name of a built-in dataset, in place of your own data. `generate()` lists them.
         formats: Names, or functions from a value to text. `as-given` is the input's own text.
         tokenizers: Names, paths of tokenizer files, or functions from text to a count. The default is o200k.
@@ -80,7 +82,7 @@ def compare(
     lineup = _lineup(formats, baseline)
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
-    source = sources.Source(data, text, command, dataset, timeout)
+    source = sources.Source(data, text, command, dataset, timeout, read_as)
     source.refuse_dataset_options(rows=rows, repeats=repeats)
     draws = options.whole("repeats", 1 if repeats is None else repeats, 1, _MOST_REPEATS)
     sizes = sorted({options.whole("rows", size, 1) for size in options.listed("rows", rows)})
@@ -109,7 +111,13 @@ def compare(
     encoders = {form.name: form.reference for form in lineup.encoded}
     result = present(found, gathered.origin, counters, encoders, narrowing)
     chosen = options.stated(
-        select=selection, dataset=dataset, rows=sizes, repeats=repeats, **cuts._asdict(), **recipe._asdict()
+        read_as=read_as,
+        select=selection,
+        dataset=dataset,
+        rows=sizes,
+        repeats=repeats,
+        **cuts._asdict(),
+        **recipe._asdict(),
     )
     return Report(result, gathered.paths, formats=lineup.shown, baseline=lineup.baseline, **chosen)
 

@@ -19,6 +19,7 @@ def encode(
     *,
     text: str | None = None,
     command: sources.Command = None,
+    read_as: str | None = None,
     dataset: str | None = None,
     select: str | None = None,
     fields: options.Names = None,
@@ -38,6 +39,7 @@ def encode(
         format: A format's name, or a function from a value to text.
         text: Text to read, in place of a file.
         command: A program to run without a shell, as a list of words or one string. Its output is the source.
+        read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
         dataset: The name of a built-in dataset, in place of your own data. `generate()` lists them.
         select: A JMESPath expression that picks the part of the payload to use.
         fields: The only fields to keep in each row.
@@ -54,7 +56,7 @@ def encode(
         format = registry.resolve(format)
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
-    payloads = sources.Source([data], text, command, dataset, timeout).gather(recipe, rows).payloads
+    payloads = sources.Source([data], text, command, dataset, timeout, read_as).gather(recipe, rows).payloads
     if not payloads:
         raise sources.missing_source("encode --dataset list --format toon")
     if len(payloads) > 1:

@@ -33,7 +33,7 @@ def budgets_of(
         budget = Budget(scenario.name, scenario.max_tokens, scenario.tolerance)
         if scenario not in ran:
             return budget._replace(problems=(Fact.MUTATION_NOT_ALLOWED,))
-        payload = payload_of(printed[scenario], scenario.file)
+        payload = payload_of(printed[scenario], scenario.file, scenario.read_as)
         if found := problem(scenario, ran[scenario], payload.value):
             return budget._replace(problems=(found,))
         output = Output(payload, tokens[printed[scenario]], tokens[noise[scenario]], tokenizer, secrets)
@@ -42,9 +42,9 @@ def budgets_of(
     return [budget_of(each) for each in declared]
 
 
-def payload_of(text: str, file: str = "") -> Payload:
+def payload_of(text: str, file: str = "", read_as: str | None = None) -> Payload:
     try:
-        return payloads.from_text(file, text, os.path.splitext(file)[1])._replace(text=text)
+        return payloads.from_text(file, text, os.path.splitext(file)[1], read_as=read_as)._replace(text=text)
     except AxibenchError:  # whatever it is, it still has a size
         return Payload(file, None, text, TEXT)
 

@@ -23,6 +23,7 @@ def profile(
     *data: Any,
     text: str | None = None,
     command: sources.Command = None,
+    read_as: str | None = None,
     dataset: str | None = None,
     format: FormatSpec | None = None,
     tokenizers: options.Tokenizers = None,
@@ -45,6 +46,7 @@ def profile(
         data: One source, or an old and a new. A `str` or `Path` is a file; a dict, list or DataFrame is the value.
         text: The payload as text, in place of a file.
         command: A command to run, without a shell, whose output is the payload.
+        read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
         dataset: The name of a built-in dataset, in place of a source.
         format: Profile it in this format, not as given. `"text"` leaves it unparsed.
         tokenizers: The one tokenizer to count with.
@@ -65,7 +67,7 @@ def profile(
     form = None if format is None or format in (AS_GIVEN, "text") else formats.resolve(format)
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
-    source = sources.Source(data, text, command, dataset, timeout)
+    source = sources.Source(data, text, command, dataset, timeout, read_as)
     found = source.gather(recipe, rows, prose="always" if format == "text" else "fallback")
 
     match found.payloads:
@@ -90,6 +92,7 @@ def profile(
     chosen = options.stated(
         format=form and form.name,
         select=select and mask_text(select),
+        read_as=read_as,
         dataset=dataset,
         rows=rows,
         **cuts._asdict(),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from axibench import cuts
 from axibench.api import inputs, options
 from axibench.api.datasets import Recipe, refuse_beside_sources
+from axibench.formats.recognise import require_readable
 from axibench.model.errors import UsageError
 from axibench.model.findings.origin import Given, Origin, SourceRead
 from axibench.model.payload import Payload
@@ -33,15 +34,18 @@ class Source(NamedTuple):
     command: Command = None
     dataset: str | None = None
     timeout: float = options.TIMEOUT
+    read_as: str | None = None  # the format of every text, in place of a guess
 
     @property
     def is_users_own(self) -> bool:
         return any(each is not None for each in (*self.data, self.text, self.command))
 
     def refuse_dataset_options(self, **dataset_options: Any) -> None:
-        """A dataset, and the options that shape one, make no sense beside the user's own data."""
+        """A dataset, and the options that shape one, make no sense beside the user's own data, nor `read_as` without."""
         if self.is_users_own:
             refuse_beside_sources([self], dataset=self.dataset, **dataset_options)
+        elif self.read_as is not None:
+            raise UsageError("--read-as needs a text to read", "Give a file or a command, or pipe the output in")
 
     def gather(self, recipe: Recipe, rows: int | None = None, prose: readers.Prose = "never") -> Gathered:
         """Reads the user's data, or draws the dataset."""
@@ -88,6 +92,8 @@ def run(command: Command, timeout: float) -> "Run":
 
 
 def _read(source: Source, prose: readers.Prose) -> Gathered:
+    read_as = source.read_as
+    require_readable(read_as)  # before a command is run
     payloads: list[Payload] = []
     paths = named_in(source.command)
     skipped: dict[str, str] = {}
@@ -95,18 +101,18 @@ def _read(source: Source, prose: readers.Prose) -> Gathered:
         if not is_path(item):
             payloads.append(readers.from_value(item))
         elif os.path.isdir(item):
-            by_path, left_out = readers.from_folder(item)
+            by_path, left_out = readers.from_folder(item, read_as)
             payloads += by_path.values()
             paths += [*by_path, *(os.path.join(item, name) for name in left_out)]
             skipped |= left_out
         else:
-            payloads.append(readers.from_file(item, prose=prose))
+            payloads.append(readers.from_file(item, prose=prose, read_as=read_as))
             paths.append(item)
     if source.text is not None:
         with reading("text"):
-            payloads.append(readers.from_text("text", source.text, prose=prose))
+            payloads.append(readers.from_text("text", source.text, prose=prose, read_as=read_as))
     if source.command is not None:
-        payloads.append(readers.from_run(run(source.command, source.timeout), prose))
+        payloads.append(readers.from_run(run(source.command, source.timeout), prose, read_as))
     payloads = _named_apart(payloads)
     described = [SourceRead(each.name, each.syntax, each.notes) for each in payloads]
     return Gathered(payloads, paths, Given(described, skipped))

@@ -25,6 +25,7 @@ COMMAND = Command(
         Option("-f --formats", "LIST", "the formats to compare", True),
         Option("--baseline", "NAME", "the format that differences are against (default json)"),
         *options.TOKENIZERS,
+        options.READ_AS,
         options.SELECT,
         *options.CUTS,
         options.DATASET,

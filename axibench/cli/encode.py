@@ -26,6 +26,7 @@ COMMAND = Command(
     ("axibench encode issues.json --format toon", "axibench encode issues.json -f csv --fields number,title"),
     (
         options.FORMAT,
+        options.READ_AS,
         options.SELECT,
         *options.CUTS,
         options.DATASET,

@@ -9,6 +9,7 @@ TOKENIZERS = (
     Option("--model", "NAME", "count with this model's tokenizer, and use its prices"),
 )
 FORMAT = Option("-f --format", "NAME", "a format, as listed by `axibench compare --help`")
+READ_AS = Option("--read-as", "FORMAT", "skip the guess: table, key-value, diagnostics, xml, text, json, csv, ...")
 SELECT = Option("--select", "PATH", "measure only this part (JMESPath)")
 CUTS = (
     Option("--fields", "LIST", "keep only these fields of each row, such as number,user.login", True),

@@ -32,6 +32,7 @@ COMMAND = Command(
     (
         options.FORMAT._replace(help="profile it in this format, not as given; `text` does not parse it"),
         *options.TOKENIZERS,
+        options.READ_AS,
         options.SELECT,
         *options.CUTS,
         Option("--show-tokens", "", "print the text with its token boundaries"),

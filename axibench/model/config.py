@@ -35,6 +35,7 @@ class Scenario(NamedTuple):
     run_hints: bool = False
     must_contain: tuple[str, ...] = ()
     allow_trace: bool = False  # where a stack trace is what the command is for, as in a test runner's report
+    read_as: str | None = None  # the format of its output, in place of a guess
     unmasked_name: str = ""  # never shown or saved: it finds the scenario in a snapshot of schema 1
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from axibench.formats.recognise import READ_AS
 from axibench.model.config import HELP, KINDS, HelpBudget, Scenario
 from axibench.model.errors import UsageError
 from axibench.model.secrets import mask_text, mask_words
@@ -54,6 +55,7 @@ _KEYS = {
     "allow_mutation": _Key(lambda value: type(value) is bool, "allow_mutation = true"),
     "run_hints": _Key(lambda value: type(value) is bool, "run_hints = true"),
     "must_contain": _Key(_is_filled_texts, 'must_contain = ["total", "open"]'),
+    "read_as": _Key(READ_AS.__contains__, f'read_as = "json", or any of {", ".join(READ_AS)}'),
     "allow_trace": _Key(lambda value: type(value) is bool, "allow_trace = true"),
 }
 AT_THE_TOP = ("command", "tokenizer", "snapshot", "timeout", "tolerance", "mask", "help", "scenario")

@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any, Literal
 
-from axibench.formats.recognise import parse
+from axibench.formats.recognise import AS_TEXT, parse
 from axibench.formats.registry import recognised_in_words
 from axibench.model.errors import AxibenchError, NotStructured
 from axibench.model.payload import MAX_BYTES, Payload, take_census, too_large, without_final_newline
@@ -17,19 +17,19 @@ if TYPE_CHECKING:
 Prose = Literal["never", "fallback", "always"]
 
 
-def from_text(name: str, text: str, suffix: str = "", prose: Prose = "never") -> Payload:
+def from_text(name: str, text: str, suffix: str = "", prose: Prose = "never", read_as: str | None = None) -> Payload:
     if len(text) > MAX_BYTES:
         raise too_large()
     if not text or text.isspace():
         raise AxibenchError("it is empty", "Give the output that the tool prints")
     text = text.removeprefix("\ufeff")
     as_text = Payload(name, None, without_final_newline(text), "text")
-    if prose == "always":
+    if prose == "always" or (prose == "fallback" and read_as == AS_TEXT):
         return as_text
     try:
-        parsed = parse(text, suffix)
+        parsed = parse(text, suffix, read_as)
     except NotStructured:
-        if prose == "never":
+        if prose == "never" or read_as:
             raise
         return as_text
     notes = parsed.notes
@@ -46,27 +46,29 @@ def from_value(data: Any) -> Payload:
     return checked(Payload("value", plain(data)))
 
 
-def from_file(path: str, name: str = "", prose: Prose = "never") -> Payload:
+def from_file(path: str, name: str = "", prose: Prose = "never", read_as: str | None = None) -> Payload:
     with reading("stdin" if path == STDIN else path):
         name = "stdin" if path == STDIN else name or os.path.basename(path)
-        return from_text(name, read_text(path), os.path.splitext(path)[1], prose)
+        return from_text(name, read_text(path), os.path.splitext(path)[1], prose, read_as)
 
 
-def from_folder(folder: str) -> tuple[dict[str, Payload], dict[str, str]]:
+def from_folder(folder: str, read_as: str | None = None) -> tuple[dict[str, Payload], dict[str, str]]:
     """The payloads below a folder by path, and why each other file was left out."""
     payloads, skipped = {}, {}
     for path in files_under(folder):
         name = os.path.relpath(path, folder).replace(os.sep, "/")
         try:
-            payloads[path] = from_file(path, name)
+            payloads[path] = from_file(path, name, read_as=read_as)
         except AxibenchError as error:
             skipped[name] = error.cause.replace(path, name).removeprefix(f"{name}: ")
+    if not payloads and read_as:
+        raise AxibenchError(f"{folder}: no file in the folder can be read as {read_as}", "Leave out --read-as")
     if not payloads:
         raise AxibenchError(f"{folder}: the folder holds no payload", f"Put {recognised_in_words()} files in it")
     return payloads, skipped
 
 
-def from_run(run: "Run", prose: Prose = "never") -> Payload:
+def from_run(run: "Run", prose: Prose = "never", read_as: str | None = None) -> Payload:
     """A command that failed still has a payload if it printed a structured error, on either stream."""
     from axibench.readers.command_names import name_of_run
 
@@ -74,10 +76,10 @@ def from_run(run: "Run", prose: Prose = "never") -> Payload:
     with reading(name):
         text = printed(run)
         if run.exit_code == 0:
-            return from_text(name, text, prose=prose)
+            return from_text(name, text, prose=prose, read_as=read_as)
         for stream in filter(str.strip, (run.stdout, run.stderr)):
             try:
-                payload = from_text(name, stream)
+                payload = from_text(name, stream, read_as=read_as)
             except AxibenchError:
                 continue
             return payload._replace(notes=(*payload.notes, *exit_notes(run)))

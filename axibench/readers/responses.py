@@ -22,7 +22,7 @@ def sample_of(
     value, syntax, toon_fault = None, TEXT, None
     try:
         if text.strip():
-            parsed = parse(text)
+            parsed = parse(text, read_as=scenario.read_as if scenario else None)
             value, syntax = parsed.value, parsed.syntax
     except BrokenToon as error:
         toon_fault = ToonFault(error.cause, miscounted=isinstance(error, MiscountedToon))

@@ -11,6 +11,8 @@ from axibench.model.payload import without_final_newline
 from axibench.model.session import Call
 from axibench.model.shape import is_rows
 
+# The formats that a tool can be asked to print. A table or a list of diagnostics is laid out for people.
+_REENCODED = ("toon", "json", "yaml", "toml", "csv")
 _KEY = re.compile(r"[A-Za-z_][\w-]{0,29}")
 _HEADING = re.compile(r"[A-Za-z_][\w.-]{0,29}(?: \w+)?")  # of a column, which may be two words
 
@@ -30,7 +32,7 @@ def structured(call: Call) -> Structured | None:
     if call.cut or call.invocation.piped or call.invocation.several or not call.body.strip():
         return None
     try:
-        parsed = parse(call.body)
+        parsed = parse(call.body, among=_REENCODED)
         if parsed.notes or parsed.has_comments or not _is_data(parsed.value, parsed.syntax):
             return None
         document = Document(parsed.value)
