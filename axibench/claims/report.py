@@ -13,7 +13,7 @@ from axibench.claims.catalogue import CLAIMS, POST
 from axibench.claims.runs import Runs
 from axibench.claims.verdicts import Judged, Verdict, judge
 from axibench.model.errors import UsageError
-from axibench.model.result import Result, View, table_of
+from axibench.model.result import NextStep, Result, View, table_of
 from axibench.readers.files import reading
 from axibench.tokenizers import claude
 from axibench.tokenizers.base import Tokenizer, labels, provenance
@@ -76,4 +76,5 @@ def _present(judged: Sequence[Judged], counters: Sequence[Tokenizer]) -> Result:
         findings["not_measured"] = "the Claude tokenizers, which need Python 3.12; the verdicts are o200k's alone"
     tables = {"claims": table_of(Judged, judged)}
     views = [View("claims", ("claim", "published", "o200k", "claude", "claude_legacy", "verdict"), len(judged))]
-    return Result("study", {"tokenizers": provenance(counters)}, tables, about, views, findings)
+    page_step = NextStep("for a page with figures", ("study", "-o", "results/"))
+    return Result("study", {"tokenizers": provenance(counters)}, tables, about, views, findings, next_steps=[page_step])

@@ -4,7 +4,6 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from axibench.api import inputs
 from axibench.api.report import check_suffix
 from axibench.cli import next_steps, stdout
 from axibench.cli.command import Call, Outcome
@@ -48,6 +47,8 @@ def check_targets(call: Call) -> None:
 
 def _files_read(call: Call) -> list[str]:
     """The sources, what is given to the command after --, and what an option names, such as a tokenizer.json."""
+    from axibench.api import inputs
+
     values = []
     for name, value in call.options.items():
         if name != "save" and not isinstance(value, bool):

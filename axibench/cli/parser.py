@@ -1,47 +1,70 @@
-"""A command's arguments -> Call, and its help page."""
+"""A command's arguments -> Call, and its help page.
 
-import argparse
-from typing import NoReturn
+argparse is not used: loading it and its translations takes a fifteenth of a small run.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
 
 from axibench.cli.command import COMMANDS, Call, Command, Option
 from axibench.cli.options import DISPLAY
 from axibench.model.errors import UsageError
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(message, f"Write it like this: {self.usage}")
-
-
 def parse(name: str, command: Command, words: list[str], after_dashes: list[str] | None) -> Call:
-    parser = _Parser(
-        name,
-        command.examples[0].replace("%", "%%"),
-        add_help=False,
-        allow_abbrev=False,
-        argument_default=argparse.SUPPRESS,
-        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),  # or it imports shutil to ask
-    )
-    for option in command.options:
-        parser.add_argument(*option.flags.split(), dest=option.name, action=_action(option))
-    namespace, sources = parser.parse_known_args(words)
-    for word in sources:
-        if word.startswith("-") and word != "-":
-            flags = ", ".join(option.flags.split()[-1] for option in command.options)
-            raise UsageError(f"unknown flag {word.partition('=')[0]} for {name}", f"Valid flags: {flags}, --help")
+    by_flag = {flag: option for option in command.options for flag in option.flags.split()}
+    sources: list[str] = []
+    given: dict[str, Any] = {}
+    rest = iter(words)
+    for word in rest:
+        if not _is_flag(word):
+            sources.append(word)
+            continue
+        flag, attached = _split(word)
+        if flag not in by_flag:
+            valid = ", ".join(option.flags.split()[-1] for option in command.options)
+            raise UsageError(f"unknown flag {word.partition('=')[0]} for {name}", f"Valid flags: {valid}, --help")
+        option = by_flag[flag]
+        value = _value(command, option, attached, rest)
+        given[option.name] = [*given.get(option.name, []), value] if option.many else value
     if command.most_sources is not None and len(sources) > command.most_sources:
-        parser.error(f"unexpected argument {sources[command.most_sources]}")
+        raise _misuse(command, f"unexpected argument {sources[command.most_sources]}")
     if after_dashes is not None and not command.takes_command:
-        parser.error(f"{name} does not run a command")
-    given = vars(namespace)
+        raise _misuse(command, f"{name} does not run a command")
     display = {option.name: given.pop(option.name) for option in DISPLAY if option.name in given}
     return Call(name, sources, after_dashes, given, display)
 
 
-def _action(option: Option) -> str:
-    if option.many:
-        return "append"
-    return "store" if option.value else "store_true"
+def _is_flag(word: str) -> bool:
+    return word.startswith("-") and word != "-"
+
+
+def _split(word: str) -> tuple[str, str | None]:
+    """The flag, and the value that is attached to it, as in `--rows=3`, `-t=o200k` and `-to200k`."""
+    if word.startswith("--"):
+        flag, equals, value = word.partition("=")
+        return flag, value if equals else None
+    return word[:2], word[2:].removeprefix("=") if len(word) > 2 else None
+
+
+def _value(command: Command, option: Option, attached: str | None, rest: Iterator[str]) -> str | bool:
+    flag = option.flags.split()[-1]
+    if not option.value:
+        if attached is not None:
+            raise _misuse(command, f"{flag} takes no value")
+        return True
+    if attached is not None:
+        return attached
+    following = next(rest, None)
+    # A negative number, or text with a space in it, is a value although it starts with a dash.
+    if following is None or (_is_flag(following) and not re.match(r"-[\d.]+$|.* ", following)):
+        raise _misuse(command, f"{flag} needs a value")
+    return following
+
+
+def _misuse(command: Command, cause: str) -> UsageError:
+    return UsageError(cause, f"Write it like this: {command.examples[0]}")
 
 
 def help_page(name: str, command: Command) -> str:

@@ -6,9 +6,7 @@ from axibench.cli.command import Call, Command, Outcome
 
 
 def run(call: Call) -> Outcome:
-    return Outcome(
-        study(), [] if "output" in call.display else ["Run `axibench study -o results/` for a page with figures"]
-    )
+    return Outcome(study())
 
 
 COMMAND = Command(

@@ -6,19 +6,17 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 from math import isfinite
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from axibench.model.errors import Unsupported
+from axibench.model.fields import Field
 from axibench.model.payload import Census, take_census
 from axibench.model.shape import Collection, find_collection, is_rows
-
-if TYPE_CHECKING:
-    from axibench.model.fields import Field  # only a profile needs it
 
 T = TypeVar("T")
 Losses = tuple[str, ...]  # each is a Loss, but for the error of a user's own decoder
 # A scanner yields the whole text in order, as stretches: the field that owns each, and its letters (anatomy/marks.py).
-Stretches = Iterator[tuple["Field", str]]
+Stretches = Iterator[tuple[Field, str]]
 _SHORT_HASH = 7  # characters, as git prints one
 BARE_KEY = r"[A-Za-z0-9_-]{1,100}"
 _LINES = 10_000  # joined at a time
@@ -107,7 +105,7 @@ class Specimen(NamedTuple):
     """A text for a scanner to divide into its parts."""
 
     text: str
-    root: "Field"
+    root: Field
     document: Document
     written: bool  # by a format of ours, and not by a tool
 

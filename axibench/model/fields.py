@@ -13,10 +13,10 @@ ROOT = "(root)"
 ITEM, ANY_KEY = "[]", "*"
 STEP = r'\[\]|\.?(?:"(?:[^"\\]|\\.)*"|[^.\["]+)'  # one step of a path
 
-_ID_LIKE = re.compile(
+_ID_LIKE = (
     r"-?\d+|\d{4}-\d\d-\d\d.*|v?\d+\.\d\S*|(?:sha\d+:)?(?=[a-f-]*\d)[0-9a-f-]{7,}|[a-z]+[-_](?=[a-f]*\d)[0-9a-f]{8,}"
     r"|[A-Z]{2,}-\d[\d-]*|node_modules/.+|\.{0,2}/.+|https?://.+"
-    r"|[^@\s]+@[\w-]+\.[\w.-]+|(?:[A-Za-z]+[-_]){0,3}(?=(?:[A-Za-z]*[0-9]){2})[A-Za-z0-9]{16,}",
+    r"|[^@\s]+@[\w-]+\.[\w.-]+|(?:[A-Za-z]+[-_]){0,3}(?=(?:[A-Za-z]*[0-9]){2})[A-Za-z0-9]{16,}"
 )
 _LONGEST_KEY = 1000  # characters that are tried as the first step of a dotted name
 _MAP_FROM = 5  # keys whose values are look-alike objects
@@ -93,7 +93,7 @@ def field_tree(value: Any) -> Field:
 
 def _is_data(key: str) -> bool:
     """Whether a key is itself a value, such as an id or a secret, which no path may spell out."""
-    return bool(_ID_LIKE.fullmatch(key)) or is_secret(key)
+    return bool(re.fullmatch(_ID_LIKE, key)) or is_secret(key)
 
 
 def _is_map(objects: list[dict[str, Any]], columns: dict[str, list[Any]]) -> bool:

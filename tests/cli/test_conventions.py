@@ -14,6 +14,7 @@ import pytest
 import toon
 
 import axibench
+from axibench.cli import main, parser
 from axibench.cli.command import COMMANDS
 from tests.support import AXIBENCH, CAPTURED, cli, cli_json, on_terminal, posix_only, python
 
@@ -166,3 +167,23 @@ def test_the_output_files_name_picks_the_format(tmp_path):
     for name in ("encode", "generate"):
         cli(name, "--dataset", "list", "-o", tmp_path / "out.CSV")
         assert (tmp_path / "out.CSV").read_text().startswith("number,title")
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("a -t x --tokenizers=y -tz -t=w b", (["a", "b"], {"tokenizers": ["x", "y", "z", "w"]})),
+        ("- --limit -1 --select=a=b --limit 2", (["-"], {"limit": "2", "select": "a=b"})),
+        ("--limit", "--limit needs a value"),
+        ("--select --json", "--select needs a value"),
+        ("--json=1", "--json takes no value"),
+        ("--lim 3", "unknown flag --lim"),
+    ],
+)
+def test_the_spellings_of_a_flag(words, expected):
+    if isinstance(expected, str):
+        with pytest.raises(axibench.UsageError, match=expected):
+            parser.parse("compare", main.load("compare"), words.split(), None)
+    else:
+        call = parser.parse("compare", main.load("compare"), words.split(), None)
+        assert (call.sources, call.options) == expected

@@ -84,7 +84,7 @@ def read(text: str) -> list[Any]:
     decode = json.JSONDecoder(
         object_pairs_hook=as_object, parse_float=parse_float, parse_constant=refuse_constant
     ).raw_decode
-    content = re.compile(r"[^ \t\r\n\x1e\ufeff]").search
+    content = re.compile(r"(?!\ufeff)[^ \t\r\n\x1e]").search  # a wide character in the set is slow to compile
     documents: list[Any] = []
     end = 0
     while start := content(text, end):
