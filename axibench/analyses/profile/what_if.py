@@ -81,6 +81,14 @@ def measure_steps(
     return WhatIf(in_turn, alone)
 
 
+def value_at(stage: Stage, value: Any, edits: Sequence[Edit]) -> Any:
+    """The value that a stage counted."""
+    by_step = {edit.step: edit for edit in edits}
+    for step in stage.taken:
+        value = by_step[step].apply(value)
+    return value
+
+
 def _pays(stage: Stage, previous: Stage) -> bool:
     """A step that is meant to lose nothing is no gain if the format then loses something."""
     loses_by_surprise = stage.loss is None and not stage.is_lossless
@@ -127,13 +135,14 @@ class _Bench:
         """The stage that an edit leads to, in the format of the one `before`. None if that cannot hold it."""
         if edited == value:
             return before._replace(step=edit.step, setting=edit.setting)
+        taken = (*before.taken, edit.step)
         # A cut can stop CSV from reading back, as when it leaves a row without a column.
         check = self._asked is None and self._rivals[before.format].exactness is Exactness.IF_CHECKED
         cell = self._measure(edited, before.format, check)
         tokens = self._tokens(cell)
         if tokens is None:
             return None
-        return Stage(edit.step, before.format, tokens, edit.setting, edit.loss, cell.verdict.losses)
+        return Stage(edit.step, before.format, tokens, edit.setting, edit.loss, cell.verdict.losses, taken)
 
     def in_cheaper_format(self, value: Any, current: Stage) -> Stage | None:
         if take_census(value).has_tags:  # which none of these formats keeps
@@ -150,7 +159,8 @@ class _Bench:
         winner = cheapest_lossless(candidates)
         if winner is None or winner.format == current.format:
             return None
-        return Stage(Step.FORMAT, winner.format, cells[winner.format].tokens[self._tokenizer.name])
+        tokens = cells[winner.format].tokens[self._tokenizer.name]
+        return Stage(Step.REFORMAT, winner.format, tokens, taken=current.taken)
 
     def _measure(self, value: Any, name: str, check: bool) -> Cell:
         """`check` also decodes the text to see what it loses, which takes most of the time."""

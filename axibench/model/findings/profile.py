@@ -60,6 +60,7 @@ class Step(Enum):
     START = auto()  # none yet
     BEST_LOSSLESS_FORMAT = auto()
     FORMAT = auto()
+    REFORMAT = auto()  # to the format that is cheapest after the cuts
     HOIST_CONSTANTS = auto()
     DROP_EMPTY = auto()
     DROP_WRAPPER = auto()
@@ -94,6 +95,18 @@ class Stage(NamedTuple):
     setting: str = ""  # the value of the option that takes this step, if it has one
     loss: StepLoss | None = None
     format_losses: tuple[str, ...] = ()  # what writing it in this format gives up
+    taken: tuple[Step, ...] = ()  # the edits that make it from the source, in order
+
+    @property
+    def name(self) -> str:
+        """As `encode --step` takes it."""
+        step = Step.FORMAT if self.step is Step.BEST_LOSSLESS_FORMAT else self.step
+        return step.name.lower().replace("_", "-")
+
+    @property
+    def name_alone(self) -> str:
+        """Of the step with no other before it."""
+        return f"only-{self.name}"
 
     @property
     def is_lossless(self) -> bool:

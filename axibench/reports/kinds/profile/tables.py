@@ -21,6 +21,7 @@ _STEPS = {
     Step.START: "start",
     Step.BEST_LOSSLESS_FORMAT: "best lossless format",
     Step.FORMAT: "format {format}",
+    Step.REFORMAT: "format {format}",
     Step.HOIST_CONSTANTS: "hoist constant columns",
     Step.DROP_EMPTY: "drop empty fields",
     Step.DROP_WRAPPER: "drop the wrapper key",
@@ -63,6 +64,7 @@ class _StepRow(NamedTuple):
     difference: Change | None
     loses: str
     lossless: bool
+    step: str  # the name that `encode --step` takes
 
 
 def fields_table(fields: Iterable[FieldCost]) -> Table:
@@ -73,11 +75,12 @@ def waterfall_table(stages: Sequence[Stage]) -> Table:
     """Each stage against the one above it."""
     start = stages[0]
     steps = [Effect(stage, before=above.tokens) for above, stage in pairwise(stages)]
-    return effects_table([Effect(start, before=start.tokens), *steps])
+    effects = [Effect(start, before=start.tokens), *steps]
+    return table_of(_StepRow, (_step_row(effect, effect.stage.name) for effect in effects))
 
 
 def effects_table(effects: Iterable[Effect]) -> Table:
-    return table_of(_StepRow, map(_step_row, effects))
+    return table_of(_StepRow, (_step_row(effect, effect.stage.name_alone) for effect in effects))
 
 
 def _field_row(field: FieldCost) -> _FieldRow:
@@ -91,7 +94,7 @@ def _mark(mark: Mark) -> str:
     return f"copy of {mark.path}" if isinstance(mark, CopyOf) else _TRAITS[mark]
 
 
-def _step_row(effect: Effect) -> _StepRow:
+def _step_row(effect: Effect, name: str) -> _StepRow:
     stage = effect.stage
     return _StepRow(
         change=_STEPS[stage.step].format(format=stage.format, setting=stage.setting),
@@ -101,6 +104,7 @@ def _step_row(effect: Effect) -> _StepRow:
         difference=change(stage.tokens, effect.before),
         loses=_loses(stage),
         lossless=stage.is_lossless,
+        step=name,
     )
 
 
