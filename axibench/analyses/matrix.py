@@ -1,17 +1,19 @@
 """Payloads × formats × tokenizers: the counts that compare, profile and session stand on."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench import formats as registry
 from axibench.formats import AS_GIVEN, READ, reader_named
 from axibench.formats.base import Document, Format, Losses, TooLargeToDecode
-from axibench.formats.budget import Budget, budget_for
 from axibench.model.errors import RunTooLong, Unsupported
 from axibench.model.fidelity import Fidelity, Verdict
 from axibench.model.losses import Loss
 from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
+
+if TYPE_CHECKING:
+    from axibench.formats.budget import Budget
 
 _BATCH = 2**20  # characters held before they are counted
 _LARGE = 10_000  # nodes, from which it pays to render in other processes
@@ -69,12 +71,12 @@ def _losses(document: Document, form: Format, text: str) -> Losses:
         return tuple(dict.fromkeys(loss for part in parts for loss in form.losses(part, form.encode(part))))
 
 
-class _Job(NamedTuple):
+class _Job:
     """One value, to be written in several formats. It can be pickled, for a worker that is not forked."""
 
-    document: Document
-    has_comments: bool
-    budget: Budget | None  # None if the value is too small to come near a limit on memory
+    def __init__(self, document: Document, has_comments: bool, budget: "Budget | None") -> None:
+        self.document, self.has_comments = document, has_comments
+        self.budget = budget  # None if the value is too small to come near a limit on memory
 
     def render(self, form: Format) -> Rendering:
         try:
@@ -148,7 +150,11 @@ def _renderings(
     payload: Payload, formats: Sequence[Format], tokenizers: Sequence[Tokenizer], spread: Spread
 ) -> Iterable[Rendering]:
     document = Document(payload.value, payload.census)
-    budget = budget_for(document, payload.text)
+    budget = None
+    if not document.is_small(payload.text):
+        from axibench.formats.budget import budget_for
+
+        budget = budget_for(document, payload.text)
     is_shared = document.census.nodes > _LARGE and (budget is None or budget.can_share(formats))
     if budget is not None:
         document.room = budget.room(is_shared)

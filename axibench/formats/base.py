@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from axibench.model.errors import Unsupported
 from axibench.model.fields import Field
-from axibench.model.payload import Census, take_census
+from axibench.model.payload import MAX_DEPTH, Census, take_census
 from axibench.model.shape import Collection, find_collection, is_rows
 
 T = TypeVar("T")
@@ -19,6 +19,7 @@ Losses = tuple[str, ...]  # each is a Loss, but for the error of a user's own de
 Stretches = Iterator[tuple[Field, str]]
 _SHORT_HASH = 7  # characters, as git prints one
 BARE_KEY = r"[A-Za-z0-9_-]{1,100}"
+_HARMLESS = 20 * 10**6  # characters, if the whole input were repeated for each node
 _LINES = 10_000  # joined at a time
 
 
@@ -66,6 +67,11 @@ class Document:
         if derive not in self._derived:
             self._derived[derive] = derive(self)
         return cast("T", self._derived[derive])
+
+    def is_small(self, given: str | None) -> bool:
+        """Whether no format can come near a limit on memory. `given` is the text that the value was read from."""
+        longest = len(given) if given else len(self.letters) + 2 * MAX_DEPTH
+        return self.census.nodes * longest < _HARMLESS
 
     def require_finite(self) -> None:
         if not all(map(isfinite, self.census.floats)):

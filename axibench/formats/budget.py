@@ -7,14 +7,12 @@ from axibench.formats.base import Document, Format, Room
 from axibench.formats.extent import Extent, extent_of
 from axibench.model.errors import Unsupported
 from axibench.model.memory import MB, MEMORY, MODEST_MEMORY, MODEST_PAYLOAD
-from axibench.model.payload import MAX_DEPTH
 
 _PROGRAM = 130 * MB  # the interpreter, the libraries and a vocabulary
 _MAPPED = 250 * MB  # address space that is reserved and never used, which counts under `ulimit -v`
 _RESERVED = 256  # bytes that orjson reserves for each item of a list. It crashes if it cannot have them.
 _LEAST_ROOM = 40 * MB  # with less, a limit would refuse every format
 _COPIES = 2  # of a text, as it is joined from its parts or decoded from an encoder's bytes
-_HARMLESS = 20 * MB  # characters, if the whole input were repeated for each node
 _SET_ENTRY_BYTES = 64  # in the census's sets, whose tables stay mostly empty
 _PROCESSES = 4  # the most that share the work. Each comes to hold its own copy of the value.
 
@@ -62,9 +60,9 @@ def budget_for(document: Document, given: str | None, modest: bool = True) -> Bu
 
     None if the payload is too small to come near a limit.
     """
-    text = given or ""
-    if document.census.nodes * (len(text) or len(document.letters) + 2 * MAX_DEPTH) < _HARMLESS:
+    if document.is_small(given):
         return None
+    text = given or ""
     extent = extent_of(document)
     distinct = _SET_ENTRY_BYTES * (len(document.census.strings) + len(document.census.floats))
     held = extent.held - extent.repeated

@@ -6,6 +6,8 @@ from axibench.model.fidelity import Verdict
 
 if TYPE_CHECKING:
     from axibench.model.findings.compare_across import CutSaving, OrderChange, Pair, Sweep, Totals
+else:  # a small run does without that module, and a quoted annotation would start the compiler
+    CutSaving = OrderChange = Pair = Sweep = Totals = object
 
 
 class Difference(NamedTuple):
@@ -52,11 +54,11 @@ class Comparison(NamedTuple):
     tokenizers: int
     is_generated: bool
     baseline_holds_all: bool
-    pairs: "list[Pair] | None" = None  # with several draws
-    order_changes: "list[OrderChange] | None" = None  # with several tokenizers
-    totals: "Totals | None" = None  # with several of the user's payloads
-    sweep: "Sweep | None" = None  # with several sizes of a dataset
-    cuts: "list[CutSaving] | None" = None  # where fields or rows were selected or cut
+    pairs: list[Pair] | None = None  # with several draws
+    order_changes: list[OrderChange] | None = None  # with several tokenizers
+    totals: Totals | None = None  # with several of the user's payloads
+    sweep: Sweep | None = None  # with several sizes of a dataset
+    cuts: list[CutSaving] | None = None  # where fields or rows were selected or cut
 
     @property
     def is_repeated(self) -> bool:
