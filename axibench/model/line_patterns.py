@@ -1,0 +1,138 @@
+"""The pattern of a line: what is left when its numbers, paths, ids, names and times give way to placeholders.
+
+Lines are what `text.split("\\n")` gives. A pattern may still hold a secret: see `shown_pattern`.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from axibench.model.failures import failing_lines, reports_failure
+from axibench.model.secrets import mask_text
+from axibench.model.text import without_colour
+
+__all__ = ["failing_lines", "line_patterns", "pattern_of", "reports_failure", "shown_pattern"]
+
+NUMBER, PATH, URL, ID, NAME, TIME = "<n>", "<path>", "<url>", "<id>", "<name>", "<time>"
+
+_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")  # so the expressions below know one digit only
+_LONGEST_WORD = 500  # characters; a longer one is a blob, and the bound keeps the work on a word linear
+_LONGEST_SHOWN = 120  # characters of a pattern: about a line of a terminal
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)"
+_UNIT = "(?:[nuµm]?s|[mhd]|[kKMGT]i?[Bb]?|B)"
+_PARTS = (
+    (URL, r"\b[a-z][a-z0+]*+://[^\"'<>)\]]*+"),
+    (
+        TIME,
+        rf"\b(?:0000[-/]00[-/]00|00/{_MONTH}/0000)(?:[T:_]00:00(?::00)?(?:[.,]0+)?(?:Z|[+-]00:?00)?)?"
+        r"|(?<![\w:.])00?:00(?::00)?(?:[.,]0+)?Z?(?!0)",
+    ),
+    (f"::{NAME}", r"::[^\W0].*+"),
+    (NUMBER, rf"(?<![\w.])v?0++(?:[.,/]0++)*+{_UNIT}?(?:/s)?(?![\w/]|[.~+-]\w)"),
+    (PATH, r"(?<![\w.@~+%<-])(?:[A-Z]:)?(?:[\w.@~+%-]*+[/\\])++[\w.@~+%-]*+(?:\?[^\"')\]]*+)?"),
+    (ID, r"(?<![\w.+-])[\w.+-]++@[\w.-]++|\b[0a-fA-F]{8}(?:-[0a-fA-F]{4}){3}-[0a-fA-F]{12}\b"),
+    (PATH, r"(?<![\w.-])[\w-]++(?:\.[\w-]++)*?\.[a-z]{1,4}\b(?![(-]|\.\w)"),
+    (NUMBER, r"(?<![\w.])v?0++(?:(?:\.0|[~+:]0|-0)\w*+(?:[.~+-]\w++)*+)"),  # a version
+    (ID, r"\b[^\W0]*+0\w*+|\b[a-f]{7,}\b"),
+)
+_VARIABLE = re.compile("|".join(f"({expression})" for _, expression in _PARTS))
+_RULE = re.compile(r"([^\w\s<>])\1{3,}")  # as long as the terminal is wide, or as the work is far along
+# What spans several words: a date in words, a date beside its time, a size beside its unit, a test's parameters.
+_PHRASES = (
+    (re.compile(rf"(?:{_DAY},? )?(?:<n> {_MONTH}|{_MONTH} <n>,?)(?: <n>)? <time>(?: <n>)?"), TIME),
+    (re.compile(r"<time>(?: <time>)*+(?: [+-]<n>)?"), TIME),
+    (re.compile(r"<n> (?:[kKMGT]i?)?B\b"), NUMBER),
+    (re.compile(r"([\[(]) (?=<n>)"), r"\1"),
+)
+_PARAMETERS = re.compile(r"(::\w++)\[[^\n]{0,300}?\](?= |$)", re.MULTILINE)
+
+_NAME_LIKE = re.compile(r"[a-z@<][\w@.:+<>-]*")  # not PASSED or Error, which say what happened
+_FEWEST_NAMES = 5  # different words in one place, from which the place holds a name and not a choice of verbs
+_WORDS_AROUND_A_NAME = range(3, 13)  # fewer leave nothing to know the line by; more cost too much to try
+_MOST_TO_MERGE = 5000  # patterns; a text with more is prose or data, and no log
+
+
+class _WordPatterns(dict[str, str]):
+    def __missing__(self, word: str) -> str:
+        if len(word) > _LONGEST_WORD:
+            return ID
+        pattern = self[word] = _VARIABLE.sub(_placeholder, _RULE.sub(r"\1\1\1", word))
+        return pattern
+
+
+def line_patterns(text: str) -> list[str]:
+    """One for each line. Colour and the amount of space make no difference, and a blank line's pattern is empty."""
+    lines = _zeroed(text).split("\n")
+    distinct = list(dict.fromkeys(lines))
+    patterns = _patterns(distinct)
+    merged = _with_names(set(patterns))
+    by_line = dict(zip(distinct, map(merged.get, patterns, patterns), strict=True))
+    return list(map(by_line.__getitem__, lines))
+
+
+def pattern_of(line: str) -> str:
+    """Of a line alone. Among others, a word that differs from line to line may also become a name."""
+    return _patterns([_zeroed(line.replace("\n", " "))])[0]
+
+
+def shown_pattern(pattern: str, line: str, known: Collection[str] = ()) -> str:
+    """The pattern, short and fit to be quoted. `line` is one that has it, where a secret still has its shape."""
+    line = without_colour(line)
+    masked = mask_text(line, known)
+    if masked != line:
+        pattern = pattern_of(masked)
+    if len(pattern) > _LONGEST_SHOWN:
+        return pattern[: _LONGEST_SHOWN - 1] + "…"
+    return pattern
+
+
+def _zeroed(text: str) -> str:
+    """Most lines of a log are equal once their digits are, and each distinct line is then looked at once."""
+    return without_colour(text).encode(errors="replace").translate(_TO_ZERO).decode()
+
+
+def _patterns(lines: Sequence[str]) -> list[str]:
+    word_pattern = _WordPatterns().__getitem__
+    last_drawn = (line.rstrip().rpartition("\r")[2] for line in lines)
+    simple = _PARAMETERS.sub(r"\1", "\n".join(last_drawn)).split("\n")
+    by_words = [" ".join(map(word_pattern, line.split())) for line in simple]
+
+    distinct = list(dict.fromkeys(by_words))
+    joined = "\n".join(distinct)
+    if NUMBER in joined or TIME in joined:
+        for phrase, placeholder in _PHRASES:
+            joined = phrase.sub(placeholder, joined)
+    finished = dict(zip(distinct, joined.split("\n"), strict=True))
+    return list(map(finished.__getitem__, by_words))
+
+
+def _placeholder(found: re.Match[str]) -> str:
+    placeholder, _ = _PARTS[(found.lastindex or 1) - 1]
+    return placeholder
+
+
+def _with_names(patterns: set[str]) -> dict[str, str]:
+    """What each pattern becomes where many differ in one word only, as `Compiling serde <n>` does from its like."""
+    if len(patterns) > _MOST_TO_MERGE:
+        return {}
+    alike: dict[str, list[str]] = defaultdict(list)
+    for pattern in sorted(patterns):
+        for general in _with_one_name(pattern):
+            alike[general].append(pattern)
+    merged: dict[str, str] = {}
+    for general, members in sorted(alike.items(), key=lambda each: -len(each[1])):
+        free = [pattern for pattern in members if pattern not in merged]
+        if len(free) >= _FEWEST_NAMES:
+            merged |= {pattern: general for pattern in free if reports_failure(pattern) == reports_failure(general)}
+    return merged
+
+
+def _with_one_name(pattern: str) -> Iterator[str]:
+    words = pattern.split()
+    if len(words) not in _WORDS_AROUND_A_NAME:
+        return
+    for at, word in enumerate(words):
+        before, after = words[:at], words[at + 1 :]
+        if _NAME_LIKE.fullmatch(word) and any(map(str.isalpha, before + after)):
+            yield " ".join([*before, NAME, *after])
