@@ -26,6 +26,14 @@ PATTERNS = {
     "cl100k": rf"'(?i:[sdmt]|ll|ve|re)|{_LEAD}+\p{{L}}++"
     r"|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s",
 }
+# What each Unicode class holds of ASCII. Compiling the whole classes takes a twentieth of a small run.
+_IN_ASCII = {
+    _UPPER: "[A-Z]",
+    _LOWER: "[a-z]",
+    r"\p{L}\p{N}": "A-Za-z0-9",
+    r"\p{L}": "[A-Za-z]",
+    r"\p{N}": "[0-9]",
+}
 
 # Both patterns always split after an ASCII letter or digit that is followed by other ASCII, an apostrophe aside.
 # So the text on each side can be counted apart. A segment runs from one such place to the next.
@@ -60,6 +68,7 @@ class Counter:
         self._words: set[bytes] = set()
         self._ranks = self._vocabulary.within(bytes([byte]) for byte in range(256))
         self._light: Any = None
+        self._only_ascii = True  # of all that the light route has seen
         self._bulk: Any = None
         self._spent = 0.0
 
@@ -109,8 +118,11 @@ class Counter:
         if not self._afford(sum(map(len, words)) * _PER_NEW_CHARACTER + build):
             return None
         ranks = self._ranks | self._vocabulary.within(words) if words else self._ranks
-        if self._light is None or len(ranks) > len(self._ranks):
-            self._light, self._ranks = self._tiktoken(ranks), ranks
+        only_ascii = self._only_ascii and all(map(str.isascii, texts))
+        if self._light is None or len(ranks) > len(self._ranks) or only_ascii != self._only_ascii:
+            pattern = _for_ascii(PATTERNS[self._name]) if only_ascii else PATTERNS[self._name]
+            self._light = native.tiktoken_encoder(self._name, pattern, ranks)
+            self._ranks, self._only_ascii = ranks, only_ascii
         self._words |= words
         engines.ran("tiktoken", self._name)
         self._costs.update({segment: len(_encode(self._light, segment)) for segment in new})
@@ -153,12 +165,9 @@ class Counter:
                 return None
         return windows
 
-    def _tiktoken(self, ranks: dict[bytes, int]) -> native.Encode:
-        return native.tiktoken_encoder(self._name, PATTERNS[self._name], ranks)
-
     @cached_property
     def _whole(self) -> native.Encode:
-        return self._tiktoken(self._vocabulary.whole())
+        return native.tiktoken_encoder(self._name, PATTERNS[self._name], self._vocabulary.whole())
 
     @cached_property
     def _tokens(self) -> list[bytes]:
@@ -169,6 +178,12 @@ class Counter:
         import numpy
 
         return numpy.array(list(map(len, self._tokens)))
+
+
+def _for_ascii(pattern: str) -> str:
+    for whole, part in _IN_ASCII.items():
+        pattern = pattern.replace(whole, part)
+    return pattern
 
 
 def _well_formed(text: str) -> str:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 from tiktoken_ext import openai_public
@@ -98,3 +99,16 @@ def test_another_release_of_tiktoken_is_reached_through_its_public_api(stock, mo
     monkeypatch.delattr("axibench.native._compiled_core")
     text = "It's 2027: ログイン <|endoftext|> {}\n"
     assert openai.Counter("o200k").count_all([text]) == [len(stock["o200k"].encode_ordinary(text))]
+
+
+@pytest.mark.parametrize("name", ["o200k", "cl100k"])
+@given(text=st.text(st.characters(max_codepoint=127) | st.sampled_from("aZ9 \n'sLl"), max_size=60))
+def test_the_pattern_for_ascii_splits_as_the_whole_one(name, text):
+    whole = openai.PATTERNS[name]
+    assert regex.findall(openai._for_ascii(whole), text) == regex.findall(whole, text)
+
+
+def test_a_count_is_right_when_other_letters_follow_ascii(o200k):
+    counter = openai.Counter("o200k")
+    for text in ("It's plain, 12345 times", "Größe ÉCOLE's ١٢٣٤", "plain again"):
+        assert counter.count_all([text]) == [o200k(text)]
