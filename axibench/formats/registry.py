@@ -42,6 +42,7 @@ REGISTRY = {
     "yaml-folded": Entry("yaml.format"),
     "markdown-tight": Entry("markdown.format"),
     "hybrid": Entry("outline"),
+    "table": Entry("table.format", read=True, written=False),
 }
 WRITTEN = tuple(name for name, entry in REGISTRY.items() if entry.written)
 READ = tuple(name for name, entry in REGISTRY.items() if entry.read)

@@ -1,0 +1,1 @@
+"""Tables as tools print them: aligned with spaces, drawn with borders, or in Markdown. Read, and never written."""

@@ -1,0 +1,99 @@
+"""A table found in a text: its cells, the lines they stand on, and the value that they make."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from axibench.formats.delimited.cells import typed
+
+Cells = Sequence[str]
+MOST_TITLES = 8  # lines above the header that are not empty; `top` prints five
+_FREE_ASIDES = 4  # a title and a footer may outnumber the rows of a short table
+
+
+class Place(StrEnum):
+    """Where a line that is no row stands. It is kept under this key."""
+
+    ABOVE = "above"
+    BETWEEN = "between"
+    BELOW = "below"
+
+
+class Grid(NamedTuple):
+    """Lines are known by their index in the text."""
+
+    headings: Cells  # empty where a column has none
+    rows: Sequence[Cells]
+    header: dict[int, Cells]  # the cells on each line, as they are spelled there
+    body: dict[int, Cells]  # likewise; a wrapped row has several lines
+    rules: set[int]
+
+    def names(self) -> list[str]:
+        """A key for each column, no two alike."""
+        names: dict[str, None] = {}
+        for number, heading in enumerate(self.headings, 1):
+            name = heading or f"column{number}"
+            while name in names:
+                name = f"{name} {number}"
+            names[name] = None
+        return list(names)
+
+    def asides(self, lines: list[str]) -> Iterator[tuple[int, Place]]:
+        """The lines that have text and are no part of the table."""
+        first, last = min(self.body), max(self.body)
+        for at in sorted(set(range(len(lines))).difference(self.body, self.header, self.rules)):
+            if not lines[at].strip():
+                continue
+            if at < first:
+                yield at, Place.ABOVE
+            elif at > last:
+                yield at, Place.BELOW
+            else:
+                yield at, Place.BETWEEN
+
+    def fills(self, lines: list[str]) -> bool:
+        """Whether the text is this table, and not a document that has a table in it."""
+        return sum(1 for _ in self.asides(lines)) <= max(_FREE_ASIDES, len(self.body) // 2)
+
+    def value(self, lines: list[str]) -> Any:
+        names = self.names()
+        columns = [_typed(list(column)) for column in zip(*self.rows, strict=True)]
+        rows = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+        texts: dict[Place, list[str]] = {}
+        for at, place in self.asides(lines):
+            texts.setdefault(place, []).append(lines[at].strip())
+        if not texts:
+            return rows
+        kept = {place.value: "\n".join(text) for place, text in texts.items()}
+        above = {Place.ABOVE.value: kept.pop(Place.ABOVE)} if Place.ABOVE in kept else {}
+        return {**above, "rows": rows, **kept}
+
+
+def _typed(cells: list[str]) -> list[Any]:
+    """Numbers and booleans only where JSON spells each as the cell does, so that `1.50` and `True` stay as they are."""
+    values = typed(cells)
+    if type(values[0]) is str:
+        return cells
+    if type(values[0]) is bool:
+        return values if all(map(str.islower, cells)) else cells
+    return values if list(map(str, values)) == cells else cells
+
+
+def stacked(lines: Sequence[Cells]) -> Cells:
+    """The one row that is written over these lines."""
+    if len(lines) == 1:
+        return lines[0]
+    return [" ".join(filter(None, pieces)) for pieces in zip(*lines, strict=True)]
+
+
+def unwrapped(lines: Sequence[Cells]) -> Sequence[Cells]:
+    """The rows, where no rule parts them. A line carries on a row if its first cell, and half of all, are empty."""
+    if all(cells[0] for cells in lines) or not lines[0][0]:
+        return lines
+    rows: list[list[Cells]] = []
+    for cells in lines:
+        if not cells[0] and 2 * cells.count("") >= len(cells):
+            rows[-1].append(cells)
+        else:
+            rows.append([cells])
+    return list(map(stacked, rows))
