@@ -1,9 +1,11 @@
 """axibench.audit"""
 
 import os
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from axibench.analyses.audit import RULES
 from axibench.analyses.audit.judge import judge
 from axibench.api import masking, options, scenarios, sources
 from axibench.api.evidence import Declared, Runner, gather
@@ -12,8 +14,10 @@ from axibench.api.report import Report
 from axibench.execution import programs, workers
 from axibench.execution.probing import Prober, probing
 from axibench.model.config import KINDS, Config, Scenario, ScenarioKind
-from axibench.model.errors import UsageError, unknown
+from axibench.model.errors import AxibenchError, UsageError, unknown
 from axibench.model.run import Run
+from axibench.model.surface import CLI, Command, Surface
+from axibench.readers.command_names import tool_name
 from axibench.readers.config import split
 from axibench.readers.surfaces.crawl import Crawl, Limits
 from axibench.reports.kinds.audit.present import Setting, present
@@ -25,6 +29,16 @@ class _Target(NamedTuple):
     argv: list[str]
     folder: str | None  # where it runs
     config: Config
+
+    def is_run_by(self, words: Sequence[str]) -> bool:
+        """Whether this command line of the configuration starts with the tool."""
+        start = words[: len(self.argv)]
+        return bool(start) and _identity(start, self.config.folder) == _identity(self.argv, self.folder)
+
+    @property
+    def owns_config(self) -> bool:
+        """False if the configuration names another tool."""
+        return not self.config.command or self.is_run_by(self.config.command)
 
 
 def audit(
@@ -58,6 +72,7 @@ def audit(
     """
     found = scenarios.load(config) or Config()
     target = _target(command, found)
+    waived = _waived(target)
     tokenizer = options.one_tokenizer(tokenizers, model or found.tokenizer)
     trips, _ = options.resolve_trips(model, prices, round_trip, context)
     given = [scenario] if isinstance(scenario, str) else scenario or ()
@@ -66,10 +81,16 @@ def audit(
 
     with probing(seconds, workers.cores() + 1, include_mutating=include_mutating) as prober:
         crawl = Crawl(target.argv, prober, Limits(), target.folder)
-        surface = crawl.surface(progress)
+        help_error = None
+        try:
+            surface = crawl.surface(progress)
+        except AxibenchError as error:
+            if not declared or not _can_start(target):
+                raise
+            surface, help_error = Surface(tool_name(target.argv), CLI, (Command(()),)), error.cause
         evidence = gather(surface, declared, _runner(target, prober, crawl.empty_home))
-        setting = Setting(surface.name, prober.confinement, len(declared), tokenizer)
-    result = present(judge(evidence, tokenizer.count, trips), setting)
+        setting = Setting(surface.name, prober.confinement, len(declared), tokenizer, help_error)
+    result = present(judge(evidence, tokenizer.count, trips, waived), setting)
 
     commands = [target.argv, *(each.scenario.command for each in declared)]
     words = [word for each in commands for word in each]
@@ -86,6 +107,18 @@ def _target(command: sources.Command, config: Config) -> _Target:
             "no tool was given", 'Run `axibench audit -- <tool>`, or put command = "mytool" in axibench.toml'
         )
     return _Target(list(config.command), config.folder, config)
+
+
+def _waived(target: _Target) -> tuple[str, ...]:
+    names = [rule.name for rule in RULES]
+    for name in target.config.waive:
+        if name not in names:
+            raise UsageError(f"unknown rule '{name}' in waive", f"Choose from: {', '.join(names)}")
+    return target.config.waive if target.owns_config else ()
+
+
+def _can_start(target: _Target) -> bool:
+    return shutil.which(programs.locate(target.argv[0], target.folder)) is not None
 
 
 def _runner(target: _Target, prober: Prober, empty_home: bool) -> Runner:
@@ -110,14 +143,9 @@ def _runner(target: _Target, prober: Prober, empty_home: bool) -> Runner:
 
 def _configured(target: _Target) -> Iterator[Declared]:
     """The configuration's scenarios for this tool. Those for another tool are never run."""
-    config, length = target.config, len(target.argv)
-
-    def is_ours(words: Sequence[str]) -> bool:
-        return bool(words) and _identity(words[:length], config.folder) == _identity(target.argv, target.folder)
-
-    for each in config.scenarios:
-        if is_ours(each.command) or (each.file and (not config.command or is_ours(config.command))):
-            yield Declared(each, each.command[length:])
+    for each in target.config.scenarios:
+        if target.is_run_by(each.command) or (each.file and target.owns_config):
+            yield Declared(each, each.command[len(target.argv) :])
 
 
 def _identity(argv: Sequence[str], folder: str | None) -> list[str]:

@@ -74,6 +74,7 @@ class _Gatherer:
         if self.tool.verbs(self.tool.root):
             mistakes.append(self._probe_with(Probe.COMMAND, BOGUS_COMMAND))
         versions = [self._probe_with(Probe.VERSION, flag) for flag in VERSION_FLAGS]
+        failed_help = self._probe(Probe.HELP, ("--help",), None) if self.tool.root.page is None else None
         samples, repeats = [], []
         for each in self.declared:
             if each is declared_home or each.is_a_probes_line:
@@ -96,6 +97,7 @@ class _Gatherer:
             samples=tuple(samples),
             repeats=tuple(repeats),
             hindered=tuple(self.hindered),
+            failed_help=failed_help,
         )
 
     def follow(self, plan: follow_ups.Plan) -> FollowUp:

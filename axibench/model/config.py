@@ -54,6 +54,7 @@ class Config(NamedTuple):
     snapshot: str | None = None
     timeout: float = 30.0
     help: HelpBudget | None = None
+    waive: tuple[str, ...] = ()  # the audit rules that may fail without failing the run
 
 
 class Reading(NamedTuple):

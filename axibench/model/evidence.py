@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
-from axibench.model.config import Scenario, ScenarioKind
+from axibench.model.config import TEXT, Scenario, ScenarioKind
 from axibench.model.run import Run
 from axibench.model.surface import Command, Path
 
@@ -18,6 +18,7 @@ class Probe(Enum):
     FLAG = "flag"  # one that the tool does not have
     COMMAND = "command"  # likewise
     VERSION = "version"
+    HELP = "help"  # made only if the crawl could not read the root page
 
 
 SampleKind = ScenarioKind | Probe
@@ -33,6 +34,15 @@ class ToonFault(NamedTuple):
     miscounted: bool
 
 
+class Syntax(NamedTuple):
+    """What the format of a response says of itself."""
+
+    name: str = TEXT
+    is_toon: bool = False
+    has_headings: bool = False  # whether it is columns under headings, which do not say how many rows follow
+    is_written: bool = False  # whether a changed value can be written in it again
+
+
 class Sample(NamedTuple):
     """One response of the tool."""
 
@@ -44,7 +54,7 @@ class Sample(NamedTuple):
     text: str  # what it printed, without colour
     body: str  # the text without its hints
     value: Any  # None unless the text is structured
-    syntax: str  # the value's format
+    syntax: Syntax
     toon_fault: ToonFault | None
     hints: tuple[str, ...]
     hint_blocks: tuple[HintBlock, ...]
@@ -123,6 +133,7 @@ class Evidence(NamedTuple):
     samples: tuple[Sample, ...]  # of the scenarios
     repeats: tuple[FollowUp, ...]  # each mutation, run again
     hindered: tuple[Sample, ...]  # probes that confinement kept from an answer, and that are in no other field
+    failed_help: Sample | None = None  # the answer to --help, if it was no page and was not hindered
     in_full: tuple[FollowUp, ...] = ()  # each cut text, asked for with --full
     followed_hints: tuple[FollowUp, ...] = ()
 

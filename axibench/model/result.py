@@ -24,7 +24,9 @@ class View(NamedTuple):
     bar: str = ""  # the column that a terminal draws as bars
     across: str = ""  # a column whose values become headings, over the last of `columns`
     title: str = ""
-    cards: bool = False  # whether a terminal gives each row a block of lines, for long text
+    # Whether a terminal gives each row a block of lines, for long text. If the next view has cards too, and the same
+    # first column, each of its rows goes under the card that it names there.
+    cards: bool = False
     tree: bool = False  # whether the table has a `depth` that indents the first column
 
 

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 Keys = tuple[str, ...]
 
+MOST_FIELDS = 4  # in a list's row: AXI asks for three or four
+
 # Fields that make an object a record of its own, and no mere envelope around a list.
 _IDENTITY = frozenset({"id", "uuid", "number", "name", "title", "key", "error"})
 _ENVELOPE_FIELDS = 5  # the most that stand beside a page of rows: a total, a cursor and the like

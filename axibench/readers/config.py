@@ -48,6 +48,7 @@ def read(path: str) -> Config:
         snapshot=os.path.join(folder, snapshot) if snapshot else None,
         timeout=top.get("timeout", Config().timeout),
         help=help_budget,
+        waive=top.get("waive", ()),
     )
 
 

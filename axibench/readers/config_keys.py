@@ -44,6 +44,7 @@ _KEYS = {
     "timeout": _Key(lambda value: type(value) in (int, float) and 0 < value <= _LONGEST_TIMEOUT, "timeout = 30"),
     "tolerance": _Key(lambda value: type(value) in (int, float) and 0 <= value < _TOLERANCE_BELOW, "tolerance = 5"),
     "mask": _Key(_is_texts, 'mask = ["time", "id"]'),
+    "waive": _Key(_is_filled_texts, 'waive = ["errors-on-stdout"]'),
     "help": _Key(lambda value: type(value) is dict, "[help] max_tokens = 5000"),
     "scenario": _Key(lambda value: type(value) is list and all(type(each) is dict for each in value), EXAMPLE),
     "name": _Key(lambda value: _is_text(value) and value != HELP, 'name = "issue list"'),
@@ -58,13 +59,13 @@ _KEYS = {
     "read_as": _Key(READ_AS.__contains__, f'read_as = "json", or any of {", ".join(READ_AS)}'),
     "allow_trace": _Key(lambda value: type(value) is bool, "allow_trace = true"),
 }
-AT_THE_TOP = ("command", "tokenizer", "snapshot", "timeout", "tolerance", "mask", "help", "scenario")
+AT_THE_TOP = ("command", "tokenizer", "snapshot", "timeout", "tolerance", "mask", "waive", "help", "scenario")
 IN_HELP = HelpBudget._fields
 IN_SCENARIO = tuple(key for key in Scenario._fields if key in _KEYS)
 
 
 def checked(values: Any, allowed: Sequence[str], where: str) -> dict[str, Any]:
-    """A table's values, with its masks and required texts as tuples."""
+    """A table's values, with its masks, required texts and waived rules as tuples."""
     if type(values) is not dict:
         raise UsageError("tool.axibench is not a table", f"For example: {EXAMPLE}")
     for key, value in values.items():
@@ -74,7 +75,7 @@ def checked(values: Any, allowed: Sequence[str], where: str) -> dict[str, Any]:
             shown = list(mask_words([*map(str, value)])) if key == "command" and type(value) is list else value
             raise UsageError(f"{key} {where} cannot be {mask_text(repr(shown))}", f"For example: {_KEYS[key].example}")
     found = dict(values)
-    for key in found.keys() & {"mask", "must_contain"}:
+    for key in found.keys() & {"mask", "must_contain", "waive"}:
         found[key] = (found[key],) if type(found[key]) is str else tuple(found[key])
     for pattern in found.get("mask", ()):
         _check_mask(pattern)

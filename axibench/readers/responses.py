@@ -7,9 +7,10 @@ from typing import Any
 
 from axibench.formats import toon
 from axibench.formats.recognise import parse
-from axibench.model.config import TEXT, Scenario
+from axibench.formats.registry import WRITTEN, reader_named
+from axibench.model.config import Scenario
 from axibench.model.errors import AxibenchError, BrokenToon, MiscountedToon
-from axibench.model.evidence import HintBlock, Sample, SampleKind, ToonFault
+from axibench.model.evidence import HintBlock, Sample, SampleKind, Syntax, ToonFault
 from axibench.model.run import Run
 from axibench.model.secrets import mask_words
 from axibench.model.text import without_colour
@@ -19,11 +20,11 @@ def sample_of(
     kind: SampleKind, program: str, words: Sequence[str], run: Run, scenario: Scenario | None = None
 ) -> Sample:
     text = without_colour(run.printed).replace("\r\n", "\n")
-    value, syntax, toon_fault = None, TEXT, None
+    value, syntax, toon_fault = None, Syntax(), None
     try:
         if text.strip():
             parsed = parse(text, read_as=scenario.read_as if scenario else None)
-            value, syntax = parsed.value, parsed.syntax
+            value, syntax = parsed.value, _syntax(parsed.syntax)
     except BrokenToon as error:
         toon_fault = ToonFault(error.cause, miscounted=isinstance(error, MiscountedToon))
     except AxibenchError:
@@ -43,6 +44,11 @@ def sample_of(
         hints=_hints(value, blocks),
         hint_blocks=tuple(HintBlock(int(block[1]), len(toon.hints_of(block))) for block in blocks),
     )
+
+
+def _syntax(name: str) -> Syntax:
+    reader = reader_named(name)
+    return Syntax(name, is_toon=reader in toon.READERS, has_headings=reader.has_headings, is_written=name in WRITTEN)
 
 
 def _hints(value: Any, blocks: list[re.Match[str]]) -> tuple[str, ...]:

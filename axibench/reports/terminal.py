@@ -1,6 +1,7 @@
 """Tables with bars, for a person at a terminal. rich lays them out, so this is imported only for a terminal."""
 
 import io
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -36,7 +37,11 @@ class Screen:
 
     def render(self, result: Result, hints: Sequence[str] = (), full: bool = False) -> str:
         blocks = [self.members(result.about)]
-        blocks += [self._grid(grid, full) for grid in grids(result, full)]
+        waiting = list(grids(result, full))
+        while waiting:
+            grid = waiting.pop(0)
+            parts = waiting.pop(0) if waiting and _goes_under(waiting[0], grid) else None
+            blocks.append(self._grid(grid, full, parts))
         blocks.append(self.members(result.findings))
         blocks.append(self._unwrapped(Text("\n".join(map(printable, hints)), "dim")))  # to be copied whole
         return "\n\n".join(filter(None, blocks))
@@ -59,11 +64,11 @@ class Screen:
             text.append(printable(piece, keep="\n\t").replace("\n", "↵\n"), _STRIPES[index % len(_STRIPES)])
         return self._unwrapped(text)
 
-    def _grid(self, grid: Grid, full: bool) -> str:
+    def _grid(self, grid: Grid, full: bool, parts: Grid | None) -> str:
         lines = [self._paragraph(Text(printable(grid.title), "bold"))]
         rows = grid.text() if full else [list(map(_shortened, row)) for row in grid.text()]
         table = None if grid.cards else self._table(grid, rows)
-        lines.append(self._drawn(table) if table else self._cards(grid, rows))
+        lines.append(self._drawn(table) if table else self._cards(grid, rows, parts))
         if len(grid.rows) < grid.total:
             lines.append(self._unwrapped(Text(f"{len(grid.rows)} of {grid.total:,} rows; --full shows all", "dim")))
         return "\n".join(lines)
@@ -98,9 +103,13 @@ class Screen:
             table.add_row(*cells)
         return table
 
-    def _cards(self, grid: Grid, rows: list[list[str]]) -> str:
+    def _cards(self, grid: Grid, rows: list[list[str]], parts: Grid | None) -> str:
         """A row's short cells make its heading, and each long one has a line of its own."""
         is_long = [max(map(len, column)) > _LONGEST_IN_A_HEADING for column in zip(*rows, strict=True)]
+        under: dict[str, list[str]] = defaultdict(list)
+        if parts:
+            for card, *cells in parts.text():
+                under[card].append(self._paragraph(Text("- " + ": ".join(map(_shortened, cells))), indent=2))
         lines = []
         for row in rows:
             heading, details = [], []
@@ -113,7 +122,7 @@ class Screen:
                     heading.append(Text(f"{label(name).lower()} {cell}"))
                 else:
                     heading.append(Text(cell, _STYLE_OF_STATE.get(cell, "bold")))
-            lines += ["", self._paragraph(Text("  ").join(heading)), *details]
+            lines += ["", self._paragraph(Text("  ").join(heading)), *details, *under[row[0]]]
         return "\n".join(lines)
 
     def _paragraph(self, text: Text, indent: int = 0) -> str:
@@ -139,6 +148,10 @@ class Screen:
     def _console(self, width: int) -> Console:
         colours: Literal["256"] | None = "256" if self.colour else None
         return Console(file=io.StringIO(), width=width, height=1, color_system=colours, force_jupyter=False)
+
+
+def _goes_under(parts: Grid, grid: Grid) -> bool:
+    return grid.cards and parts.cards and parts.headings[0] == grid.headings[0]
 
 
 def _bars(grid: Grid) -> list[Bar]:

@@ -36,6 +36,8 @@ def content_first(seen: Evidence, count: Count) -> Iterator[Case[saw.Home]]:
 
 
 def hints_exist(seen: Evidence, count: Count) -> Iterator[Case[saw.Suggestions]]:
+    if seen.tool.root.page is None:
+        return
     for each in with_hints(seen):
         calls = [seen.tool.invoked_by(words) for words in suggested(seen.tool, each)]
         unlisted = [
@@ -97,12 +99,15 @@ def hints_succeed(seen: Evidence, count: Count) -> Iterator[Case[FollowUp]]:
 
 
 def home_identity(seen: Evidence, count: Count) -> Iterator[Case[saw.MissingKeys]]:
-    if home := seen.home:
+    home = seen.home
+    if home and not seen.home_is_help:  # then there is no home view, which content-first reports
         missing = [key for key in ("bin", "description") if not re.search(rf"(?m)^{key}: *\S", home.text)]
         yield Case(not missing, home.command, saw.MissingKeys(missing))
 
 
-def flags_and_examples(seen: Evidence, count: Count) -> Iterator[Case[saw.HelpPages]]:
+def flags_and_examples(seen: Evidence, count: Count) -> Iterator[Case[saw.HelpPages | Sample]]:
+    if seen.failed_help:
+        yield Case(False, seen.failed_help.command, seen.failed_help)
     read = [each for each in seen.tool.leaves if each.page is not None and each.name != "help"]
     if not read:
         return

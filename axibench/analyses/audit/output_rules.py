@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from axibench import cuts, formats
+from axibench.analyses.audit import text_shapes
 from axibench.analyses.audit.answers import CUT_MARK, SHOWN_OF
 from axibench.analyses.audit.rule import Count, Rule
 from axibench.analyses.profile.schema import suggest_for
@@ -14,23 +15,32 @@ from axibench.model.config import ScenarioKind as Kind
 from axibench.model.errors import AxibenchError
 from axibench.model.evidence import Evidence, Sample
 from axibench.model.findings import observations as saw
-from axibench.model.findings.audit import HOOK_TOKENS, LONGEST_CUT, MOST_FIELDS, SHORTEST_CUT, Case
-from axibench.model.shape import find_collection, is_rows
+from axibench.model.findings.audit import HOOK_TOKENS, LONGEST_CUT, SHORTEST_CUT, Case
+from axibench.model.shape import MOST_FIELDS, find_collection, is_rows
 
 _SIZE = re.compile(r"(?i)\d ?(?:more |total )?(?:char|byte|line|[km]b)|(?:of|total:?) \d")
-_TOTAL = re.compile(r"(?im)^[^\w\n]*\w*(?:count|total)\w*\W+\d|\b\d+ (?:of \d+|total)\b")
+# Flags that choose what a row shows. `--format` and `--output` do so only if they take a template or columns.
+_FIELDS_OPTION = re.compile(
+    r"--(?:fields|columns?|template|json fields|jq)(?![\w-])|custom-columns|--format(?=\s[^\n]*\btemplate\b)"
+)
+_ADVISED = "hybrid"  # the format that AXI asks for: TOON for a list, and key: value lines for one object
 _ROWS_SAMPLED = 20  # enough to tell what each field is for
 _EARLIEST_MARK = 0.9 * SHORTEST_CUT  # a cut at a word's end falls a little short
 _LATEST_MARK = LONGEST_CUT + 10  # an ellipsis or a line break may come before the mark
 
 
-def _saving(sample: Sample, smaller: Any, count: Count) -> int | None:
-    """What a smaller value saves, in the sample's own format."""
-    form = formats.resolve(sample.syntax)
+def _tokens_in(format_name: str, value: Any, count: Count) -> int | None:
     try:
-        return count(form.encode(Document(sample.value))) - count(form.encode(Document(smaller)))
+        return count(formats.resolve(format_name).encode(Document(value)))
     except AxibenchError:
         return None
+
+
+def _saving(sample: Sample, smaller: Any, count: Count) -> int | None:
+    """What a smaller value saves in the sample's own format or, if that is only read, in the advised one."""
+    name = sample.syntax.name if sample.syntax.is_written else _ADVISED
+    before, after = _tokens_in(name, sample.value, count), _tokens_in(name, smaller, count)
+    return None if before is None or after is None else before - after
 
 
 def _rows(sample: Sample) -> list[dict[str, Any]]:
@@ -41,21 +51,20 @@ def _rows(sample: Sample) -> list[dict[str, Any]]:
 
 def efficient_format(seen: Evidence, count: Count) -> Iterator[Case[saw.Layout | saw.OtherFormat]]:
     for each in seen.of(Kind.HOME, Kind.LIST, Kind.DETAIL):
-        lines = [line for line in each.body.splitlines() if line.strip()]
-        only_members = bool(lines) and all(re.match(r"[\w -]+:(?: |$)|  ", line) for line in lines)
-        if each.syntax == "toon":
+        lines = text_shapes.filled_lines(each.body)
+        if each.syntax.is_toon:
             yield Case(True, each.command, saw.Layout.TOON)
-        elif only_members and each.kind is not Kind.LIST:
+        elif each.kind is not Kind.LIST and text_shapes.is_key_value(lines):
             yield Case(True, each.command, saw.Layout.KEY_VALUE)
         elif each.toon_fault:  # the format is the right one; its lengths are another rule's concern
             yield Case(True, each.command, saw.Layout.TOON)
-        elif each.value is not None:
+        elif each.value is None:
+            if len(lines) > 1:
+                yield Case(False, each.command, saw.Layout.UNSTRUCTURED)
+        elif (advised := _tokens_in(_ADVISED, each.value, count)) is not None:
             tokens = count(each.text.rstrip("\n"))
-            advised = count(formats.resolve("hybrid").encode(Document(each.value)))
-            kept = tokens <= advised and each.syntax not in ("csv", "tsv")
-            yield Case(kept, each.command, saw.OtherFormat(each.syntax, tokens, advised), max(tokens - advised, 0))
-        elif len(lines) > 1:
-            yield Case(False, each.command, saw.Layout.UNSTRUCTURED)
+            kept = tokens <= advised and not each.syntax.has_headings
+            yield Case(kept, each.command, saw.OtherFormat(each.syntax.name, tokens, advised), max(tokens - advised, 0))
 
 
 def true_lengths(seen: Evidence, count: Count) -> Iterator[Case[saw.Lengths]]:
@@ -63,7 +72,7 @@ def true_lengths(seen: Evidence, count: Count) -> Iterator[Case[saw.Lengths]]:
         blocks = [block for block in each.hint_blocks if block.declared != block.held]
         array = each.toon_fault if each.toon_fault and each.toon_fault.miscounted else None
         wrong = bool(blocks or array)
-        if wrong or (each.syntax == "toon" and re.search(r"\[\d+\]", each.text)):
+        if wrong or (each.syntax.is_toon and re.search(r"\[\d+\]", each.text)):
             yield Case(not wrong, each.command, saw.Lengths(blocks, array))
 
 
@@ -95,7 +104,7 @@ def fields_option(seen: Evidence, count: Count) -> Iterator[Case[saw.FieldsOptio
     for each in seen.of(Kind.LIST):
         page = seen.tool.invoked_by(each.words).command.page
         if page is not None and each.is_declared_command:
-            offered = re.search(r"--(?:fields|columns|json fields)\b", page)
+            offered = _FIELDS_OPTION.search(page)
             yield Case(bool(offered), each.command, saw.FieldsOption(offered[0] if offered else None))
 
 
@@ -137,11 +146,19 @@ def full_returns_all(seen: Evidence, count: Count) -> Iterator[Case[Sample]]:
 
 def states_total(seen: Evidence, count: Count) -> Iterator[Case[Sample]]:
     for each in seen.of(Kind.HOME, Kind.LIST):
-        found = find_collection(each.value)
-        beside_rows = formats.resolve("plain").encode(Document(found.rest)) if found else each.body
-        stated = bool(_TOTAL.search(beside_rows))
+        stated = _states_total(each)
         if stated or (each.kind is Kind.LIST and each.text.strip()):
             yield Case(stated, each.command, each, round_trips=1)
+
+
+def _states_total(sample: Sample) -> bool:
+    found = find_collection(sample.value)
+    if not found:
+        return text_shapes.states_total_within(sample.body)
+    rest = Document({key: value for key, value in found.rest.items() if key != "help"})
+    # Each text also stands by itself, since it may be a line that the tool printed above or below its rows.
+    beside = [formats.resolve("plain").encode(rest), *rest.census.strings]
+    return text_shapes.states_total_beside(len(found.rows), "\n".join(beside))
 
 
 def says_zero(seen: Evidence, count: Count) -> Iterator[Case[Sample]]:

@@ -6,7 +6,6 @@ from typing import Generic, NamedTuple, TypeVar
 from axibench.model.evidence import Sample
 
 # The limits that both a rule and its words state.
-MOST_FIELDS = 4  # in a list's row: AXI asks for three or four
 SHORTEST_CUT, LONGEST_CUT = 500, 1500  # characters: the range in which AXI would have long text cut
 HOOK_TOKENS = 500  # about a screen, since every session pays for it
 AT_ONCE = 2.0  # seconds: time for an interpreter to start on a busy machine, and for little else
@@ -18,8 +17,13 @@ class Status(StrEnum):
     """In the order in which findings are shown."""
 
     FAIL = "fail"
+    WAIVED = "waived"
     NOT_CHECKED = "not-checked"
     PASS = "pass"
+
+    @property
+    def rank(self) -> int:
+        return list(Status).index(self)
 
 
 class Case(NamedTuple, Generic[Observed]):
@@ -41,6 +45,11 @@ class Price(NamedTuple):
     occupancy: int = 0  # the tokens, with those of the round trips
     usd: float | None = None
 
+    @property
+    def rank(self) -> tuple[float, int]:
+        """Sorts the dearest first. Occupancy orders the faults that have no price in dollars."""
+        return -(self.usd or 0), -self.occupancy
+
 
 class PricedCase(NamedTuple):
     case: Case[object]
@@ -51,13 +60,17 @@ class PricedCase(NamedTuple):
 class Finding(NamedTuple):
     principle: int
     rule: str
-    status: Status  # fails if any case does, and is not checked if there is none
-    cases: tuple[PricedCase, ...]
+    status: Status  # unless waived, it fails if any case does, and is not checked if there is none
+    cases: tuple[PricedCase, ...]  # the dearest fault first, and those that were kept last
     hindered: tuple[Sample, ...]  # its probes that confinement kept from an answer
+
+    @property
+    def faults(self) -> list[PricedCase]:
+        return [each for each in self.cases if not each.case.kept]
 
 
 class AuditFindings(NamedTuple):
-    findings: tuple[Finding, ...]  # one a rule
+    findings: tuple[Finding, ...]  # one a rule, by status and then the dearest first
     did_not_run: tuple[Sample, ...]  # scenarios that did not work
     denied: tuple[Sample, ...]  # probes that were refused something, and gave no answer
 

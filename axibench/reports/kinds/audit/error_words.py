@@ -4,7 +4,7 @@ from axibench.model.evidence import Sample
 from axibench.model.findings import observations as saw
 from axibench.model.findings.audit import Case
 from axibench.model.text import plural
-from axibench.reports.kinds.audit.words import Words, ending, exits, quote, telling_line
+from axibench.reports.kinds.audit.words import Words, ending, exits, exits_and_prints, quote, telling_line
 
 
 def _rejection(case: Case[saw.Rejection]) -> str:
@@ -31,8 +31,9 @@ def _stream(case: Case[Sample | None]) -> str:
     sample = case.observed
     if sample is None:
         return _in_every_run(case, "each error is on standard output")
-    where = "on standard error" if sample.run.stderr.strip() else "nowhere"
-    return f"standard output is empty, and the error is {where}: {telling_line(sample)}"
+    if not sample.run.stderr.strip():
+        return exits_and_prints(sample)
+    return f"only on standard error: {telling_line(sample)}"
 
 
 def _trace(case: Case[Sample | None]) -> str:

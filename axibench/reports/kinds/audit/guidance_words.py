@@ -52,8 +52,10 @@ def _identity(case: Case[saw.MissingKeys]) -> str:
     return f"has no {keys} line"
 
 
-def _pages(case: Case[saw.HelpPages]) -> str:
+def _pages(case: Case[saw.HelpPages | Sample]) -> str:
     pages = case.observed
+    if isinstance(pages, Sample):
+        return f"gives no help page: {ending(pages) if pages.run.stopped else exits_and_prints(pages)}"
     read = plural(pages.read, "page")
     faults = []
     if pages.without_examples:
@@ -85,7 +87,7 @@ WORDS = {
     "hints-succeed": Words(
         _followed, "Leave out a hint that would fail on the object shown", f"{_HINTS} and run_hints = true"
     ),
-    "home-identity": Words(_identity, "Start the home view with `bin:` and `description:` lines"),
+    "home-identity": Words(_identity, "Start the home view with `bin:` and `description:` lines", "a home view that is not the help page"),
     "flags-and-examples": Words(
         _pages, "Give each command's help its flags and two or three examples", "a help page that can be read"
     ),

@@ -2,7 +2,8 @@
 
 from axibench.model.evidence import Sample
 from axibench.model.findings import observations as saw
-from axibench.model.findings.audit import HOOK_TOKENS, LONGEST_CUT, MOST_FIELDS, SHORTEST_CUT, Case
+from axibench.model.findings.audit import HOOK_TOKENS, LONGEST_CUT, SHORTEST_CUT, Case
+from axibench.model.shape import MOST_FIELDS
 from axibench.model.text import plural
 from axibench.reports.kinds.audit.words import Words, exits, exits_and_prints
 
@@ -18,7 +19,10 @@ def _format(case: Case[saw.Layout | saw.OtherFormat]) -> str:
     form = case.observed
     if isinstance(form, saw.Layout):
         return f"prints {_LAYOUTS[form]}"
-    return f"prints {form.syntax} in {form.tokens:,} tokens, where TOON or key: value takes {form.tokens_as_advised:,}"
+    said = f"takes {form.tokens:,} tokens as {form.syntax}, where TOON or key: value takes {form.tokens_as_advised:,}"
+    if not case.kept and form.tokens <= form.tokens_as_advised:
+        return f"{said}, but its heading does not say how many rows follow"
+    return said
 
 
 def _lengths(case: Case[saw.Lengths]) -> str:
@@ -86,7 +90,7 @@ def _second_install(case: Case[Sample]) -> str:
     return f"is a command of its own, and {exits(case.observed)} when repeated"
 
 
-_LIST, _DETAIL = "a list scenario with rows in a structured format", "a detail scenario with long text"
+_LIST, _DETAIL = "a list scenario with rows that can be read", "a detail scenario with long text"
 WORDS = {
     "efficient-format": Words(
         _format, "Print TOON for lists, and key: value lines for one object", "a list or detail scenario"
