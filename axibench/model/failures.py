@@ -39,7 +39,7 @@ _OPENING = re.compile(
 )
 _PYTEST_SECTION = re.compile(r"=+ (?:FAILURES|ERRORS) =+")
 _PYTEST_HEADING = re.compile(r"={3,} .* ={3,}")
-_EXCERPT = re.compile(r"\s*+\d*+ *+\||[\w./*()-]++\(.*\)$|created by ")  # a compiler's quote of the source, a Go frame
+_EXCERPT = re.compile(r"\s*+\d*+ *+\||[\w./-]++\(.*\)$|created by ")  # a compiler's quote of the source, a Go frame
 _CARGO_STEP = re.compile(r" +(?:Compiling|Checking|Download(?:ing|ed)|Finished|Running) ")
 _LONGEST_OPENING = 400  # characters of a line in which its form shows; the bound keeps the work on it linear
 
