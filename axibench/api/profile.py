@@ -5,7 +5,7 @@ from typing import Any
 from axibench import formats
 from axibench.analyses.profile import boundaries, pair, single
 from axibench.analyses.profile.parts import Subject
-from axibench.api import masking, options, sources
+from axibench.api import line_patterns, masking, options, sources
 from axibench.api.datasets import Recipe
 from axibench.api.encode import written
 from axibench.api.report import Report
@@ -78,10 +78,14 @@ def profile(
             sources.narrowed(subject.payload, None, cuts._replace(truncate=None))  # a wrong field fails before the work
             findings = single.profile(subject, form, cuts, tokenizer, workers.spread)
             result = words.present(findings, found.origin, tokenizer)
+            if subject.is_plain_text:
+                result = line_patterns.added(result, subject.text, tokenizer, command)
         case [old, new]:
             earlier = subject_of(sources.narrowed(old, select, cuts), form)
             subject = subject_of(sources.narrowed(new, select, cuts), form)
             result = words.present_pair(pair.before_and_after(earlier, subject, tokenizer), tokenizer)
+            if earlier.is_plain_text and subject.is_plain_text:
+                result = line_patterns.compared(result, earlier.text, subject.text, tokenizer, command)
         case too_many:
             raise UsageError(f"profile takes one source, or an old and a new, but got {len(too_many)}", "Name fewer")
 

@@ -65,6 +65,7 @@ class Reading(NamedTuple):
     rows: int | None = None
     format: str | None = None  # of an output; None where the snapshot does not say
     unread: tuple[str, ...] | None = None  # the help pages that were listed and not read; None where it does not say
+    patterns: dict[str, int] | None = None  # of plain text, the tokens of its costliest line patterns, by digest
 
 
 class Snapshot(NamedTuple):

@@ -12,7 +12,7 @@ class Span(NamedTuple):
 
 # Patterns are strings, which `re` compiles on first use: most runs never need them.
 # A private key ends with its last line or, if it was cut short, with the text.
-_PEM = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{0,50}-----|\Z)"
+PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{0,50}-----|\Z)"
 _ISSUED = (
     r"(?<!_)eyJ[\w-]{8,}+(?:\.[\w-]*+){1,4}",  # a JWT, whose header starts with {" in base64
     r"(?:gh[pousr]|github_pat|[sr]k_(?:live|test)|whsec|do[opr]_v1|shp(?:at|ss|ca)|lin_api|sntry[su])_[\w-]{8,}",
@@ -23,7 +23,7 @@ _ISSUED = (
     r"(?:AIza|pypi-AgE|ya29\.|hvs\.|SG\.)[\w.-]{20,}",
     r"AGE-SECRET-KEY-\w+",
 )
-_KNOWN_FORM = rf"{_PEM}|(?<![A-Za-z0-9-])(?:{'|'.join(_ISSUED)})"
+_KNOWN_FORM = rf"{PRIVATE_KEY}|(?<![A-Za-z0-9-])(?:{'|'.join(_ISSUED)})"
 _SHORTEST_RUN = 16  # below this, a random string cannot be told from an abbreviation
 _RUN = rf"(?!/)[A-Za-z0-9+/_-]{{{_SHORTEST_RUN},}}"  # both alphabets of base64, but not the // of a URL
 _UNBROKEN_RUN = rf"[A-Za-z0-9]{{{_SHORTEST_RUN},}}"

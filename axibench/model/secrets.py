@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from axibench.model.secret_places import is_credential, spans_in_text, starts_in_words
-from axibench.model.secret_shapes import Span, shaped_spans
+from axibench.model.secret_shapes import PRIVATE_KEY, Span, shaped_spans
 from axibench.model.text import without_colour
 
 MASK = "***"
@@ -28,6 +28,13 @@ def mask_text(text: str, known: Collection[str] = ()) -> str:
 def mask_known(text: str, known: Collection[str]) -> str:
     """For a text that is kept to be counted again, where an example of a token has to stay."""
     return _masked(text, list(_echoes(text, known)))
+
+
+def mask_blocks(text: str) -> str:
+    """Masks only the secrets that span lines, and keeps their line breaks, for a text that is then masked by line."""
+    if "PRIVATE KEY" not in text:
+        return text
+    return re.sub(PRIVATE_KEY, lambda key: re.sub(".+", MASK, key[0]), text)
 
 
 def mask_words(argv: Sequence[str]) -> tuple[str, ...]:

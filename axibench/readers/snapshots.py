@@ -38,7 +38,8 @@ def read(path: str) -> Snapshot:
 
 def _reading(saved: dict[str, Any]) -> Reading:
     found = Reading(**saved)
-    if any(type(count) is not int for count in (found.tokens, found.rows or 0, *found.parts.values())):
+    counts = (found.tokens, found.rows or 0, *found.parts.values(), *(found.patterns or {}).values())
+    if any(type(count) is not int for count in counts):
         raise ValueError("a count is not a whole number")
     if found.format is not None and type(found.format) is not str:
         raise ValueError("a format is not a name")

@@ -1,9 +1,17 @@
 """A budget, measured and ready to be judged."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from axibench.model.config import Reading
-from axibench.model.findings.check import Cause
+from axibench.model.findings.check import Cause, PatternGrowth
+
+
+class AsText(NamedTuple):
+    """Today's output in the terms of a snapshot of plain text."""
+
+    reading: Reading
+    grown: list[PatternGrowth]  # the largest first
 
 
 class Comparison(NamedTuple):
@@ -13,6 +21,7 @@ class Comparison(NamedTuple):
     unheld_tokens: int = 0  # of parts that the snapshot did not measure
     losses: tuple[Cause, ...] = ()
     notes: tuple[Cause, ...] = ()
+    as_text: Callable[[], AsText] | None = None  # where both are text; called only to explain a failure
 
 
 class Measurement(Protocol):

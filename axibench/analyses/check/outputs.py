@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from axibench.analyses.check import paths
-from axibench.analyses.check.budget import Comparison
+from axibench.analyses.check.budget import AsText, Comparison
 from axibench.model.config import TEXT, Reading
 from axibench.model.fields import ITEM, ROOT, STEP, field_tree
 from axibench.model.findings.check import Cause, FieldsLost, FormatChange, LostField, RowsGone
@@ -12,7 +14,12 @@ from axibench.model.payload import Payload
 from axibench.model.shape import find_collection, is_error
 from axibench.tokenizers.base import Tokenizer
 
+if TYPE_CHECKING:
+    from axibench.model.findings.patterns import PatternCost
+
 _STANDARD_ERROR = "(standard error)"
+# A snapshot may hold these as plain text: 0.1.0 did not read them, and one row can be too few to tell a table by.
+_ALSO_TEXT = (TEXT, "table", "key-value", "diagnostics", "xml")
 
 
 class Output:
@@ -25,12 +32,31 @@ class Output:
         self._rows = len(collection.rows) if collection else None
 
     def reading(self) -> Reading:
+        reading = self._reading_of(self._payload)
+        if self._format != TEXT:
+            return reading
+        from axibench.analyses.check.patterns import digests
+
+        return reading._replace(patterns=digests(self._pattern_costs))
+
+    def _as_text(self, old: Reading) -> AsText:
+        from axibench.analyses.check.patterns import growth
+
+        reading = self._reading_of(Payload(self._payload.name, None, self._payload.text, TEXT))
+        return AsText(reading, [] if old.patterns is None else growth(old.patterns, self._pattern_costs))
+
+    @cached_property
+    def _pattern_costs(self) -> "list[PatternCost]":
+        from axibench.analyses.profile.patterns import pattern_costs
+
+        return pattern_costs(self._payload.text or "", self._tokenizer, self._secrets)
+
+    def _reading_of(self, payload: Payload) -> Reading:
         from axibench.analyses.profile.parts import Subject, take_apart
         from axibench.formats.anatomy.marks import NAMES
 
-        payload = self._payload
         taken = take_apart(Subject(payload, payload.text or "", payload.syntax or TEXT), self._tokenizer)
-        if self._format == TEXT:
+        if _format_of(payload) == TEXT:
             parts = {f"({NAMES.get(kind, kind)})": count for kind, count in taken.occupied.kinds.items()}
         else:
             parts = paths.without_secrets(taken.own_by_path(), self._secrets)
@@ -39,6 +65,8 @@ class Output:
         return Reading(self.tokens, parts, self._rows, self._format)
 
     def compare(self, old: Reading) -> Comparison:
+        if old.format == TEXT and self._format in _ALSO_TEXT:
+            return Comparison(old, as_text=partial(self._as_text, old))
         value = self._payload.value
         gaps = paths.gaps(old.parts, value)
         change = self._format_change(old)

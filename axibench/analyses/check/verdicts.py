@@ -1,6 +1,7 @@
 """Holds each budget to its limits and to the snapshot."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from axibench.analyses.check.budget import Budget, Comparison
 from axibench.model.config import Reading, Snapshot
@@ -11,6 +12,7 @@ from axibench.model.findings.check import (
     FormatChange,
     OverLimit,
     PartGrowth,
+    PatternGrowth,
     RowGrowth,
     RowsGone,
     Status,
@@ -19,6 +21,9 @@ from axibench.model.findings.check import (
 
 _PARTS_NAMED = 3  # as many as one line of a report has room for
 _LEAST_SHARE = 0.2  # of the largest growth, below which a part is not worth naming beside it
+_TOLD_BY_PATTERNS = ("(lines)", "(newlines)", "(repeated lines)")  # parts of a text that grow with any new line
+
+_Growth = TypeVar("_Growth", PartGrowth, PatternGrowth)
 
 
 def updated(budgets: Sequence[Budget], old: Snapshot | None, tokenizer: str) -> Snapshot:
@@ -99,6 +104,10 @@ def _breach(budget: Budget, new: Reading, compared: Comparison | None) -> OverLi
         return breach._replace(parts=(PartGrowth(largest, new.parts[largest], is_new=False),))
 
     old = compared.baseline
+    if compared.as_text:
+        today = compared.as_text()
+        new = today.reading
+        breach = breach._replace(patterns=tuple(_worth_naming(today.grown)))
     breach = breach._replace(was=old.tokens + compared.unheld_tokens)
     if old.rows is not None and new.rows is not None and new.rows > old.rows:
         breach = breach._replace(rows=RowGrowth(old.rows, new.rows))
@@ -106,6 +115,11 @@ def _breach(budget: Budget, new: Reading, compared: Comparison | None) -> OverLi
         if isinstance(cause, FormatChange):  # every field costs something else in another format
             return breach._replace(format=cause)
     growth = [each for each in field_changes(old.parts, new.parts) if each.delta > 0]
-    named = [each for each in growth[:_PARTS_NAMED] if each.delta >= _LEAST_SHARE * growth[0].delta]
-    parts = (PartGrowth(each.path, each.delta, is_new=each.status is ChangeStatus.CAME) for each in named)
+    parts = _worth_naming([PartGrowth(each.path, each.delta, each.status is ChangeStatus.CAME) for each in growth])
+    if breach.patterns:
+        parts = [each for each in parts if each.path not in _TOLD_BY_PATTERNS]
     return breach._replace(parts=tuple(parts))
+
+
+def _worth_naming(largest_first: Sequence[_Growth]) -> list[_Growth]:
+    return [each for each in largest_first[:_PARTS_NAMED] if each.tokens >= _LEAST_SHARE * largest_first[0].tokens]

@@ -31,7 +31,9 @@ def pattern_changes(old: str, new: str, tokenizer: Tokenizer, secrets: Collectio
         absent = PatternCost(pattern, lines=0, tokens=0, share=None)
         was, now = before.get(pattern, absent), after.get(pattern, absent)
         if delta := now.tokens - was.tokens:
-            changes.append(PatternChange(pattern, _status(was, now), was.lines, now.lines, was.tokens, now.tokens, delta))
+            changes.append(
+                PatternChange(pattern, _status(was, now), was.lines, now.lines, was.tokens, now.tokens, delta)
+            )
     return sorted(changes, key=lambda each: -abs(each.delta))
 
 

@@ -46,6 +46,14 @@ class PartGrowth(NamedTuple):
     is_new: bool
 
 
+class PatternGrowth(NamedTuple):
+    pattern: str
+    lines: int  # today
+    tokens: int  # gained
+    is_new: bool
+    is_exact: bool  # if not, it was too cheap for the snapshot to keep, and `tokens` is the least that it gained
+
+
 class RowGrowth(NamedTuple):
     old: int
     new: int
@@ -63,6 +71,7 @@ class OverLimit(NamedTuple):
     parts: tuple[PartGrowth, ...] = ()
     rows: RowGrowth | None = None
     format: FormatChange | None = None
+    patterns: tuple[PatternGrowth, ...] = ()
 
 
 class RowsGone(NamedTuple):

@@ -134,10 +134,19 @@ def _over_limit(name: str, breach: causes.OverLimit) -> str:
         reasons.append(sentence(name, breach.format))
     if breach.rows:
         reasons.append(f"{breach.rows.old:,} → {breach.rows.new:,} rows")
+    reasons += map(_pattern, breach.patterns)
     for each in breach.parts:
         part = _part(name, each.path)
         reasons.append(f"new {part}, {each.tokens:+,}" if each.is_new else f"{part} grew, {each.tokens:+,}")
     return f"`{name}` {breach.was:,} → {breach.tokens:,} tokens{over}: {'; '.join(reasons)}"
+
+
+def _pattern(growth: causes.PatternGrowth) -> str:
+    lines = plural(growth.lines, "line")
+    if growth.is_new:
+        return f"new pattern `{growth.pattern}`, {lines}, {growth.tokens:+,}"
+    amount = f"{growth.tokens:+,}" if growth.is_exact else f"at least {growth.tokens:+,}"
+    return f"pattern `{growth.pattern}` grew, {amount}, now {lines}"
 
 
 def _part(name: str, path: str) -> str:

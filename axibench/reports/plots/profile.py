@@ -4,19 +4,35 @@ from matplotlib.axes import Axes
 
 from axibench.model.columns import share
 from axibench.model.result import Result
+from axibench.model.text import plural
 from axibench.reports.plots.style import BLUE, GREY, ORANGE, RED, Bar, bars, short
 
 _MOST = 15  # bars; more are too thin to label
 
 
 def available(result: Result) -> list[str]:
+    if "pattern_changes" in result.tables:
+        if result.tables["pattern_changes"].rows:
+            return ["pattern_changes", "patterns", "syntax"]
+        return ["patterns", "syntax"]
     if "changes" in result.tables:
         if result.tables["changes"].rows:
             return ["changes", "fields", "syntax"]
         return ["fields", "syntax"]
     if len(result.tables["fields"].rows) > 1:  # more than the root
         return ["fields", "waterfall", "syntax"]
+    if "patterns" in result.tables:
+        return ["patterns", "waterfall", "syntax"]
     return ["waterfall", "syntax"]
+
+
+def patterns(axes: Axes, result: Result) -> tuple[str, float]:
+    rows = sorted(result.tables["patterns"].rows, key=lambda row: -row["tokens"])[:_MOST]
+    marks = [
+        Bar(row["pattern"], row["tokens"], f"{row['tokens']:,}  in {plural(row['lines'], 'line')}") for row in rows
+    ]
+    finding = f"{short(rows[0]['pattern'])} takes {rows[0]['share'] or 0:.0f}% of {result.about['tokens']:,} tokens"
+    return finding, bars(axes, marks, "tokens")
 
 
 def fields(axes: Axes, result: Result) -> tuple[str, float]:
@@ -56,9 +72,17 @@ def waterfall(axes: Axes, result: Result) -> tuple[str, float]:
 
 
 def changes(axes: Axes, result: Result) -> tuple[str, float]:
-    rows = result.tables["changes"].rows[:_MOST]
+    return _changes(axes, result, table="changes", label="path")
+
+
+def pattern_changes(axes: Axes, result: Result) -> tuple[str, float]:
+    return _changes(axes, result, table="pattern_changes", label="pattern")
+
+
+def _changes(axes: Axes, result: Result, table: str, label: str) -> tuple[str, float]:
+    rows = result.tables[table].rows[:_MOST]
     marks = [
-        Bar(row["path"], row["delta"], f"{row['delta']:+,} {row['status']}", RED if row["delta"] > 0 else BLUE)
+        Bar(row[label], row["delta"], f"{row['delta']:+,} {row['status']}", RED if row["delta"] > 0 else BLUE)
         for row in rows
     ]
     return str(result.findings["total"]), bars(axes, marks, "change in tokens")
