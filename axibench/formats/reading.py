@@ -50,7 +50,15 @@ class Sample:
     def opens_as_outline(self) -> bool:
         """`key:`, `- item` or `---`, perhaps below comments."""
         opening = re.match(r"(?:#.*\n|\s)*(?:---|%YAML|- |-\n|[^\n,\t]*:(?:\s|$))", self.head)
-        return bool(opening) and not self.opens_with_assignment
+        return bool(opening) and not self.opens_with_assignment and not self.is_markup
+
+    @cached_property
+    def is_markup(self) -> bool:
+        """It opens with an XML declaration or a DOCTYPE, or else opens with a tag or comment and ends with one."""
+        if self.head.startswith(("<?xml", "<!DOCTYPE")):
+            return True
+        opens_with_tag = re.match(r"<(?:[!?]|[^\W\d][\w.:-]*[\s/>])", self.head)
+        return bool(opens_with_tag and re.search(r"(?:</[^<>]+|/|--)>\s*\Z", self.text[-_HEAD:]))
 
     @cached_property
     def opens_with_counted_header(self) -> bool:

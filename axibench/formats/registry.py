@@ -30,6 +30,7 @@ REGISTRY = {
     "json-pretty": Entry("json.format", default=True),
     "yaml": Entry("yaml.format", default=True, read=True),
     "toml": Entry("toml.format", default=True, read=True),
+    "xml": Entry("xml.format", read=True),
     "csv": Entry("delimited.format", default=True, read=True),
     "markdown": Entry("markdown.format", default=True),
     "markdown-list": Entry("markdown.format", default=True),
@@ -94,6 +95,6 @@ def format_for_suffix(suffix: str) -> Format | None:
 
 
 def lossless_candidates() -> list[Format]:
-    """The formats to try for a cheaper text that loses nothing: one of each family that can be lossless."""
-    formats = map(format_named, WRITTEN)
+    """The formats to try for a cheaper text that loses nothing: each default family that can be lossless."""
+    formats = (format_named(name) for name in WRITTEN if REGISTRY[name].default)
     return [form for form in formats if form.exactness is not Exactness.NEVER and form.variant_of is None]
