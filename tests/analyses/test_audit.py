@@ -6,7 +6,7 @@ import tomli_w
 import axibench
 from axibench.analyses.audit import RULES
 from axibench.execution import programs, sandbox
-from tests.support import ROOT, cli, needs_sandbox, on_terminal, posix_only
+from tests.support import ROOT, cli, needs_sandbox
 
 pytestmark = needs_sandbox
 
@@ -26,8 +26,8 @@ NAMES = {rule.name for rule in RULES}
 
 @pytest.fixture
 def audit(write, monkeypatch, tmp_path):
-    def run(*faults, declared=SCENARIOS):
-        monkeypatch.setenv("FAULTS", " ".join(faults))
+    def run(declared=SCENARIOS):
+        monkeypatch.setenv("FAULTS", "")
         monkeypatch.setenv("CALLS", str(tmp_path / "calls"))
         scenarios = [
             {"kind": kind, "command": [*TODO, *words.split()], "run_hints": "view" in words} for kind, words in declared
@@ -37,25 +37,21 @@ def audit(write, monkeypatch, tmp_path):
     return run
 
 
+@pytest.fixture
+def tool(write):
+    """It starts at once, and has no help."""
+    source = 'case "$*" in list) printf "a\\nb\\n2 tasks\\n";; none) ;; *) echo "no database" >&2; exit 1;; esac'
+    return ["sh", str(write("tool.sh", source))]
+
+
 def with_status(report, status):
     return {row["rule"] for row in report.tables["findings"] if row["status"] == status}
 
 
 def test_every_rule_passes_on_a_good_cli(audit, tmp_path):
     report = audit()
-    assert [row for row in report.tables["findings"] if row["status"] != "pass"] == []
     assert with_status(report, "pass") == NAMES and report.ok
     assert (tmp_path / "calls").read_text().count("task close 1\n") == 2  # as declared, and never as a hint
-
-
-def test_faults_are_found_and_the_dearest_comes_first(audit):
-    faults = {"efficient-format", "content-first", "cuts-long-text", "no-stack-trace", "variant-flat-when-small"}
-    report = audit(*faults)
-    assert faults <= with_status(report, "fail")
-    failures = [row for row in report.tables["findings"] if row["status"] == "fail"]
-    assert all(row["command"] and row["evidence"] and row["fix"] for row in failures)
-    prices = [row["usd"] or 0 for row in failures]
-    assert prices == sorted(prices, reverse=True)
 
 
 def test_unasked_it_runs_no_subcommand_and_passes_nothing_unseen(audit, monkeypatch):
@@ -71,19 +67,37 @@ def test_unasked_it_runs_no_subcommand_and_passes_nothing_unseen(audit, monkeypa
     assert all(row["fix"].startswith("Needs a") for row in report.tables["findings"] if row["status"] == "not-checked")
 
 
-def test_another_tools_scenarios_are_not_run(write, tmp_path):
-    write("axibench.toml", '[[scenario]]\nkind = "mutation"\ncommand = "touch ran"')
-    done = cli("audit", "--scenario", "list=task list", "--", *TODO, cwd=tmp_path, env={"FAULTS": "few-fields"})
-    assert done.returncode == 3 and "few-fields,2,fail" in done.stdout and not (tmp_path / "ran").exists()
+def test_another_tools_scenarios_and_waivers_do_not_apply(tool, write, tmp_path):
+    scenario = '[[scenario]]\nkind = "mutation"\ncommand = "touch ran"'
+    write("axibench.toml", f'command = "touch"\nwaive = ["says-zero"]\n{scenario}')
+    done = cli("audit", "--scenario", "empty=none", "--", *tool, cwd=tmp_path)
+    assert done.returncode == 3 and "says-zero,5,fail" in done.stdout and not (tmp_path / "ran").exists()
 
 
-@posix_only
-def test_on_a_terminal(monkeypatch):
-    monkeypatch.setenv("FAULTS", "content-first")
-    assert "  evidence: prints help in place of content" in on_terminal("audit", "--", *TODO)
+def test_a_failing_help_leaves_the_scenarios_to_be_judged(tool):
+    report = axibench.audit(tool, scenario=["list=list", "empty=none"])
+    assert "states-total" in with_status(report, "pass")
+    assert {"says-zero", "flags-and-examples"} <= with_status(report, "fail")
+    assert "--help exited 1" in report.result.findings["help_not_read"]
+    with pytest.raises(axibench.AxibenchError, match="--help exited 1"):
+        axibench.audit(tool)
+    with pytest.raises(axibench.AxibenchError, match="no-such-program"):
+        axibench.audit("no-such-program", scenario="list=list")
 
 
-def test_a_file_stands_for_a_command(write, tmp_path):
+def test_waiving_each_failed_rule_passes_the_run(tool, write):
+    failed = with_status(axibench.audit(tool, scenario="empty=none"), "fail")
+    config = write("axibench.toml", tomli_w.dumps({"waive": sorted(failed)}))
+    report = axibench.audit(tool, scenario="empty=none", config=config)
+    assert failed and with_status(report, "waived") == failed and report.ok
+
+
+def test_an_unknown_rule_cannot_be_waived(write):
+    with pytest.raises(axibench.AxibenchError, match="unknown rule 'errors-on-stdot' in waive"):
+        axibench.audit(TODO, config=write("axibench.toml", 'waive = ["errors-on-stdot"]'))
+
+
+def test_a_file_stands_for_a_command(tool, write, tmp_path):
     write("sample.txt", "Elapsed 0.2s")
     write("axibench.toml", '[[scenario]]\nkind = "empty"\nfile = "sample.txt"')
-    assert "says-zero" in with_status(axibench.audit(TODO, config=tmp_path), "fail")
+    assert "says-zero" in with_status(axibench.audit(tool, config=tmp_path), "fail")

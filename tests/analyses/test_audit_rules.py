@@ -16,8 +16,10 @@ from axibench.model.config import Scenario, ScenarioKind
 from axibench.model.findings.audit import Status
 from axibench.model.run import Confinement, Run
 from axibench.model.surface import CLI, Command, Surface
+from axibench.reports import agent, html, markdown
 from axibench.reports.kinds.audit import WORDS
 from axibench.reports.kinds.audit.present import Setting, present
+from axibench.reports.terminal import Screen
 from tests.analyses.test_audit import NAMES, SCENARIOS
 from tests.support import ROOT
 
@@ -50,20 +52,24 @@ def evidence_of(declared, answer=lambda scenario, words: todo(words)):
     return gather(Surface("todo", CLI, tuple(commands_under(()))), declared, Runner(todo, answer, answer))
 
 
-def judged(evidence):
-    return judge(evidence, options.one_tokenizer(None, None).count, Trips(None))
+def judged(evidence, waived=()):
+    return judge(evidence, options.one_tokenizer(None, None).count, Trips(None), waived)
+
+
+def presented(audit):
+    return present(audit, Setting("todo", Confinement.CONFINED, 1, options.one_tokenizer(None, None)))
 
 
 @pytest.fixture
 def with_fault(monkeypatch, tmp_path):
-    def run(fault):
+    def run(fault, waived=()):
         monkeypatch.chdir(tmp_path)
         monkeypatch.setenv("FAULTS", fault)
         declared = [
             Declared(Scenario(line, ScenarioKind(kind), ("todo",), run_hints="view" in line), tuple(line.split()))
             for kind, line in SCENARIOS
         ]
-        return judged(evidence_of(declared))
+        return judged(evidence_of(declared), waived)
 
     return run
 
@@ -79,15 +85,65 @@ def test_without_a_fault_every_rule_passes(with_fault):
 
 @pytest.mark.parametrize("fault", sorted(NAMES))
 def test_a_rule_fails_on_its_fault_and_says_why(with_fault, fault):
-    result = present(with_fault(fault), Setting("todo", Confinement.CONFINED, 1, options.one_tokenizer(None, None)))
+    result = presented(with_fault(fault))
     failures = [row for row in result.tables["findings"].rows if row["rule"] == fault and row["status"] == "fail"]
-    assert result.failed and failures
+    assert result.failed and len(failures) == 1
     assert all(row["command"] and row["evidence"] and row["fix"] for row in failures)
 
 
 @pytest.mark.parametrize("fault", ["few-fields", "says-zero", "hint-placeholders"])
 def test_one_fault_fails_one_rule(with_fault, fault):
     assert [each.rule for each in with_fault(fault).with_status(Status.FAIL)] == [fault]
+
+
+def test_each_rule_has_one_row_with_the_price_of_its_dearest_case(with_fault):
+    tables = presented(with_fault("efficient-format content-first cuts-long-text unknown-flag")).tables
+    assert sorted(row["rule"] for row in tables["findings"].rows) == sorted(NAMES)
+    failures = [row for row in tables["findings"].rows if row["status"] == "fail"]
+    for row in failures:
+        cases = [case for case in tables["cases"].rows if (case["rule"], case["status"]) == (row["rule"], "fail")]
+        assert row["cases"] == len(cases) and (row["tokens"] or 0) == max(case["tokens"] or 0 for case in cases)
+    prices = [(row["tokens"] or 0) + (row["round_trips"] or 0) * Trips(None).overhead for row in failures]
+    assert prices == sorted(prices, reverse=True) and max(row["cases"] for row in failures) > 1
+
+
+@pytest.mark.parametrize("render", [agent.render, markdown.render, html.fragment, Screen(200, colour=False).render])
+def test_every_view_gives_the_fix_once_and_each_case(with_fault, render):
+    result = presented(with_fault("errors-on-stdout"))
+    commands = [row["command"] for row in result.tables["cases"].rows if row["status"] == "fail"]
+    text = render(result)
+    assert len(commands) > 1 and all(command in text for command in commands)
+    assert text.count("Print errors on standard output") == 1
+
+
+def test_a_terminal_puts_cases_under_their_finding(with_fault):
+    cards = Screen(200, colour=False).render(presented(with_fault("says-zero errors-on-stdout"))).split("\n\n")
+    card = next(each for each in cards if each.startswith("says-zero"))
+    assert card.count("\n  - ") == 1 and "\n  - todo task list --none: exits" in card
+
+
+def test_a_waiver_covers_only_its_rule(with_fault):
+    result = presented(with_fault("says-zero few-fields", waived=["says-zero", "no-prompt"]))
+    assert result.failed and not with_fault("says-zero", waived=["says-zero"]).failed
+    assert result.findings["waived"] == "says-zero (fails in 1 case), no-prompt (passes, so it needs no waiver)"
+    assert [row["status"] for row in result.tables["cases"].rows if row["rule"] == "says-zero"] == ["waived"]
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("-c, --column NAME  the columns to show", "pass"),
+        ("-T, --template <TEMPLATE>", "pass"),
+        ("--format string  Format output using a custom template", "pass"),
+        ("--format string  json or text", "fail"),
+        ("--column-width N", "fail"),
+    ],
+)
+def test_what_counts_as_a_fields_option(line, status):
+    listing = Declared(Scenario("list", ScenarioKind.LIST, ("todo",)), ("task", "list"))
+    surface = Surface("todo", CLI, (Command((), page=line),))
+    evidence = gather(surface, [listing], Runner(todo, *[lambda scenario, words: todo(words)] * 2))
+    assert "fields-option" in [each.rule for each in judged(evidence).with_status(Status(status))]
 
 
 @pytest.mark.parametrize(
@@ -97,6 +153,13 @@ def test_one_fault_fails_one_rule(with_fault, fault):
         ("list", "tasks[3]{id}:\n  1", "efficient-format", "pass"),
         ("list", "tasks[3]{id}:\n  1", "true-lengths", "fail"),
         ("list", "tasks[1]: a\nrows to count", "true-lengths", "pass"),
+        ("list", "a first\nb second\n2 snapshots", "states-total", "pass"),
+        ("list", "a first\nb second\n(2 rows)", "states-total", "pass"),
+        ("list", "1 first\n2 second", "states-total", "fail"),
+        ("list", '{"tasks": [{"id": 1}], "help": ["Close 1 task"]}', "states-total", "fail"),
+        ("detail", "scanning...\nStats in raw mode:\n  Total Files:  12\n   Total Size:  8 B", "efficient-format", "pass"),
+        ("detail", "Repository\n==========\nName: main\nSize (MB): 3", "efficient-format", "pass"),
+        ("detail", "It went well.\nNote: nothing changed", "efficient-format", "fail"),
         ("empty", "Elapsed 0.2s", "says-zero", "fail"),
         ("empty", "tasks[2]{id,n}:\n  1,0\n  2,0", "says-zero", "fail"),
         ("detail", "title: Should we continue?", "no-prompt", "pass"),
