@@ -4,6 +4,7 @@ from typing import Any
 
 from axibench import formats
 from axibench.analyses.profile import boundaries, pair, single
+from axibench.analyses.profile.advice import Steering
 from axibench.analyses.profile.parts import Subject
 from axibench.api import line_patterns, masking, options, sources
 from axibench.api.datasets import Recipe
@@ -32,6 +33,8 @@ def profile(
     fields: options.Names = None,
     truncate: int | None = None,
     limit: int | None = None,
+    keep: options.Names = None,
+    drop: options.Names = None,
     show_tokens: bool = False,
     rows: int | None = None,
     seed: int | None = None,
@@ -55,6 +58,8 @@ def profile(
         fields: Measure keeping only these fields of each row, in place of the suggested ones.
         truncate: Measure cutting text to this many characters.
         limit: Measure keeping only this many rows. With two sources, these three cuts are made to both first.
+        keep: Fields to add to the suggested ones.
+        drop: Fields to leave out of the suggested ones. The next best takes the place of each.
         show_tokens: Add the table `tokens`: the text, divided at its token boundaries.
         rows: How many rows of the dataset to draw.
         seed: The seed of the dataset.
@@ -66,6 +71,7 @@ def profile(
     tokenizer = options.one_tokenizer(tokenizers, model)
     form = None if format is None or format in (AS_GIVEN, "text") else formats.resolve(format)
     cuts = options.resolve_cuts(fields, truncate, limit)
+    steering = resolve_steering(keep, drop, fields)
     recipe = Recipe(seed, domain, language, text_length)
     source = sources.Source(data, text, command, dataset, timeout, read_as)
     found = source.gather(recipe, rows, prose="always" if format == "text" else "fallback")
@@ -76,10 +82,12 @@ def profile(
         case [payload]:
             subject = subject_of(sources.narrowed(payload, select), form)
             sources.narrowed(subject.payload, None, cuts._replace(truncate=None))  # a wrong field fails before the work
-            findings = single.profile(subject, form, cuts, tokenizer, workers.spread)
+            findings = single.profile(subject, form, cuts, tokenizer, workers.spread, steering)
             result = words.present(findings, found.origin, tokenizer)
             if subject.is_plain_text:
                 result = line_patterns.added(result, subject.text, tokenizer, command)
+        case [_, _] if steering.is_given:
+            raise UsageError("--keep and --drop steer the suggestion for one source", "With two, use --fields")
         case [old, new]:
             earlier = subject_of(sources.narrowed(old, select, cuts), form)
             subject = subject_of(sources.narrowed(new, select, cuts), form)
@@ -100,9 +108,17 @@ def profile(
         dataset=dataset,
         rows=rows,
         **cuts._asdict(),
+        **steering._asdict(),
         **recipe._asdict(),
     )
     return Report(result, found.paths, **chosen)
+
+
+def resolve_steering(keep: options.Names, drop: options.Names, fields: options.Names) -> Steering:
+    steering = Steering(tuple(options.listed("keep", keep)), tuple(options.listed("drop", drop)))
+    if steering.is_given and fields is not None:
+        raise UsageError("--keep and --drop steer the suggestion, which --fields replaces", "Give one or the other")
+    return steering
 
 
 def subject_of(payload: Payload, form: Format | None = None) -> Subject:

@@ -16,6 +16,10 @@ CUTS = (
     Option("--truncate", "N", "cut text to N characters, with a hint of its size"),
     Option("--limit", "N", "keep the first N rows, under `count: N of M`"),
 )
+STEERING = (
+    Option("--keep", "LIST", "add these to the suggested fields", True),
+    Option("--drop", "LIST", "leave these out of the suggested fields", True),
+)
 DATASET = Option("--dataset", "NAME", "use built-in data, as listed by `axibench generate`")
 SEED = Option("--seed", "N", "the dataset's seed (default 0)")
 ROWS = Option("--rows", "N", "the dataset's size")

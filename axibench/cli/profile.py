@@ -26,6 +26,7 @@ COMMAND = Command(
     (
         "axibench profile issues.json",
         "axibench profile issues.json --fields number,title,user.login --truncate 80",
+        "axibench profile issues.json --keep labels.name --drop user",
         "axibench profile -- pip inspect",
         "axibench profile before.json after.json",
     ),
@@ -35,6 +36,7 @@ COMMAND = Command(
         options.READ_AS,
         options.SELECT,
         *options.CUTS,
+        *options.STEERING,
         Option("--show-tokens", "", "print the text with its token boundaries"),
         options.DATASET,
         options.ROWS,

@@ -167,7 +167,7 @@ SERVERS = [{"Arn": n, "ServerId": f"s{n}", "State": {"Code": 1, "Name": "up"}, "
     ("source", "fields"),
     [
         (axibench.generate("wide-list"), "number,title,state,assignee"),
-        (RUFF, "filename,location.row,code,message"),
+        (RUFF, "filename,location.row,severity,code,message"),
         ({"Groups": [{"Owner": 1, "Servers": SERVERS}]}, "Servers.ServerId,Servers.State.Name,Servers.ServerType"),
         (axibench.generate("list"), None),
     ],

@@ -6,9 +6,9 @@ from operator import call
 
 from axibench import cuts
 from axibench.analyses.matrix import Spread
-from axibench.analyses.profile import schema, what_if, what_if_text
+from axibench.analyses.profile import advice, what_if, what_if_text
 from axibench.analyses.profile.costs import costs_of
-from axibench.analyses.profile.parts import Subject, record_of, take_apart
+from axibench.analyses.profile.parts import Subject, take_apart
 from axibench.analyses.profile.traits import marks_of
 from axibench.formats import AS_GIVEN
 from axibench.formats.base import Format
@@ -21,53 +21,57 @@ _RECOUNTS = 20  # about how often the text is counted: once for each format, kin
 
 
 def profile(
-    subject: Subject, form: Format | None, asked: cuts.Cuts, tokenizer: Tokenizer, spread: Spread = map
+    subject: Subject,
+    form: Format | None,
+    asked: cuts.Cuts,
+    tokenizer: Tokenizer,
+    spread: Spread = map,
+    steering: advice.Steering = advice.UNSTEERED,
 ) -> Profile:
     """With a `form`, every step is measured in it. Where no cuts are `asked` for, fields are suggested."""
     tokenizer.expect(_RECOUNTS * len(subject.text))
     root = field_tree(subject.payload.value)
     marks = marks_of(root)
 
-    suggested: list[str] = []
+    advised = advice.advise(root, marks, asked, steering)
     if subject.is_plain_text:
         parts = take_apart(subject, tokenizer, savings=True, root=root)
         costs = costs_of(parts, marks)
         tried = what_if_text.measure_steps(parts.anatomy, costs.total, tokenizer)
-        return _concluded(subject, costs, tried, suggested)
+        return _concluded(subject, costs, tried, advised)
 
-    if asked == cuts.Cuts():
-        names = schema.suggest(record_of(root), marks)
-        suggested = [name for name in names if cuts.has_field(subject.payload.value, name)]
     jobs = [
         partial(_measure_costs, subject, tokenizer, root, marks),
-        partial(what_if.measure_steps, subject.payload, form, what_if.edits_for(asked, suggested), tokenizer, spread),
+        partial(
+            what_if.measure_steps, subject.payload, form, what_if.edits_for(asked, advised.suggested), tokenizer, spread
+        ),
     ]
     # Other tokenizers keep state, such as a memo or a connection, that another process would not share.
     each = spread if tokenizer.sizes and len(subject.text) > _LARGE else map
     done = {type(outcome): outcome for outcome in each(call, jobs)}  # they finish in any order
-    return _concluded(subject, done[Costs], done[WhatIf], suggested)
+    return _concluded(subject, done[Costs], done[WhatIf], advised)
 
 
 def _measure_costs(subject: Subject, tokenizer: Tokenizer, root: Field, marks: dict[Field, tuple[Mark, ...]]) -> Costs:
     return costs_of(take_apart(subject, tokenizer, savings=True, root=root), marks)
 
 
-def _concluded(subject: Subject, costs: Costs, tried: WhatIf, suggested: list[str]) -> Profile:
+def _concluded(subject: Subject, costs: Costs, tried: WhatIf, advised: advice.Advice) -> Profile:
     start, *stages = tried.in_turn
     before_any_loss = list(takewhile(lambda stage: stage.is_lossless, stages))
     from_first_loss = stages[len(before_any_loss) :]
     last_format = tried.in_turn[-1].format
-    below_root = [field for field in costs.fields if field.depth > 0]
     return Profile(
         costs=costs,
         what_if=tried,
         is_plain_text=subject.is_plain_text,
         written_as=subject.syntax if subject.written else None,
-        costliest_field=max(below_root, key=lambda field: field.tokens, default=None),
+        costliest_field=advice.costliest_field(advised, costs),
         losing_nothing=_last_if_cheaper(before_any_loss, start),
         with_every_step=_last_if_cheaper(from_first_loss, start),
         final_format=None if subject.is_plain_text or last_format == AS_GIVEN else last_format,
-        suggested_fields=suggested,
+        suggested_fields=advised.suggested,
+        suggestion=advice.kept_and_dropped(advised, costs),
     )
 
 

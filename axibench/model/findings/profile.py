@@ -123,16 +123,23 @@ class WhatIf(NamedTuple):
     alone: list[Effect]  # each step with no other
 
 
+class FieldAdvice(NamedTuple):
+    field: str  # as --fields, --keep and --drop take it
+    kept: bool
+    tokens: int  # with its children's
+
+
 class Profile(NamedTuple):
     costs: Costs
     what_if: WhatIf
     is_plain_text: bool
     written_as: str | None  # the format that wrote the profiled text; None for the text as given
-    costliest_field: FieldCost | None  # by its own tokens; None if there is only the root
+    costliest_field: FieldCost | None  # the largest subtree that could go, if any could
     losing_nothing: Stage | None  # the last stage before any loss, if it is cheaper than the start
     with_every_step: Stage | None  # the last stage, if something was lost on the way and it is cheaper than the start
     final_format: str | None  # None if the last stage is in no format of ours
     suggested_fields: list[str]  # as --fields takes them
+    suggestion: list[FieldAdvice]  # those fields, then the ones that they drop, the costliest first
 
 
 class ChangeStatus(StrEnum):

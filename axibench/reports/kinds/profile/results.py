@@ -6,7 +6,17 @@ from typing import Any, NamedTuple
 from axibench.formats import AS_GIVEN
 from axibench.model.columns import Change, change
 from axibench.model.findings.origin import Origin
-from axibench.model.findings.profile import BeforeAndAfter, Costs, FieldChange, Piece, Profile, Stage, SyntaxCost
+from axibench.model.findings.profile import (
+    BeforeAndAfter,
+    Costs,
+    FieldAdvice,
+    FieldChange,
+    Piece,
+    Profile,
+    Stage,
+    Step,
+    SyntaxCost,
+)
 from axibench.model.result import NextStep, Result, Table, View, table_of
 from axibench.reports.kinds.origin import opening_lines
 from axibench.reports.kinds.profile.tables import effects_table, fields_table, waterfall_table
@@ -14,6 +24,7 @@ from axibench.tokenizers.base import Tokenizer, provenance
 
 _FIELDS_SHOWN = 16  # so that all three views fit about one screen
 _CHANGES_SHOWN = 20  # the only view, so it has more room
+_DROPPED_SHOWN = 6  # names, which fit on a line
 _AS_A_MULTIPLE = 3  # times smaller, from which percentages crowd towards 100 and a multiple says more
 
 _FIELD_COLUMNS = ("path", "tokens", "inclusive", "share", "saves", "marks")
@@ -42,6 +53,7 @@ def present(found: Profile, origin: Origin, tokenizer: Tokenizer) -> Result:
             **_cost_tables(found.costs),
             "what_if": waterfall_table(found.what_if.in_turn),
             "alone": effects_table(found.what_if.alone),
+            "suggestion": table_of(FieldAdvice, found.suggestion),
         },
         about={
             **opening_lines(origin),
@@ -97,14 +109,31 @@ def _closing_lines(found: Profile) -> dict[str, str]:
     start = found.what_if.in_turn[0]
     lines = {}
     if field := found.costliest_field:
-        lines["costliest_field"] = f"{field.path}, {field.tokens:,} tokens"
+        lines["costliest_field"] = f"{field.path}, {field.inclusive:,} tokens"
     if found.losing_nothing:
         lines["losing_nothing"] = _saving(start, found.losing_nothing)
-    if found.with_every_step:
-        lines["with_every_step"] = _saving(start, found.with_every_step)
     if found.suggested_fields:
         lines["suggested_fields"] = ",".join(found.suggested_fields)
+        lines["suggestion_drops"] = _dropped(found.suggestion)
+    if end := found.with_every_step:
+        takes_suggestion = found.suggested_fields and any(
+            each.step is Step.KEEP_FIELDS for each in found.what_if.in_turn
+        )
+        lines["with_every_step"] = _suggested_saving(start, end) if takes_suggestion else _saving(start, end)
     return lines
+
+
+def _dropped(suggestion: list[FieldAdvice]) -> str:
+    names = [each.field for each in suggestion if not each.kept]
+    shown = ", ".join(names[:_DROPPED_SHOWN])
+    if len(names) > _DROPPED_SHOWN:
+        shown += f" and {len(names) - _DROPPED_SHOWN} more"
+    return f"{shown}; steer it with --keep and --drop"
+
+
+def _suggested_saving(start: Stage, end: Stage) -> str:
+    amount = f"{change(end.tokens, start.tokens):+.0f}%"
+    return f"{start.tokens:,} → {end.tokens:,} tokens in {end.format}, {amount}, if you adopt the suggestion"
 
 
 def _saving(start: Stage, end: Stage) -> str:
@@ -124,7 +153,14 @@ def _in_proportion(old: int, new: int) -> str:
 def _next_steps(found: Profile) -> list[NextStep]:
     if found.suggested_fields:
         command = ["compare", "--fields", ",".join(found.suggested_fields)]
-        return [NextStep("to try the suggested fields in every format", command, same_source=True)]
+        return [
+            NextStep(
+                "to try the suggested fields in every format",
+                command,
+                same_source=True,
+                keep=("select", "truncate", "limit"),
+            )
+        ]
     if found.final_format:
         command = ["encode", "--format", found.final_format]
         cuts = ("select", "fields", "truncate", "limit")
