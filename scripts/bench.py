@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.timing import ROOT, SHARED
 from pages import filled, markdown
 
-SECTIONS = ("compare", "claude", "profile", "session", "disclosure", "check", "memory", "scaling")
+SECTIONS = ("compare", "claude", "profile", "text", "session", "disclosure", "check", "memory", "scaling")
 
 
 def write(results: dict[str, list[dict[str, str]]]) -> None:

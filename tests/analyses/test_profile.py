@@ -87,7 +87,8 @@ def test_savings_equal_a_recount_of_the_whole_text(name, tokenizer, dense, monke
 def test_real_output_adds_up_as_given(tokenizer):
     for path in CAPTURED.iterdir():
         report = axibench.profile(path, tokenizers=tokenizer)
-        assert adds_up(report, tokenizers.resolve(tokenizer).count(path.read_text("utf-8").removesuffix("\n"))), path
+        text = path.read_bytes().decode().removesuffix("\n").removesuffix("\r")
+        assert adds_up(report, tokenizers.resolve(tokenizer).count(text)), path
         assert ("method" in report.result.about) == (tokenizer != "o200k")
 
 
