@@ -36,10 +36,10 @@ LINT = [
     {
         "filePath": f"src/m{n}.js",
         "messages": [
-            {"ruleId": f"r{line}", "severity": line, "message": f"Rule {line} is broken", "line": line + 5, "column": 9}
+            {"ruleId": f"r{line}{n}", "severity": line, "message": f"Rule {line} is broken", "line": line + 5, "column": 9}
             for line in (1, 2)
         ],
-        "retired": [{"rule": f"old{k}", "by": f"new{k}", "since": k} for k in range(3)],
+        "retired": [{"rule": f"old{k}{n}", "by": f"new{k}", "since": k} for k in range(3)],
     }
     for n in range(3)
 ]

@@ -26,11 +26,14 @@ class Role(NamedTuple):
     shapes: tuple[Shape, ...] = ()  # values that fill it where no ending does
 
 
-_ID = Role("number iid ifname id key address full_name name names login package path unit pid uid uuid hash sha")
+_ID = Role("number iid ifname id key address full_name name names login package path unit pid uid uuid hash sha commit")
 _OTHER_ID = Role("", endings="id key slug uuid hash sha")
-_TITLE = Role("title name names display_name summary subject message msg label description repo_tags command cmd")
+_TITLE = Role(
+    "title name names display_name summary subject message msg label description repo_tags repository command cmd"
+)
 _WORTH_ITS_LENGTH = ("title", "message", "msg", "summary")  # a row is not known without these, so they may be long
-_OTHER_TITLE = Role(f"{' '.join(FILE_NAMES)} paths", "name title message path file", (Shape.PATH, Shape.PHRASE))
+_PATH_NAMES = (*FILE_NAMES, "paths")
+_OTHER_TITLE = Role(" ".join(_PATH_NAMES), "name title message path file", (Shape.PATH, Shape.PHRASE))
 _PLACE = Role(" ".join(FILE_NAMES), shapes=(Shape.PATH,))
 _STATE = Role(
     "state status conclusion phase operstate actions result outcome health ready_replicas active stat",
@@ -39,10 +42,12 @@ _STATE = Role(
 )
 _OUTCOME = Role("conclusion")  # a state of `completed` does not say how it ended
 _SEVERITY = Role("severity level levelname", "severity", (Shape.SEVERITY,))
-_EVENT_TIME = Role("time timestamp ts date datetime when")  # the row is an event, and is known by when it happened
+_EVENT_TIME = Role(
+    "time timestamp ts date datetime when", endings="timestamp"
+)  # the row is an event, and is known by when it happened
 _TIME = Role("age updated_at updated modified last_seen created_at created started_at", shapes=(Shape.TIME,))
 # Details that say more about a row than a time does, and those that say less.
-_MAIN_DETAIL = Role("version latest latest_version cpu assignee author user image", "", (Shape.PERCENTAGE,))
+_MAIN_DETAIL = Role("version latest latest_version tag cpu assignee author user image", "", (Shape.PERCENTAGE,))
 _DETAIL = Role(
     "owner type avail available size ready replicas node_name namespace private_ip_address address gateway iface "
     "vpc_id mountpoint mountpoints priority branch head_branch language license description service host hostname "
@@ -134,14 +139,15 @@ def _name(row: _Row, varying: Sequence[Candidate]) -> None:
     elif identifier and identifier.column.shape not in (Shape.NUMBER, Shape.OPAQUE):
         row.fill(_FILE, words)  # the identifier is a name, and needs no second
     else:
-        row.fill(_OTHER_TITLE, words)
+        row.fill(_OTHER_TITLE, [each for each in words if each.column.tells_rows_apart or each.meaning in _PATH_NAMES])
 
 
 def _identifier(varying: Sequence[Candidate]) -> Candidate | None:
     distinct = [each for each in varying if each.column.tells_rows_apart]
     listed = [each for each in distinct if each.is_on_many_rows]
-    best = _best(_ID, distinct) or _best(_ID, varying) or _best(_OTHER_ID, listed)
-    if best is None and not _best(_TITLE, distinct):
+    names = [each for each in varying if each.column.shape is not Shape.NUMBER]  # a name may repeat, a number may not
+    best = _best(_ID, distinct) or _best(_ID, names) or _best(_OTHER_ID, listed)
+    if best is None and not _best(_EVENT_TIME, distinct):
         best = next((each for each in listed if each.column.shape is Shape.OPAQUE), None)
     if best is None or best.column.shape is not Shape.OPAQUE:
         return best

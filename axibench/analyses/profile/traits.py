@@ -15,7 +15,7 @@ _PATTERNS = {
     Trait.ID: r"(?:[a-z0-9]+[-:])?(?=[a-fA-F-]*\d)[0-9a-fA-F-]{7,}|sha\d+-[\w+/=]{20,}",
 }
 _ID_NAME = re.compile(r"(?:^|[_.-])(?i:id|uid|uuid|guid|sha|hash|digest|etag)$|[a-z](?:Id|ID|Sha|Hash)$")
-_TIME_NAME = re.compile(r"(?i:_at|time|timestamp|date|created|updated)$|[a-z]At$")
+_TIME_NAME = re.compile(r"(?i:_at|time|timestamp|date|created|updated|modified|started|^ts)$|[a-z]At$")
 
 _Originals = dict[tuple[Any, ...], Field]  # the first field that had each column of values
 
@@ -59,16 +59,18 @@ def _is_distinctive(sample: Any, count: int) -> bool:
 
 
 def _content(key: str, filled: list[Any]) -> Trait | None:
+    if _TIME_NAME.search(key) and all(map(_is_unix_time, filled)):
+        return Trait.TIMESTAMP
     if set(map(type, filled)) == {str}:
         for trait, pattern in _PATTERNS.items():
             if all(map(re.compile(pattern).fullmatch, filled)):
                 return trait
         if max(map(len, filled)) > LONG_TEXT:
             return Trait.LONG_TEXT
-    elif _TIME_NAME.search(key) and all(map(_is_unix_time, filled)):
-        return Trait.TIMESTAMP
     return Trait.ID if _ID_NAME.search(key) else None
 
 
 def _is_unix_time(value: Any) -> bool:
+    if type(value) is str:  # as journalctl writes it
+        return value.isdecimal() and len(value) >= len(str(_EARLIEST_UNIX_TIME))
     return type(value) in (int, float) and value > _EARLIEST_UNIX_TIME
