@@ -37,7 +37,7 @@ _PARTS = (
     (ID, r"\b[^\W0]*+0\w*+|\b[a-f]{7,}\b"),
 )
 _VARIABLE = re.compile("|".join(f"({expression})" for _, expression in _PARTS))
-_RULE = re.compile(r"([^\w\s<>])\1{3,}")  # as long as the terminal is wide, or as the work is far along
+_RULE = re.compile(r"([^\w\s<>]|_)\1{3,}")  # as long as the terminal is wide, or as the work is far along
 # What spans several words: a date in words, a date beside its time, a size beside its unit, a test's parameters.
 _PHRASES = (
     (re.compile(rf"(?:{_DAY},? )?(?:<n> {_MONTH}|{_MONTH} <n>,?)(?: <n>)? <time>(?: <n>)?"), TIME),

@@ -87,6 +87,6 @@ def test_a_mention_is_no_failure(line):
 )
 def test_a_report_is_kept_whole(report):
     before, *inside, after = failing_lines(f"start\n{report}\n=== end ===")
-    assert all(inside)
+    assert all(fails for line, fails in zip(report.split("\n"), inside, strict=True) if line)
     assert not before
     assert not after

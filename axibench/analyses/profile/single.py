@@ -6,7 +6,7 @@ from operator import call
 
 from axibench import cuts
 from axibench.analyses.matrix import Spread
-from axibench.analyses.profile import advice, what_if, what_if_text
+from axibench.analyses.profile import advice, embedded, what_if, what_if_text
 from axibench.analyses.profile.costs import costs_of
 from axibench.analyses.profile.parts import Subject, take_apart
 from axibench.analyses.profile.traits import marks_of
@@ -17,6 +17,7 @@ from axibench.model.findings.profile import Costs, Mark, Profile, Stage, WhatIf
 from axibench.tokenizers.base import Tokenizer
 
 _LARGE = 2**17  # characters, from which it pays to work in two processes
+_SEEN_INSIDE_STRINGS = ("json", "json-pretty", "jsonl")  # whose scanner labels the JSON that a string holds
 _RECOUNTS = 20  # about how often the text is counted: once for each format, kind of syntax and step
 
 
@@ -40,11 +41,14 @@ def profile(
         tried = what_if_text.measure_steps(parts.anatomy, costs.total, tokenizer)
         return _concluded(subject, costs, tried, advised)
 
+    inner = embedded.find(subject.payload)
+    if inner and subject.syntax in _SEEN_INSIDE_STRINGS:
+        root = field_tree(inner.as_data(subject.payload.value))
+        marks = marks_of(root)
+    edits = what_if.edits_for(asked, advised.suggested, inner)
     jobs = [
         partial(_measure_costs, subject, tokenizer, root, marks),
-        partial(
-            what_if.measure_steps, subject.payload, form, what_if.edits_for(asked, advised.suggested), tokenizer, spread
-        ),
+        partial(what_if.measure_steps, subject.payload, form, edits, tokenizer, spread),
     ]
     # Other tokenizers keep state, such as a memo or a connection, that another process would not share.
     each = spread if tokenizer.sizes and len(subject.text) > _LARGE else map

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from axibench import cuts, formats
 from axibench.analyses.lossless import Candidate, cheapest_lossless
 from axibench.analyses.matrix import Cell, Spread, measure
+from axibench.analyses.profile.embedded import Embedded
 from axibench.formats import AS_GIVEN
 from axibench.formats.base import Exactness, Format
 from axibench.model.errors import AxibenchError
@@ -26,12 +27,15 @@ class Edit(NamedTuple):
     asked: bool = False  # taken even where it saves nothing
 
 
-def edits_for(asked: cuts.Cuts, suggested: Sequence[str]) -> list[Edit]:
+def edits_for(asked: cuts.Cuts, suggested: Sequence[str], inner: Embedded | None = None) -> list[Edit]:
     """In the order they are tried: those that lose least come first."""
-    edits = [
-        Edit(Step.HOIST_CONSTANTS, cuts.hoist_constants),
-        Edit(Step.DROP_EMPTY, cuts.drop_empty, StepLoss.EMPTY_FIELDS),
-    ]
+    edits = []
+    if inner:
+        edits += [Edit(Step.COMPACT_INNER_JSON, inner.compacted), Edit(Step.INNER_JSON_AS_DATA, inner.as_data)]
+    edits.append(Edit(Step.HOIST_CONSTANTS, cuts.hoist_constants))
+    if inner and inner.copies:
+        edits.append(Edit(Step.DROP_COPY, inner.without_copies, StepLoss.COPY, inner.names_of_copies))
+    edits.append(Edit(Step.DROP_EMPTY, cuts.drop_empty, StepLoss.EMPTY_FIELDS))
     if asked.limit is None:  # a limit puts the rows under a key again, beside their count
         edits.append(Edit(Step.DROP_WRAPPER, cuts.drop_wrapper, StepLoss.WRAPPER_KEY))
     if fields := asked.fields or suggested:

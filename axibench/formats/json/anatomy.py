@@ -1,10 +1,11 @@
 """The scanner for JSON."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
-from axibench.formats.anatomy.marks import KEY, PUNCTUATION, STRING, gap, scalar, unquoted
+from axibench.formats.anatomy.marks import KEY, PUNCTUATION, QUOTE, STRING, gap, scalar, unquoted
 from axibench.formats.base import Stretches
+from axibench.formats.json.inside_strings import held_json, scan_held
 from axibench.model.fields import Field
 
 _JSON_STEP = rf'([\s\x1e\ufeff]*(?:{STRING}\s*:\s*)?)({STRING}|[^\s,\[\]{{}}"]+|\S)(\s*,)?'
@@ -30,5 +31,9 @@ def scan_json(text: str, top: Field) -> Stretches:
         if value in "[{":
             stack.append(field)
             yield field, letters + PUNCTUATION
+        elif field.children and (held := held_json(value)):  # the field tree was made with such strings as data
+            yield field, letters + QUOTE
+            yield from scan_held(value, held, partial(scan_json, top=field))
+            yield field, QUOTE + gap(comma)
         else:
             yield field, letters + scalar(value) + gap(comma)

@@ -61,6 +61,9 @@ class Step(Enum):
     BEST_LOSSLESS_FORMAT = auto()
     FORMAT = auto()
     REFORMAT = auto()  # to the format that is cheapest after the cuts
+    COMPACT_INNER_JSON = auto()  # JSON that a string holds
+    INNER_JSON_AS_DATA = auto()
+    DROP_COPY = auto()
     HOIST_CONSTANTS = auto()
     DROP_EMPTY = auto()
     DROP_WRAPPER = auto()
@@ -76,6 +79,7 @@ class Step(Enum):
 class StepLoss(Enum):
     """What a step gives up."""
 
+    COPY = auto()
     EMPTY_FIELDS = auto()
     WRAPPER_KEY = auto()
     OTHER_FIELDS = auto()

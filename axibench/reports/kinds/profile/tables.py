@@ -22,6 +22,9 @@ _STEPS = {
     Step.BEST_LOSSLESS_FORMAT: "best lossless format",
     Step.FORMAT: "format {format}",
     Step.REFORMAT: "format {format}",
+    Step.COMPACT_INNER_JSON: "compact the JSON inside strings",
+    Step.INNER_JSON_AS_DATA: "write the JSON inside strings as data",
+    Step.DROP_COPY: "drop the copy in {setting}",
     Step.HOIST_CONSTANTS: "hoist constant columns",
     Step.DROP_EMPTY: "drop empty fields",
     Step.DROP_WRAPPER: "drop the wrapper key",
@@ -34,6 +37,7 @@ _STEPS = {
     Step.DROP_REPEATED_LINES: "drop repeated lines",
 }
 _LOSSES = {
+    StepLoss.COPY: "the second copy",
     StepLoss.EMPTY_FIELDS: "null and empty fields",
     StepLoss.WRAPPER_KEY: "wrapper key",
     StepLoss.OTHER_FIELDS: "the other fields",
