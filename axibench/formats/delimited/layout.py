@@ -62,8 +62,9 @@ def find_layout(text: str, delimiters: str) -> Layout | None:
     rows = _first_rows(head, delimiters[0])
     if not rows:
         return None
-    unsplit = _layout(rows, delimiters[0], 1)
-    tables = [table for each in delimiters if each in head and (table := _table(head, each, each == delimiters[0]))]
+    unsplit = _layout(rows, delimiters[0], width=1)
+    attempts = (_table(head, each, expected=each == delimiters[0]) for each in delimiters if each in head)
+    tables = [table for table in attempts if table]
     if not tables:
         return unsplit
     best = max(tables, key=lambda table: table.even_rows)
@@ -103,20 +104,20 @@ def _table(text: str, delimiter: str, expected: bool) -> Layout | None:
     widths = Counter(len(row.cells) for row in reversed(rows) if len(row.cells) > 1)  # a tie goes to the lower rows
     if not widths:
         return None
-    layout = _layout(rows, delimiter, widths.most_common(1)[0][0])
-    whole = sum(len(row.cells) == 1 for row in layout.body)
+    layout = _layout(rows, delimiter, width=max(widths, key=lambda width: widths[width]))
+    unsplit_rows = sum(len(row.cells) == 1 for row in layout.body)
     only_in_a_cell = bool(layout.titles) and not layout.body
-    if not expected and (only_in_a_cell or 2 * whole > len(layout.body)):
+    if not expected and (only_in_a_cell or unsplit_rows > len(layout.body) / 2):
         return None
     return layout
 
 
 def _layout(rows: list[Row], delimiter: str, width: int) -> Layout:
     """Rows that stop short of the last column are titles if the first one that reaches it shows them to be."""
-    found = Layout(delimiter, width, [], rows[0], rows[1:])
+    found = Layout(delimiter, width, titles=[], header=rows[0], body=rows[1:])
     used = min(width, max(map(_reach, rows)))  # a delimiter may end every line
     for at in range(1, len(rows)):
-        lower = Layout(delimiter, width, rows[:at], rows[at], rows[at + 1 :])
+        lower = Layout(delimiter, width, titles=rows[:at], header=rows[at], body=rows[at + 1 :])
         if not _is_comment(rows[at - 1], lower) and _reach(rows[at - 1]) >= used:
             break
         if _reach(lower.header) >= used and all(_is_title(row, lower) for row in lower.titles):
@@ -189,7 +190,8 @@ def _ends_in_series(names: list[str]) -> bool:
         if not are_years and names != list(map(str, range(len(names)))):
             return False
     ordered = sorted(set(figures), key=lambda name: (len(name), name))
-    return figures == ordered or (figures == ordered[::-1] and all(re.match(_YEAR, name) for name in figures))
+    is_latest_first = figures == ordered[::-1] and all(re.match(_YEAR, name) for name in figures)
+    return figures == ordered or is_latest_first
 
 
 def _kind(figure: str) -> str:

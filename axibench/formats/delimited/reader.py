@@ -63,10 +63,10 @@ def read(text: str, expected: str, guessing: bool = False) -> Table:
     if declared := re.match(r'"?sep=([^"\r\n])"?(?=\n)', text):  # Excel's way to name it
         text, delimiters = text[declared.end() :], declared[1]  # the line end stays, so that line numbers hold
     layout = find_layout(text, delimiters)
-    if layout is None:
-        raise NotStructured("prose") if guessing else AxibenchError("it holds no rows", _FIX)
-    if guessing and not _looks_tabular(layout):
+    if guessing and (layout is None or not _looks_tabular(layout)):
         raise NotStructured("prose")
+    if layout is None:
+        raise AxibenchError("it holds no rows", _FIX)
     if cell := figure_in_header(layout):
         raise NotStructured(
             f"the table seems to have no header: line {layout.header.line} holds '{cell[:40]}', like the rows below",
@@ -113,7 +113,10 @@ def _split(text: str, layout: Layout, dialect: dict[str, Any]) -> list[list[str]
         deque(reader, maxlen=0)  # a broken quote may be further down
     except csv.Error as error:
         raise _BrokenQuotes(f"broken CSV at line {reader.line_num}: {error}", _FIX) from None
-    return columns or list(map(list, zip(*_tidied(text, layout, dialect), strict=True)))
+    if columns:
+        return columns
+    rows = _tidied(text, layout, dialect)
+    return [list(column) for column in zip(*rows, strict=True)]
 
 
 def _if_tidy(reader: Iterator[list[str]]) -> list[list[str]] | None:
@@ -146,16 +149,21 @@ def _tidied(text: str, layout: Layout, dialect: dict[str, Any]) -> list[list[str
     return rows
 
 
+def _is_prose_or_code(name: str) -> bool:
+    """It is long or ends as a sentence does, or it has brackets or padding."""
+    return name.count(" ") >= _MOST_WORDS or bool(re.search(r"[.!{}]$|^[\[{]|  ", name))
+
+
 def _looks_tabular(layout: Layout) -> bool:
     header = layout.header.cells
     names = [name.strip() for name in header]
     if len(names) < 2 or not layout.body or len(layout.titles) > _MOST_TITLES:
         return False
-    if 2 * layout.even_rows <= len(layout.body):
+    if layout.even_rows <= len(layout.body) / 2:
         return False
-    if any(name.count(" ") >= _MOST_WORDS or re.search(r"[.!{}]$|^[\[{]|  ", name) for name in names):
+    if any(map(_is_prose_or_code, names)):
         return False
-    if names[0][:1].isdigit() and 2 * sum(name[:1].isdigit() for name in names) >= len(names):
+    if names[0][:1].isdigit() and sum(name[:1].isdigit() for name in names) >= len(names) / 2:
         return False  # a log's timestamp, or a row of data
     if layout.delimiter == "\t" or not any(cell.startswith(" ") for cell in header[1:]):
         return True

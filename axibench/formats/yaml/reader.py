@@ -5,7 +5,8 @@ Scalars follow YAML 1.2's core schema: `no`, `12:30` and dates are text. So is a
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from math import inf, nan
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -18,15 +19,15 @@ from axibench.model.numbers import number_from
 from axibench.model.payload import MAX_BYTES, MAX_DEPTH, too_deep, too_large
 from axibench.model.tags import Tag, TaggedKey
 
-_WORDS: dict[str, Any] = {"": None, "~": None, ".NaN": float("nan")} | {
-    spelling: meaning
-    for word, meaning in [("null", None), ("true", True), ("false", False)]
-    + [(sign + ".inf", float(sign + "inf")) for sign in ("", "+", "-")]
-    + [(".nan", float("nan"))]
-    for spelling in (word, word.title(), word.upper())
+_MEANINGS = {"null": None, "true": True, "false": False, ".inf": inf, "+.inf": inf, "-.inf": -inf, ".nan": nan}
+_WORDS: dict[str, Any] = {"": None, "~": None, ".NaN": nan} | {
+    spelling: meaning for word, meaning in _MEANINGS.items() for spelling in (word, word.title(), word.upper())
 }
+_INDENT = 2  # characters for each level of block YAML
+_MOST_WORDS = 4  # in a key; more make a sentence
 _NUMBER = re.compile(
-    r"([-+]?(?:0|[1-9][0-9]*)|0x[0-9a-fA-F]+|0o[0-7]+)|[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+    r"(?P<integer>[-+]?(?:0|[1-9][0-9]*)|0x[0-9a-fA-F]+|0o[0-7]+)"
+    r"|[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 )
 BLOCK_COMMENT = re.compile(r"[|>][-+0-9]*[ \t]*(#.*)")
 _TYPED_TAGS = {CORE_PREFIX + name for name in ("int", "float", "bool", "null")}
@@ -47,6 +48,14 @@ class _Open:
     key_line: int = 0
     key_merges: bool = False  # the key is a bare <<; in quotes it is a key like any other
     merges: tuple[Any, ...] = ()
+
+
+class _Anchored(NamedTuple):
+    """What an alias stands for."""
+
+    value: Any
+    size: int  # as block YAML at the left margin
+    nodes: int
 
 
 def read(text: str, guessing: bool = False) -> Any:
@@ -94,16 +103,21 @@ def _broken(detail: str, guessing: bool) -> AxibenchError:
 
 
 def _build(text: str, guessing: bool) -> list[Any]:
-    """`size` is of the block YAML that the nodes so far would take, each on a line and indented to its depth."""
-    stack = [_Open([], None, None, 0, 0)]
-    anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its size at the left margin, and its nodes
+    """`size` is of the block YAML that the nodes so far would take, each on a line and indented to its depth.
+
+    Of the node that an event completes, `own` is the size at the left margin, and `held` the number of nodes.
+    """
+    stack = [_Open([], anchor=None, tag=None, size_before=0, nodes_before=0)]
+    anchors: dict[str, _Anchored] = {}
     size = nodes = expansion = 0
     for event in events(text):
         kind, top = type(event), stack[-1]
         is_key = top.key is None and type(top.value) is dict
         if kind is yaml.ScalarEvent:
             value = key_of(event) if is_key else _tagged(_scalar(event, top.key or ""), tag_of(event))
-            anchor, own, held = event.anchor, len(event.value) + len(event.tag or "") + 1, 1
+            anchor = event.anchor
+            own = len(event.value) + len(event.tag or "") + len("\n")
+            held = 1
             if guessing and not event.style and _is_prose(event, is_key, top):
                 raise NotStructured("prose")
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
@@ -113,22 +127,28 @@ def _build(text: str, guessing: bool) -> list[Any]:
             continue
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             closed = stack.pop()
-            value, anchor, top = _tagged(_merged(closed), closed.tag), closed.anchor, stack[-1]
+            top = stack[-1]
+            value = _tagged(_merged(closed), closed.tag)
+            anchor = closed.anchor
             inside = nodes - closed.nodes_before
-            own, held = size - closed.size_before - 2 * len(stack) * inside + len(closed.tag or "") + 2, inside + 1
+            own = size - closed.size_before - _INDENT * len(stack) * inside + len(closed.tag or "") + len("[]")
+            held = inside + 1
             size, nodes = closed.size_before, closed.nodes_before
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors:
                 raise _broken(f" at line {event.start_mark.line + 1}: *{event.anchor} has no finished anchor", guessing)
-            (value, own, held), anchor = anchors[event.anchor], None
-            expansion += own + 2 * len(stack) * held
+            aliased = anchors[event.anchor]
+            value, own, held = aliased.value, aliased.size, aliased.nodes
+            anchor = None
+            expansion += own + _INDENT * len(stack) * held
             if len(text) + expansion > MAX_BYTES:
                 raise too_large(" once its YAML aliases are expanded")
         else:
             continue
-        size, nodes = size + own + 2 * len(stack) * held, nodes + held
+        size += own + _INDENT * len(stack) * held
+        nodes += held
         if anchor:
-            anchors[anchor] = (value, own, held)
+            anchors[anchor] = _Anchored(value, own, held)
         _place(top, value, event, guessing)
     documents: list[Any] = stack[0].value
     return documents
@@ -138,7 +158,8 @@ def _place(top: _Open, value: Any, event: Any, guessing: bool) -> None:
     if type(top.value) is list:
         top.value.append(value)
     elif top.key is None:
-        top.key, top.key_line = value if isinstance(value, str) else str(value), event.start_mark.line
+        top.key = value if isinstance(value, str) else str(value)
+        top.key_line = event.start_mark.line
         top.key_merges = value == "<<" and not getattr(event, "style", None)
         if type(value) in (dict, list):
             raise _broken(f" at line {top.key_line + 1}: a key must be a scalar", guessing)
@@ -147,15 +168,15 @@ def _place(top: _Open, value: Any, event: Any, guessing: bool) -> None:
             raise NotStructured(error.cause, "If this is a log, use `axibench count`") if guessing else error
     else:
         parents = value if type(value) is list else [value]
-        if (
-            top.key_merges
-            and parents
-            and all(type(parent) is dict and Tag not in map(type, parent) for parent in parents)
-        ):
+        if top.key_merges and parents and all(map(_is_untagged_mapping, parents)):
             top.merges += tuple(parents)
         else:
             top.value[top.key] = value
         top.key = None
+
+
+def _is_untagged_mapping(value: Any) -> bool:
+    return type(value) is dict and Tag not in map(type, value)
 
 
 def _merged(closed: _Open) -> Any:
@@ -181,20 +202,21 @@ def _tagged(value: Any, tag: Tag | None) -> Any:
 
 def _scalar(event: Any, key: str) -> Any:
     text = event.value
-    if not (event.implicit[0] or event.tag in _TYPED_TAGS):
+    is_bare, _ = event.implicit  # with neither quotes nor a tag
+    if not (is_bare or event.tag in _TYPED_TAGS):
         return text
     if text in _WORDS:
         return _WORDS[text]
     number = _NUMBER.fullmatch(text)
     if number is None:
         return text
-    if number[1]:
+    if number["integer"]:
         return int(text, 0)
-    return text if event.implicit[0] and only_looks_numeric(key, text) else number_from(text)
+    return text if is_bare and only_looks_numeric(key, text) else number_from(text)
 
 
 def _is_prose(event: Any, is_key: bool, top: _Open) -> bool:
     """A sentence before a colon, or a paragraph under a heading, as in a help page."""
     if is_key:
-        return bool(event.value.count(" ") > 3)
+        return bool(event.value.count(" ") >= _MOST_WORDS)
     return bool(type(top.value) is dict and top.key_line < event.start_mark.line < event.end_mark.line)

@@ -22,7 +22,7 @@ def short_name(tag: str) -> str:
 def _full_name(tag: str) -> str:
     if tag.startswith("!!"):
         return CORE_PREFIX + tag.removeprefix("!!")
-    return tag[2:-1] if tag.startswith("!<") else tag
+    return tag.removeprefix("!<").removesuffix(">") if tag.startswith("!<") else tag
 
 
 class _Dumper(yaml.CSafeDumper):
