@@ -30,7 +30,7 @@ _STATUS = re.compile(
     r"(?:http/[\d.]+\"?|http|status(?:_?code)?\"?|code\"?|returned|response|->|\|| /\S{0,200}+)[ :=]{1,3}5\d\d\b(?![.,]\d)"
     r"|\bexit(?:ed)?(?: with)?[ _](?:code|status)[ :=]{0,3}[1-9]"
 )
-_STATUS_HINTS = (" 5", "=5", ":5", "exit")
+_FIVE_HUNDRED = re.compile(r"5(?<=[ :=]5)\d\d\b")  # it starts with the digit, which `re` can skip ahead to
 _PASSED = re.compile(r"\s*+(?:[✓✔√]|ok \d|--- PASS|=== RUN|PASS(?:ED)?\b|\S*::.* PASSED\b|test\S* .*\.\.\. ok$)")
 _OPENING = re.compile(
     r"[EFW](?:  |: |\d{4} )|E$|>   |goroutine \d|\S++ [.sxX]*+[FE][.sxXFE]*+ ++\[ *\d+%\]|[.sx]*+[FE][.sxFE]*+(?: ++\[|$)"
@@ -70,8 +70,8 @@ def _suspects(text: str) -> set[int]:
     """The lines that are worth a close look, found by plain searches, which are many times faster."""
     lowered = text.lower()
     lines = lowered.split("\n")
-    found: set[int] = set()
-    for hint in (*_WORDS, *_MARKS, *_STATUS_HINTS, "err", "crit", "oom", "backoff"):
+    found = set(compress(count(), map(_FIVE_HUNDRED.search, lines)))
+    for hint in (*_WORDS, *_MARKS, "exit", "err", "crit", "oom", "backoff"):
         if hint in lowered:
             found.update(compress(count(), map(contains, lines, repeat(hint))))
     return found
