@@ -25,13 +25,15 @@ class Edit(NamedTuple):
     loss: StepLoss | None = None
     setting: str = ""
     asked: bool = False  # taken even where it saves nothing
+    adds_data: bool = False  # so the format that suited the value may no longer suit it, or keep it
 
 
 def edits_for(asked: cuts.Cuts, suggested: Sequence[str], inner: Embedded | None = None) -> list[Edit]:
     """In the order they are tried: those that lose least come first."""
     edits = []
     if inner:
-        edits += [Edit(Step.COMPACT_INNER_JSON, inner.compacted), Edit(Step.INNER_JSON_AS_DATA, inner.as_data)]
+        edits.append(Edit(Step.COMPACT_INNER_JSON, inner.compacted))
+        edits.append(Edit(Step.INNER_JSON_AS_DATA, inner.as_data, adds_data=True))
     edits.append(Edit(Step.HOIST_CONSTANTS, cuts.hoist_constants))
     if inner and inner.copies:
         edits.append(Edit(Step.DROP_COPY, inner.without_copies, StepLoss.COPY, inner.names_of_copies))
@@ -139,10 +141,17 @@ class _Bench:
         """The stage that an edit leads to, in the format of the one `before`. None if that cannot hold it."""
         if edited == value:
             return before._replace(step=edit.step, setting=edit.setting)
+        stage = self._in_same_format(edit, edited, before)
+        if not edit.adds_data or self._asked or not self._cells[formats.BASELINE].verdict.keeps_value:
+            return stage
+        in_json = self._in_same_format(edit, edited, before._replace(format=formats.BASELINE))
+        return min(filter(None, (stage, in_json)), key=lambda each: (not each.is_lossless, each.tokens), default=None)
+
+    def _in_same_format(self, edit: Edit, edited: Any, before: Stage) -> Stage | None:
         taken = (*before.taken, edit.step)
         # A cut can stop CSV from reading back, as when it leaves a row without a column.
         check = self._asked is None and self._rivals[before.format].exactness is Exactness.IF_CHECKED
-        cell = self._measure(edited, before.format, check)
+        cell = self._measure(edited, before.format, check or edit.adds_data)
         tokens = self._tokens(cell)
         if tokens is None:
             return None
@@ -156,7 +165,7 @@ class _Bench:
         for name in _RIVALS_AFTER_CUTS:
             if name != current.format:
                 # What kept the whole value keeps a part of it, so only the others are decoded again.
-                kept_whole = self._cells[name].verdict.keeps_value
+                kept_whole = self._cells[name].verdict.keeps_value and Step.INNER_JSON_AS_DATA not in current.taken
                 cells[name] = self._measure(value, name, check=not kept_whole)
                 lossless = kept_whole or cells[name].verdict.keeps_value
                 candidates.append(Candidate(name, self._tokens(cells[name]), lossless))
