@@ -149,6 +149,8 @@ class _Batch:
 def _renderings(
     payload: Payload, formats: Sequence[Format], tokenizers: Sequence[Tokenizer], spread: Spread
 ) -> Iterable[Rendering]:
+    if payload.syntax == "text":  # it holds no value for a format to write
+        formats = []
     document = Document(payload.value, payload.census)
     budget = None
     if not document.is_small(payload.text):

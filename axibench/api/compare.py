@@ -44,6 +44,7 @@ def compare(
     fields: options.Names = None,
     truncate: int | None = None,
     limit: int | None = None,
+    cap: int | None = None,
     rows: int | str | Sequence[int] | None = None,
     repeats: int | None = None,
     seed: int | None = None,
@@ -54,6 +55,7 @@ def compare(
 ) -> Report:
     """What a payload costs in each format, and what each format loses.
 
+    Plain text has no formats, so it gets the steps that shorten it, in the table `what_if`.
     With no source, the standard suite of generated payloads is compared.
 
     Args:
@@ -70,6 +72,7 @@ def compare(
         fields: The only fields to keep in each row.
         truncate: The most characters to keep of each string.
         limit: The most rows to keep.
+        cap: Measure keeping the head and tail of plain text within this many tokens. Failures always stay.
         rows: The dataset's size, or several sizes to sweep.
         repeats: How many seeds to draw. With two or more, each difference has a 95% interval.
         seed: The dataset's random seed. The default is 0.
@@ -81,6 +84,7 @@ def compare(
     counters = options.resolve_tokenizers(tokenizers, model)
     lineup = _lineup(formats, baseline)
     cuts = options.resolve_cuts(fields, truncate, limit)
+    cap = options.resolve_cap(cap)
     recipe = Recipe(seed, domain, language, text_length)
     source = sources.Source(data, text, command, dataset, timeout, read_as)
     source.refuse_dataset_options(rows=rows, repeats=repeats)
@@ -95,6 +99,11 @@ def compare(
         return narrowed(recipe.draw(str(dataset), size, draws))
 
     groups = [narrowed(group) for group in gathered.groups]
+    texts = [group[0] for group in groups if group[0].syntax == "text"]
+    if texts:
+        lineup = _with_text(lineup, is_all_text=len(texts) == len(groups))
+    if cap is not None:
+        texts = sources.cappable([group[0] for group in groups])
     needs_text = lineup.baseline == AS_GIVEN or lineup.shown == [AS_GIVEN]
     if needs_text and all(group[0].text is None for group in groups):
         raise sources.no_text_as_given()
@@ -105,6 +114,10 @@ def compare(
 
         before, after = [group[0] for group in gathered.groups], [group[0] for group in groups]
         found = found._replace(cuts=cut_savings(before, after, counters))
+    if texts:
+        from axibench.analyses.compare.text import text_savings
+
+        found = found._replace(texts=text_savings(texts, counters, cap))
 
     selection = select and mask_text(select)
     narrowing = options.stated(select=selection, cuts=" ".join(name for name, _ in cuts.steps()))
@@ -116,6 +129,7 @@ def compare(
         dataset=dataset,
         rows=sizes,
         repeats=repeats,
+        cap=cap,
         **cuts._asdict(),
         **recipe._asdict(),
     )
@@ -136,9 +150,16 @@ def _lineup(given: Any, baseline: FormatSpec) -> Lineup:
     return Lineup(encoded, shown, reference.name)
 
 
+def _with_text(lineup: Lineup, is_all_text: bool) -> Lineup:
+    """Plain text can be counted only as given."""
+    if is_all_text:
+        return Lineup([], [AS_GIVEN], AS_GIVEN)
+    return lineup._replace(shown=list(dict.fromkeys([*lineup.shown, AS_GIVEN])))
+
+
 def _gather(source: sources.Source, recipe: Recipe, sizes: list[int], draws: int) -> _Groups:
     if source.is_users_own:
-        own = source.gather(recipe)
+        own = source.gather(recipe, prose="fallback")
         return _Groups([[payload] for payload in own.payloads], own.paths, own.origin)
     if source.dataset is None:
         if sizes:

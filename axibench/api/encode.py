@@ -15,8 +15,9 @@ from axibench.model.payload import Payload
 
 def encode(
     data: Any = None,
-    format: FormatSpec = "toon",
+    format: FormatSpec | None = None,
     *,
+    step: str | int | None = None,
     text: str | None = None,
     command: sources.Command = None,
     read_as: str | None = None,
@@ -25,6 +26,11 @@ def encode(
     fields: options.Names = None,
     truncate: int | None = None,
     limit: int | None = None,
+    cap: int | None = None,
+    keep: options.Names = None,
+    drop: options.Names = None,
+    tokenizers: options.Tokenizers = None,
+    model: str | None = None,
     rows: int | None = None,
     seed: int | None = None,
     domain: str | None = None,
@@ -32,11 +38,12 @@ def encode(
     text_length: int | None = None,
     timeout: float = options.TIMEOUT,
 ) -> str:
-    """Exactly the text that `compare` counts for this format.
+    """Exactly the text that `compare` counts for this format, or that `profile` counts for this step.
 
     Args:
         data: A file (`str` or `Path`), or a value (dict, list, DataFrame).
-        format: A format's name, or a function from a value to text.
+        format: A format's name, or a function from a value to text. The default is toon, or the step's format.
+        step: The name or number of a what-if step. The other options then mean what they mean to `profile`.
         text: Text to read, in place of a file.
         command: A program to run without a shell, as a list of words or one string. Its output is the source.
         read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
@@ -45,6 +52,11 @@ def encode(
         fields: The only fields to keep in each row.
         truncate: The most characters to keep of each string.
         limit: The most rows to keep.
+        cap: Keep the head and tail of plain text within this many tokens. Failures always stay.
+        keep: With `step`, fields to add to the suggested ones.
+        drop: With `step`, fields to leave out of the suggested ones.
+        tokenizers: The one tokenizer that `step` and `cap` count with.
+        model: A model's name, to count with its tokenizer.
         rows: The dataset's size.
         seed: The dataset's random seed. The default is 0.
         domain: What the dataset's rows are about, such as `pods`.
@@ -52,19 +64,39 @@ def encode(
         text_length: The length of the dataset's long text, in characters.
         timeout: The seconds that `command` may take.
     """
-    if format != AS_GIVEN:
-        format = registry.resolve(format)
+    form = None if format is None or format in (AS_GIVEN, "text") else registry.resolve(format)
+    cap = options.resolve_cap(cap)
+    if step is None and (keep is not None or drop is not None):
+        raise UsageError("--keep and --drop steer a step", "Add --step keep-fields, or use --fields")
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
-    payloads = sources.Source([data], text, command, dataset, timeout, read_as).gather(recipe, rows).payloads
+    source = sources.Source([data], text, command, dataset, timeout, read_as)
+    payloads = source.gather(recipe, rows, prose="always" if format == "text" else "fallback").payloads
     if not payloads:
         raise sources.missing_source("encode --dataset list --format toon")
     if len(payloads) > 1:
         raise UsageError("encode takes one source", "Run it once for each")
+
+    if step is not None:
+        from axibench.api import steps
+
+        payload, tokenizer = sources.narrowed(payloads[0], select), options.one_tokenizer(tokenizers, model)
+        reached = steps.reach(str(step), payload, form, cuts, keep, drop, tokenizer, cap)
+        return written(reached.payload, form if form and form.name == reached.format else reached.format)
+
     payload = sources.narrowed(payloads[0], select, cuts)
-    encoded = written(payload, format)
-    if format != AS_GIVEN:
-        _warn_of_losses(payload, registry.resolve(format))
+    if cap is not None:
+        from axibench.api import steps
+
+        return steps.capped(payload, form, options.one_tokenizer(tokenizers, model), cap)
+    if format in (AS_GIVEN, "text"):
+        return written(payload, AS_GIVEN)
+    if payload.syntax == "text":
+        fix = "Add --cap N, or --step and a step that `axibench compare` lists for it"
+        raise AxibenchError(f"{payload.name} is plain text, which no format can write", fix)
+    form = form or registry.resolve("toon")
+    encoded = written(payload, form)
+    _warn_of_losses(payload, form)
     return encoded
 
 

@@ -87,6 +87,10 @@ def resolve_cuts(fields: Names, truncate: int | None, limit: int | None) -> Cuts
     )
 
 
+def resolve_cap(given: int | None) -> int | None:
+    return None if given is None else whole("cap", given, 1)
+
+
 def named_numbers(option: str, given: Any, names: Sequence[str]) -> dict[str, float]:
     """From a mapping, from `name=number` pairs, or from numbers in the order of `names`."""
     items = [f"{name}={value}" for name, value in given.items()] if hasattr(given, "items") else listed(option, given)

@@ -33,6 +33,7 @@ def profile(
     fields: options.Names = None,
     truncate: int | None = None,
     limit: int | None = None,
+    cap: int | None = None,
     keep: options.Names = None,
     drop: options.Names = None,
     show_tokens: bool = False,
@@ -58,6 +59,7 @@ def profile(
         fields: Measure keeping only these fields of each row, in place of the suggested ones.
         truncate: Measure cutting text to this many characters.
         limit: Measure keeping only this many rows. With two sources, these three cuts are made to both first.
+        cap: Measure keeping the head and tail of plain text within this many tokens. Failures always stay.
         keep: Fields to add to the suggested ones.
         drop: Fields to leave out of the suggested ones. The next best takes the place of each.
         show_tokens: Add the table `tokens`: the text, divided at its token boundaries.
@@ -71,6 +73,7 @@ def profile(
     tokenizer = options.one_tokenizer(tokenizers, model)
     form = None if format is None or format in (AS_GIVEN, "text") else formats.resolve(format)
     cuts = options.resolve_cuts(fields, truncate, limit)
+    cap = options.resolve_cap(cap)
     steering = resolve_steering(keep, drop, fields)
     recipe = Recipe(seed, domain, language, text_length)
     source = sources.Source(data, text, command, dataset, timeout, read_as)
@@ -82,12 +85,16 @@ def profile(
         case [payload]:
             subject = subject_of(sources.narrowed(payload, select), form)
             sources.narrowed(subject.payload, None, cuts._replace(truncate=None))  # a wrong field fails before the work
-            findings = single.profile(subject, form, cuts, tokenizer, workers.spread, steering)
+            if cap is not None:
+                sources.cappable([subject.payload])
+            findings = single.profile(subject, form, cuts, tokenizer, workers.spread, steering, cap)
             result = words.present(findings, found.origin, tokenizer)
             if subject.is_plain_text:
                 result = line_patterns.added(result, subject.text, tokenizer, command)
         case [_, _] if steering.is_given:
             raise UsageError("--keep and --drop steer the suggestion for one source", "With two, use --fields")
+        case [_, _] if cap is not None:
+            raise UsageError("--cap is a what-if for one source", "Profile each by itself")
         case [old, new]:
             earlier = subject_of(sources.narrowed(old, select, cuts), form)
             subject = subject_of(sources.narrowed(new, select, cuts), form)
@@ -107,6 +114,7 @@ def profile(
         read_as=read_as,
         dataset=dataset,
         rows=rows,
+        cap=cap,
         **cuts._asdict(),
         **steering._asdict(),
         **recipe._asdict(),

@@ -140,6 +140,16 @@ def narrowed(payload: Payload, select: str | None, chosen: cuts.Cuts | None = No
         return readers.checked(payload._replace(value=value, text=None))
 
 
+def cappable(payloads: Sequence[Payload]) -> list[Payload]:
+    """Those that `--cap` can cut. The head and tail of JSON or its like would no longer parse."""
+    from axibench.analyses.profile.what_if_text import takes_text_steps
+
+    found = list(filter(takes_text_steps, payloads))
+    if not found:
+        raise UsageError("--cap cuts text, and this is a value", "Use --limit or --truncate, or add --read-as text")
+    return found
+
+
 def no_text_as_given() -> UsageError:
     return UsageError("a value, a dataset or a cut payload has no text as given", "Name another format")
 

@@ -14,6 +14,7 @@ COMMAND = Command(
     "[SOURCE...] [flags]",
     f"Formats by default: {', '.join(DEFAULTS)}.\n"
     f"On request: {', '.join(name for name in WRITTEN if name not in DEFAULTS)}.\n"
+    "Plain text has no formats, so it gets the steps that shorten it.\n"
     "With no source it compares a standard suite of generated payloads.",
     (
         "axibench compare issues.json -t o200k,cl100k",
@@ -28,6 +29,7 @@ COMMAND = Command(
         options.READ_AS,
         options.SELECT,
         *options.CUTS,
+        options.CAP,
         options.DATASET,
         options.ROWS._replace(value="LIST", help="the dataset's size, or several sizes to sweep"),
         Option("--repeats", "N", "draw N seeds, and give each difference a 95% interval"),

@@ -11,7 +11,9 @@ from axibench.model.errors import LossWarning
 
 
 def run(call: Call) -> Outcome:
-    given: dict[str, Any] = call.output_format() | call.options
+    given: dict[str, Any] = dict(call.options)
+    if "step" not in given and "cap" not in given:  # which decide the text themselves
+        given = call.output_format() | given
     with warnings.catch_warnings(record=True, action="always", category=LossWarning) as caught:
         text = encode(*call.piped_sources(), command=call.command, **given)
     for warning in caught:  # standard output holds the text and nothing else
@@ -23,12 +25,16 @@ COMMAND = Command(
     "SOURCE --format NAME [flags]",
     "The default format is the output file's, or else toon.\n"
     "Piped or saved, the text has no final newline, just as it was counted.",
-    ("axibench encode issues.json --format toon", "axibench encode issues.json -f csv --fields number,title"),
+    ("axibench encode issues.json --format toon", "axibench encode issues.json -f csv --fields number,title", "axibench encode --step collapse-patterns -- pytest -v"),
     (
         options.FORMAT,
+        Option("--step", "NAME", "print the text of this what-if step of `profile`, by its name or number"),
         options.READ_AS,
         options.SELECT,
         *options.CUTS,
+        options.CAP,
+        *options.STEERING,
+        *options.TOKENIZERS,
         options.DATASET,
         options.ROWS,
         *options.RECIPE,

@@ -20,6 +20,7 @@ STEERING = (
     Option("--keep", "LIST", "add these to the suggested fields", True),
     Option("--drop", "LIST", "leave these out of the suggested fields", True),
 )
+CAP = Option("--cap", "N", "keep the head and tail of plain text within N tokens, and every failure")
 DATASET = Option("--dataset", "NAME", "use built-in data, as listed by `axibench generate`")
 SEED = Option("--seed", "N", "the dataset's seed (default 0)")
 ROWS = Option("--rows", "N", "the dataset's size")

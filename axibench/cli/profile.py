@@ -36,6 +36,7 @@ COMMAND = Command(
         options.READ_AS,
         options.SELECT,
         *options.CUTS,
+        options.CAP,
         *options.STEERING,
         Option("--show-tokens", "", "print the text with its token boundaries"),
         options.DATASET,

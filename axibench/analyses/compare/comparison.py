@@ -39,6 +39,7 @@ def compare(
         rankings=[rank(case, shown, name, lineup.baseline) for case in cases for name in names],
         payloads=len(cases),
         tokenizers=len(names),
+        values=sum(case.payload.syntax != "text" for case in cases),
         is_generated=cases[0].payload.seed is not None,
         baseline_holds_all=all(case.counts(lineup.baseline, names[0]) for case in cases),
     )

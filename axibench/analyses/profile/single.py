@@ -10,7 +10,6 @@ from axibench.analyses.profile import advice, embedded, what_if, what_if_text
 from axibench.analyses.profile.costs import costs_of
 from axibench.analyses.profile.parts import Subject, take_apart
 from axibench.analyses.profile.traits import marks_of
-from axibench.formats import AS_GIVEN
 from axibench.formats.base import Format
 from axibench.model.fields import Field, field_tree
 from axibench.model.findings.profile import Costs, Mark, Profile, Stage, WhatIf
@@ -28,6 +27,7 @@ def profile(
     tokenizer: Tokenizer,
     spread: Spread = map,
     steering: advice.Steering = advice.UNSTEERED,
+    cap: int | None = None,
 ) -> Profile:
     """With a `form`, every step is measured in it. Where no cuts are `asked` for, fields are suggested."""
     tokenizer.expect(_RECOUNTS * len(subject.text))
@@ -38,7 +38,7 @@ def profile(
     if subject.is_plain_text:
         parts = take_apart(subject, tokenizer, savings=True, root=root)
         costs = costs_of(parts, marks)
-        tried = what_if_text.measure_steps(parts.anatomy, costs.total, tokenizer)
+        tried = what_if_text.TextSteps(subject.payload, tokenizer, cap).measure()
         return _concluded(subject, costs, tried, advised)
 
     inner = embedded.find(subject.payload)
@@ -53,7 +53,10 @@ def profile(
     # Other tokenizers keep state, such as a memo or a connection, that another process would not share.
     each = spread if tokenizer.sizes and len(subject.text) > _LARGE else map
     done = {type(outcome): outcome for outcome in each(call, jobs)}  # they finish in any order
-    return _concluded(subject, done[Costs], done[WhatIf], advised)
+    tried = done[WhatIf]
+    if what_if_text.takes_text_steps(subject.payload):
+        tried = tried._replace(as_text=what_if_text.TextSteps(subject.payload, tokenizer, cap).in_turn())
+    return _concluded(subject, done[Costs], tried, advised)
 
 
 def _measure_costs(subject: Subject, tokenizer: Tokenizer, root: Field, marks: dict[Field, tuple[Mark, ...]]) -> Costs:
@@ -64,7 +67,6 @@ def _concluded(subject: Subject, costs: Costs, tried: WhatIf, advised: advice.Ad
     start, *stages = tried.in_turn
     before_any_loss = list(takewhile(lambda stage: stage.is_lossless, stages))
     from_first_loss = stages[len(before_any_loss) :]
-    last_format = tried.in_turn[-1].format
     return Profile(
         costs=costs,
         what_if=tried,
@@ -73,7 +75,6 @@ def _concluded(subject: Subject, costs: Costs, tried: WhatIf, advised: advice.Ad
         costliest_field=advice.costliest_field(advised, costs),
         losing_nothing=_last_if_cheaper(before_any_loss, start),
         with_every_step=_last_if_cheaper(from_first_loss, start),
-        final_format=None if subject.is_plain_text or last_format == AS_GIVEN else last_format,
         suggested_fields=advised.suggested,
         suggestion=advice.kept_and_dropped(advised, costs),
     )

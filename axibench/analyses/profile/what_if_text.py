@@ -1,40 +1,91 @@
-"""What tidying plain text would save, measured by counting it again: each step alone, and all in turn."""
+"""What shortening plain text would save, measured by counting it again: each step alone, and all in turn."""
 
-from itertools import accumulate
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
-from axibench.analyses.profile.breakdown import present, without
+from axibench.cuts import collapse, paths, tidy
+from axibench.cuts.cap import cap
 from axibench.formats import AS_GIVEN
-from axibench.formats.anatomy import marks
-from axibench.formats.anatomy.dissection import Anatomy
 from axibench.model.findings.profile import Effect, Stage, Step, StepLoss, WhatIf
+from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
 
+# Tokens. About 150 lines of a log: room for how a run began and how it ended, and a hundredth of a usual context.
+DEFAULT_CAP = 2000
+_FORMAT = "text"
+_TEXT_FOR_THE_EYE = ("text", "table", "key-value", "diagnostics")  # no parser depends on the layout of these
 
-class _Removal(NamedTuple):
+
+def takes_text_steps(payload: Payload) -> bool:
+    return payload.text is not None and payload.syntax in _TEXT_FOR_THE_EYE
+
+
+class _Edit(NamedTuple):
     step: Step
-    letter: str  # the kind of syntax that goes
-    loss: StepLoss | None
+    apply: Callable[[str], str]
+    loss: StepLoss | None = None
+    setting: str = ""
+    asked: bool = False  # shown even where it saves nothing
 
 
-_REMOVALS = (
-    _Removal(Step.STRIP_COLOUR, marks.COLOUR, None),
-    _Removal(Step.SQUEEZE_PADDING, marks.PADDING, StepLoss.ALIGNMENT),
-    _Removal(Step.DROP_BOX_DRAWING, marks.BOX, StepLoss.BORDERS),
-    _Removal(Step.DROP_REPEATED_LINES, marks.REPEAT, StepLoss.REPETITION),
-)
+class TextSteps:
+    """The steps on one text. Rows of data are no routine, so they are left out only by a cap that is asked for."""
 
+    def __init__(self, payload: Payload, tokenizer: Tokenizer, most_tokens: int | None = None) -> None:
+        self._text = payload.text or ""
+        self._count = cache(tokenizer.count)
+        self._most_tokens = most_tokens or DEFAULT_CAP
+        edits = [
+            _Edit(Step.STRIP_COLOUR, tidy.strip_colour),
+            _Edit(Step.DROP_REDRAWS, tidy.drop_redraws, StepLoss.EARLIER_PROGRESS),
+            _Edit(Step.GROUP_HITS, paths.group_hits),
+            _Edit(Step.STATE_PREFIX_ONCE, paths.state_prefix_once),
+            _Edit(Step.DROP_BOX_DRAWING, tidy.drop_box_drawing, StepLoss.BORDERS),
+            _Edit(Step.SQUEEZE_PADDING, tidy.squeeze_padding, StepLoss.ALIGNMENT),
+        ]
+        is_plain, is_asked = payload.syntax == _FORMAT, most_tokens is not None
+        if is_plain:
+            edits.append(_Edit(Step.COLLAPSE_PATTERNS, collapse.collapse_patterns, StepLoss.ROUTINE_LINES))
+        if is_plain or is_asked:
+            edits.append(_Edit(Step.CAP, self.capped, StepLoss.MIDDLE, str(self._most_tokens), is_asked))
+        self._edits = {edit.step: edit._replace(apply=cache(edit.apply)) for edit in edits}
 
-def measure_steps(anatomy: Anatomy, total: int, tokenizer: Tokenizer) -> WhatIf:
-    kinds = present(anatomy)
-    removals = [each for each in _REMOVALS if each.letter in kinds]
-    letters = [each.letter for each in removals]
+    def capped(self, text: str) -> str:
+        return cap(text, self._most_tokens, self._count)
 
-    def stages(letters_removed: list[str]) -> list[Stage]:
-        counts = tokenizer.count_all([without(anatomy, each) for each in letters_removed])
-        return [Stage(each.step, "text", tokens, loss=each.loss) for each, tokens in zip(removals, counts, strict=True)]
+    def measure(self) -> WhatIf:
+        alone = self.alone()
+        return WhatIf(self.in_turn(), alone)
 
-    return WhatIf(
-        in_turn=[Stage(Step.START, AS_GIVEN, total), *stages(list(accumulate(letters)))],
-        alone=[Effect(stage, before=total) for stage in stages(letters)],
-    )
+    def in_turn(self) -> list[Stage]:
+        """The start, then each step that saves something on top of those before it."""
+        stages, text = [self._start()], self._text
+        for edit in self._edits.values():
+            if stage := self._after(edit, text, stages[-1]):
+                stages.append(stage)
+                text = edit.apply(text)
+        return stages
+
+    def alone(self) -> list[Effect]:
+        start = self._start()
+        stages = (self._after(edit, self._text, start) for edit in self._edits.values())
+        return [Effect(stage, before=start.tokens) for stage in stages if stage]
+
+    def text_at(self, stage: Stage) -> str:
+        text = self._text
+        for step in stage.taken:
+            text = self._edits[step].apply(text)
+        return text
+
+    def _start(self) -> Stage:
+        return Stage(Step.START, AS_GIVEN, self._count(self._text))
+
+    def _after(self, edit: _Edit, text: str, before: Stage) -> Stage | None:
+        edited = edit.apply(text)
+        tokens = self._count(edited)
+        if tokens >= before.tokens and not edit.asked:
+            return None
+        loss = edit.loss if edited != text else None
+        is_over_cap = edit.step is Step.CAP and tokens > self._most_tokens
+        return Stage(edit.step, _FORMAT, tokens, edit.setting, loss, (), (*before.taken, edit.step), is_over_cap)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from axibench.model.fidelity import Verdict
 
 if TYPE_CHECKING:
-    from axibench.model.findings.compare_across import CutSaving, OrderChange, Pair, Sweep, Totals
+    from axibench.model.findings.compare_across import CutSaving, OrderChange, Pair, Sweep, TextSaving, Totals
 else:  # a small run does without that module, and a quoted annotation would start the compiler
     CutSaving = OrderChange = Pair = Sweep = Totals = object
 
@@ -52,6 +52,7 @@ class Comparison(NamedTuple):
     rankings: list[Ranking]  # for each payload, one for each tokenizer
     payloads: int  # each size of a dataset counts as one
     tokenizers: int
+    values: int  # the payloads that are not plain text
     is_generated: bool
     baseline_holds_all: bool
     pairs: list[Pair] | None = None  # with several draws
@@ -59,6 +60,7 @@ class Comparison(NamedTuple):
     totals: Totals | None = None  # with several of the user's payloads
     sweep: Sweep | None = None  # with several sizes of a dataset
     cuts: list[CutSaving] | None = None  # where fields or rows were selected or cut
+    texts: "list[TextSaving] | None" = None  # where a payload is plain text, or a cap was asked for
 
     @property
     def is_repeated(self) -> bool:

@@ -3,6 +3,13 @@
 from typing import NamedTuple
 
 from axibench.model.columns import Change, Share
+from axibench.model.findings.profile import Stage
+
+
+class TextSaving(NamedTuple):
+    payload: str
+    tokenizer: str
+    stages: list[Stage]  # the start, then each step on top of those before it
 
 
 class Pair(NamedTuple):

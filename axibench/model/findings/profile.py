@@ -1,5 +1,6 @@
 """What `profile` finds: where a payload's tokens go, what each change saves, and what differs between two payloads."""
 
+from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
@@ -73,7 +74,11 @@ class Step(Enum):
     STRIP_COLOUR = auto()
     SQUEEZE_PADDING = auto()
     DROP_BOX_DRAWING = auto()
-    DROP_REPEATED_LINES = auto()
+    DROP_REDRAWS = auto()
+    GROUP_HITS = auto()
+    STATE_PREFIX_ONCE = auto()
+    COLLAPSE_PATTERNS = auto()
+    CAP = auto()
 
 
 class StepLoss(Enum):
@@ -87,7 +92,9 @@ class StepLoss(Enum):
     OTHER_ROWS = auto()
     ALIGNMENT = auto()
     BORDERS = auto()
-    REPETITION = auto()
+    EARLIER_PROGRESS = auto()
+    ROUTINE_LINES = auto()
+    MIDDLE = auto()
 
 
 class Stage(NamedTuple):
@@ -100,6 +107,7 @@ class Stage(NamedTuple):
     loss: StepLoss | None = None
     format_losses: tuple[str, ...] = ()  # what writing it in this format gives up
     taken: tuple[Step, ...] = ()  # the edits that make it from the source, in order
+    is_over_cap: bool = False  # since the failures and findings, which always stay, do not fit in it
 
     @property
     def name(self) -> str:
@@ -125,6 +133,7 @@ class Effect(NamedTuple):
 class WhatIf(NamedTuple):
     in_turn: list[Stage]  # the start, then each step on top of those before it
     alone: list[Effect]  # each step with no other
+    as_text: Sequence[Stage] = ()  # like `in_turn`, for the text of a value that was printed for the eye
 
 
 class FieldAdvice(NamedTuple):
@@ -141,7 +150,6 @@ class Profile(NamedTuple):
     costliest_field: FieldCost | None  # the largest subtree that could go, if any could
     losing_nothing: Stage | None  # the last stage before any loss, if it is cheaper than the start
     with_every_step: Stage | None  # the last stage, if something was lost on the way and it is cheaper than the start
-    final_format: str | None  # None if the last stage is in no format of ours
     suggested_fields: list[str]  # as --fields takes them
     suggestion: list[FieldAdvice]  # those fields, then the ones that they drop, the costliest first
 

@@ -32,12 +32,15 @@ def present(
         next_steps=_next_steps(found, origin),
         decisions=_decisions(found),
     )
-    if len(found.rankings) == 1 and not found.is_repeated and found.cuts is None:
-        return result
+    if len(found.rankings) > 1 or found.is_repeated or found.cuts is not None:
+        from axibench.reports.kinds.compare.across import extended
 
-    from axibench.reports.kinds.compare.across import extended
+        result = extended(result, found)
+    if found.texts is not None:
+        from axibench.reports.kinds.compare.text import with_text_steps
 
-    return extended(result, found)
+        result = with_text_steps(result, found, found.texts)
+    return result
 
 
 def _decisions(found: Comparison) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from axibench.model.findings.profile import (
 )
 from axibench.model.result import NextStep, Result, Table, View, table_of
 from axibench.reports.kinds.origin import opening_lines
+from axibench.reports.kinds.profile.steps import to_print
 from axibench.reports.kinds.profile.tables import effects_table, fields_table, waterfall_table
 from axibench.tokenizers.base import Tokenizer, provenance
 
@@ -33,6 +34,8 @@ _BY_SYNTAX = View("syntax", ("kind", "tokens", "share", "saves"), bar="tokens", 
 _WHAT_IF = View(
     "what_if", ("change", "format", "tokens", "loses"), bar="tokens", title="What if, one step after another"
 )
+_TEXT_WHAT_IF = _WHAT_IF._replace(columns=("step", "tokens", "difference", "loses"))
+_AS_TEXT = _TEXT_WHAT_IF._replace(table="as_text", title="What if it stays text")
 _CHANGES = View(
     "changes", ("path", "status", "old", "new", "delta"), _CHANGES_SHOWN, bar="delta", title="Fields that changed"
 )
@@ -54,13 +57,14 @@ def present(found: Profile, origin: Origin, tokenizer: Tokenizer) -> Result:
             "what_if": waterfall_table(found.what_if.in_turn),
             "alone": effects_table(found.what_if.alone),
             "suggestion": table_of(FieldAdvice, found.suggestion),
+            **({"as_text": waterfall_table(found.what_if.as_text)} if found.what_if.as_text else {}),
         },
         about={
             **opening_lines(origin),
             "profiled_as": found.written_as or AS_GIVEN,
             **_how_counted(found.costs, tokenizer),
         },
-        views=[_BY_SYNTAX, _WHAT_IF] if found.is_plain_text else [_BY_FIELD, _BY_SYNTAX, _WHAT_IF],
+        views=_views(found),
         findings=_closing_lines(found),
         next_steps=_next_steps(found),
     )
@@ -92,6 +96,15 @@ def token_texts(result: Result) -> list[str]:
     if "tokens" not in result.tables:
         return []
     return [row["text"] for row in result.tables["tokens"].rows]
+
+
+def _views(found: Profile) -> list[View]:
+    if found.is_plain_text:
+        return [_BY_SYNTAX, _TEXT_WHAT_IF]
+    views = [_BY_FIELD, _BY_SYNTAX, _WHAT_IF]
+    if len(found.what_if.as_text) > 1:
+        views.append(_AS_TEXT)
+    return views
 
 
 def _cost_tables(costs: Costs) -> dict[str, Table]:
@@ -151,18 +164,9 @@ def _in_proportion(old: int, new: int) -> str:
 
 
 def _next_steps(found: Profile) -> list[NextStep]:
+    steps = to_print(found.what_if.in_turn) or to_print(found.what_if.as_text)
     if found.suggested_fields:
         command = ["compare", "--fields", ",".join(found.suggested_fields)]
-        return [
-            NextStep(
-                "to try the suggested fields in every format",
-                command,
-                same_source=True,
-                keep=("select", "truncate", "limit"),
-            )
-        ]
-    if found.final_format:
-        command = ["encode", "--format", found.final_format]
-        cuts = ("select", "fields", "truncate", "limit")
-        return [NextStep("to see it in that format", command, same_source=True, keep=cuts)]
-    return []
+        purpose = "to try the suggested fields in every format"
+        steps.insert(0, NextStep(purpose, command, same_source=True, keep=("select", "truncate", "limit")))
+    return steps

@@ -34,7 +34,11 @@ _STEPS = {
     Step.STRIP_COLOUR: "strip colour codes",
     Step.SQUEEZE_PADDING: "squeeze padding",
     Step.DROP_BOX_DRAWING: "drop box drawing",
-    Step.DROP_REPEATED_LINES: "drop repeated lines",
+    Step.DROP_REDRAWS: "drop progress redraws",
+    Step.GROUP_HITS: "group hits under their file",
+    Step.STATE_PREFIX_ONCE: "state a path prefix once",
+    Step.COLLAPSE_PATTERNS: "collapse patterns to counts",
+    Step.CAP: "--cap {setting}",
 }
 _LOSSES = {
     StepLoss.COPY: "the second copy",
@@ -45,7 +49,9 @@ _LOSSES = {
     StepLoss.OTHER_ROWS: "the other rows",
     StepLoss.ALIGNMENT: "alignment",
     StepLoss.BORDERS: "borders",
-    StepLoss.REPETITION: "how often a line came",
+    StepLoss.EARLIER_PROGRESS: "earlier states of progress",
+    StepLoss.ROUTINE_LINES: "routine lines, but no failure",
+    StepLoss.MIDDLE: "the middle, but no failure",
 }
 
 
@@ -113,6 +119,9 @@ def _step_row(effect: Effect, name: str) -> _StepRow:
 
 
 def _loses(stage: Stage) -> str:
+    if stage.is_over_cap:
+        lost = _LOSSES[stage.loss] if stage.loss else "nothing"
+        return f"{lost}; what must stay is over the cap"
     if stage.loss:
         return _LOSSES[stage.loss]
     return ", ".join(stage.format_losses) or "nothing"

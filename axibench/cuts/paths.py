@@ -1,0 +1,64 @@
+"""Steps that write a path once where a text repeats it. Both can be undone, so they lose nothing."""
+
+import re
+from collections import Counter
+from itertools import groupby
+
+from axibench.cuts.roles import LEGEND, Role, lines_of
+
+_IN_A_PATH = r"[\w./\\:~@$+-]"  # no path starts after one of these, so a part of a URL is not taken for one
+_FOLDER = re.compile(f"(?<!{_IN_A_PATH})" + r"(?:[A-Za-z]:(?=\\))?[\w./\\~@+-]{0,500}[/\\]")
+_SEPARATOR = re.compile(r"[/\\]")
+_MARKS = ("@/", "~/", "$P/")  # the first that the text does not hold stands for the prefix
+_FEWEST_USES = 3  # below which the line that states the prefix costs more than it saves
+_SHORTEST_PREFIX = 8  # characters; a shorter one is no more tokens than its mark
+# The path of `path:12:`. It has a letter, and is not the date of a time stamp.
+_HIT = re.compile(r"^(?!\W?\d{4}-)(?=[^\s:]*[A-Za-z])((?:[A-Za-z]:)?[^\s:]+):(?=\d+:)", re.MULTILINE)
+
+
+def state_prefix_once(text: str) -> str:
+    """The folder that takes the most room is named in a first line, and a short mark stands for it."""
+    mark = next((mark for mark in _MARKS if mark not in text), None)
+    prefix = _costliest_prefix(text)
+    if mark is None or prefix is None:
+        return text
+    literal = re.escape(prefix)  # it comes first, so that the search is a plain one
+    marked = re.sub(f"{literal}(?<!{_IN_A_PATH}{literal})", mark, text).split("\n")
+    shortened = "\n".join(
+        line if role is Role.EVIDENCE else short
+        for short, (line, role) in zip(marked, lines_of(text).with_roles(), strict=True)
+    )
+    return text if shortened == text else f"{mark}{LEGEND}{prefix}\n{shortened}"
+
+
+def _costliest_prefix(text: str) -> str | None:
+    uses: Counter[str] = Counter()
+    words = Counter(word for word in text.split() if "/" in word or "\\" in word)
+    folders: Counter[str] = Counter()
+    for word, times in words.items():
+        for folder in _FOLDER.findall(word):
+            folders[folder] += times
+    for folder, times in folders.items():
+        for separator in _SEPARATOR.finditer(folder, _SHORTEST_PREFIX - 1):
+            uses[folder[: separator.end()]] += times
+    common = [prefix for prefix, times in uses.items() if times >= _FEWEST_USES and any(map(str.isalpha, prefix))]
+    return max(common, key=lambda prefix: (uses[prefix] - 1) * len(prefix), default=None)
+
+
+def group_hits(text: str) -> str:
+    """Neighbouring `path:12:` lines of one file are indented under its path."""
+    if not _HIT.search(text):
+        return text
+    written = []
+    for path, group in groupby(lines_of(text).with_roles(), lambda each: _file_of(*each)):
+        lines = [line for line, _ in group]
+        if path is None or len(lines) == 1:
+            written += lines
+        else:
+            written += [path, *(" " + line.removeprefix(f"{path}:") for line in lines)]
+    return "\n".join(written)
+
+
+def _file_of(line: str, role: Role) -> str | None:
+    hit = _HIT.match(line)
+    return hit[1] if hit and role is not Role.EVIDENCE else None
