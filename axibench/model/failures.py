@@ -27,16 +27,20 @@ _NONE = re.compile(
 )
 _COUNT_AFTER_A_LABEL = re.compile(r"[:=] ?0 (?=[a-z]+[:=])")  # the 0 of `passed: 0 failed: 3` counts what passed
 _STATUS = re.compile(
-    r"(?:http/[\d.]+\"?|http|status(?:_?code)?\"?|code\"?|returned|response|->|\|| /\S{0,200}+)[ :=]{1,3}5\d\d\b(?![.,]\d)"
+    r"(?:http/[\d.]+\"?|http|status(?:_?code)?\"?|code\"?|returned|response|->|\|| /\S{0,200}+)"
+    r"[ :=]{1,3}5\d\d\b(?![.,]\d)"
     r"|\bexit(?:ed)?(?: with)?[ _](?:code|status)[ :=]{0,3}[1-9]"
 )
 _FIVE_HUNDRED = re.compile(r"5(?<=[ :=]5)\d\d\b")  # it starts with the digit, which `re` can skip ahead to
 _PASSED = re.compile(r"\s*+(?:[✓✔√]|ok \d|--- PASS|=== RUN|PASS(?:ED)?\b|\S*::.* PASSED\b|test\S* .*\.\.\. ok$)")
-_OPENING = re.compile(
-    r"[EFW](?:  |: |\d{4} )|E$|>   |goroutine \d|\S++ [.sxX]*+[FE][.sxXFE]*+ ++\[ *\d+%\]|[.sx]*+[FE][.sxFE]*+(?: ++\[|$)"
-    r"|\s*+(?:File \".*\", line \d|at \S.*(?::\d+\)?|\))$|× |--> \S+:\d|\d+\) \S"
-    r"|[^\s:(]*[./][^\s:(]*+(?::\d++(?::\d++)?: \S|\(\d+,\d+\): ))"
+_FORMS = (
+    r"[EFW](?:  |: |\d{4} )|E$|>   ",  # pytest's explanation and failing line; apt's and glog's levels
+    r"\S++ [.sxX]*+[FE][.sxXFE]*+ ++\[ *\d+%\]|[.sx]*+[FE][.sxFE]*+(?: ++\[|$)",  # progress dots with a failure
+    r"goroutine \d|\s*+(?:File \".*\", line \d|at \S.*(?::\d+|\))$)",  # frames of Go, Python, JavaScript and Java
+    r"\s*+(?:× |\d+\) \S)",  # a failed test in vitest and mocha
+    r"\s*+(?:--> \S+:\d|[^\s:(]*[./][^\s:(]*+(?::\d++(?::\d++)?: \S|\(\d+,\d+\): ))",  # a finding at a place in a file
 )
+_OPENING = re.compile("|".join(_FORMS))
 _PYTEST_SECTION = re.compile(r"=+ (?:FAILURES|ERRORS) =+")
 _PYTEST_HEADING = re.compile(r"={3,} .* ={3,}")
 _EXCERPT = re.compile(r"\s*+\d*+ *+\||[\w./-]++\(.*\)$|created by ")  # a compiler's quote of the source, a Go frame
