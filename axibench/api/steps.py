@@ -2,7 +2,7 @@
 
 import warnings
 
-from axibench.analyses.profile import advice, step_text, what_if
+from axibench.analyses.profile import advice, embedded, step_text, what_if
 from axibench.analyses.profile.traits import marks_of
 from axibench.analyses.profile.what_if_text import TextSteps
 from axibench.api import options, sources
@@ -32,7 +32,8 @@ def reach(
         sources.cappable([payload])
     root = field_tree(payload.value)
     advised = advice.advise(root, marks_of(root), cuts, resolve_steering(keep, drop, cuts.fields or None))
-    return step_text.reach(step, payload, form, what_if.edits_for(cuts, advised.suggested), tokenizer, cap)
+    edits = what_if.edits_for(cuts, advised.suggested, embedded.find(payload))
+    return step_text.reach(step, payload, form, edits, tokenizer, cap)
 
 
 def capped(payload: Payload, form: Format | None, tokenizer: Tokenizer, cap: int) -> str:
