@@ -24,6 +24,11 @@ from tests.analyses.test_audit import NAMES, SCENARIOS
 from tests.support import ROOT
 
 TODO = compile((ROOT / "tests/tools/todo.py").read_text(), "todo.py", "exec")
+WIDE = """\
+ID    OWNER    STATE    TRIES    NAME
+a1    ann      open     0        lint
+b2    bob      done     1        test
+c3    cy       open     2        build"""
 
 
 def todo(words, names=None):
@@ -58,6 +63,11 @@ def judged(evidence, waived=()):
 
 def presented(audit):
     return present(audit, Setting("todo", Confinement.CONFINED, 1, options.one_tokenizer(None, None)))
+
+
+def of_text(kind, text):
+    sample = Declared(Scenario("sample", ScenarioKind(kind), file="sample.txt"), ())
+    return judged(evidence_of([sample], lambda scenario, words: Run(("sample.txt",), text, "", 0)))
 
 
 @pytest.fixture
@@ -160,12 +170,29 @@ def test_what_counts_as_a_fields_option(line, status):
         ("detail", "scanning...\nStats in raw mode:\n  Total Files:  12\n   Total Size:  8 B", "efficient-format", "pass"),
         ("detail", "Repository\n==========\nName: main\nSize (MB): 3", "efficient-format", "pass"),
         ("detail", "It went well.\nNote: nothing changed", "efficient-format", "fail"),
+        ("list", f"{WIDE}\nFound 3 jobs in 2 queues", "states-total", "pass"),
+        ("list", f"{WIDE}\nAsked 2 servers", "states-total", "fail"),
+        ("list", f"total 48\n{WIDE}", "states-total", "fail"),
+        ("list", WIDE.replace("build", "word " * 60), "no-long-text-in-lists", "fail"),
+        ("list", "NAME  STATE\nab    on\ncd    off\nef    on\n\n3 units listed.", "efficient-format", "pass"),
+        ("empty", WIDE, "says-zero", "fail"),
         ("empty", "Elapsed 0.2s", "says-zero", "fail"),
         ("empty", "tasks[2]{id,n}:\n  1,0\n  2,0", "says-zero", "fail"),
         ("detail", "title: Should we continue?", "no-prompt", "pass"),
     ],
 )
 def test_a_finding_is_true_of_the_text(kind, text, rule, status):
-    sample = Declared(Scenario("sample", ScenarioKind(kind), file="sample.txt"), ())
-    audit = judged(evidence_of([sample], lambda scenario, words: Run(("sample.txt",), text, "", 0)))
+    audit = of_text(kind, text)
     assert rule in [each.rule for each in audit.with_status(Status(status))]
+
+
+def test_a_cut_of_a_format_that_is_only_read_is_measured_in_toon():
+    rows = {row["rule"]: row for row in presented(of_text("list", WIDE)).tables["findings"].rows}
+    assert rows["few-fields"]["status"] == "fail" and rows["few-fields"]["tokens"] > 0
+    assert "as table, where TOON" in rows["efficient-format"]["evidence"]
+
+
+def test_the_place_of_a_diagnostic_is_one_field():
+    lines = [f"src/a.py:{line}:5: error: Name is not defined  [name-defined]" for line in (3, 8, 9)]
+    audit = of_text("list", "\n".join([*lines, "Found 3 errors in 1 file"]))
+    assert {"few-fields", "states-total"} <= {each.rule for each in audit.with_status(Status.PASS)}

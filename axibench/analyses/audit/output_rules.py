@@ -24,6 +24,7 @@ _FIELDS_OPTION = re.compile(
     r"--(?:fields|columns?|template|json fields|jq)(?![\w-])|custom-columns|--format(?=\s[^\n]*\btemplate\b)"
 )
 _ADVISED = "hybrid"  # the format that AXI asks for: TOON for a list, and key: value lines for one object
+_AS_CHEAP = 1.05  # times the advised format's tokens: ids and times alone move a count by a few percent
 _ROWS_SAMPLED = 20  # enough to tell what each field is for
 _EARLIEST_MARK = 0.9 * SHORTEST_CUT  # a cut at a word's end falls a little short
 _LATEST_MARK = LONGEST_CUT + 10  # an ellipsis or a line break may come before the mark
@@ -62,9 +63,15 @@ def efficient_format(seen: Evidence, count: Count) -> Iterator[Case[saw.Layout |
             if len(lines) > 1:
                 yield Case(False, each.command, saw.Layout.UNSTRUCTURED)
         elif (advised := _tokens_in(_ADVISED, each.value, count)) is not None:
-            tokens = count(each.text.rstrip("\n"))
-            kept = tokens <= advised and not each.syntax.has_headings
-            yield Case(kept, each.command, saw.OtherFormat(each.syntax.name, tokens, advised), max(tokens - advised, 0))
+            yield _against_advised(each, count(each.text.rstrip("\n")), advised)
+
+
+def _against_advised(sample: Sample, tokens: int, advised: int) -> Case[saw.OtherFormat]:
+    """Bare columns are cheap partly because they leave out the count that TOON gives."""
+    costs_more = tokens > _AS_CHEAP * advised
+    lacks_count = sample.syntax.has_headings and not _states_total(sample)
+    form = saw.OtherFormat(sample.syntax.name, tokens, advised, lacks_count)
+    return Case(not costs_more and not lacks_count, sample.command, form, max(tokens - advised, 0))
 
 
 def true_lengths(seen: Evidence, count: Count) -> Iterator[Case[saw.Lengths]]:

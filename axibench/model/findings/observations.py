@@ -16,6 +16,7 @@ class OtherFormat(NamedTuple):
     syntax: str
     tokens: int
     tokens_as_advised: int  # as TOON or key: value
+    lacks_count: bool  # it is columns that do not say how many rows they have
 
 
 class Lengths(NamedTuple):

@@ -20,8 +20,8 @@ def _format(case: Case[saw.Layout | saw.OtherFormat]) -> str:
     if isinstance(form, saw.Layout):
         return f"prints {_LAYOUTS[form]}"
     said = f"takes {form.tokens:,} tokens as {form.syntax}, where TOON or key: value takes {form.tokens_as_advised:,}"
-    if not case.kept and form.tokens <= form.tokens_as_advised:
-        return f"{said}, but its heading does not say how many rows follow"
+    if form.lacks_count:
+        return f"{said} and also says how many rows there are"
     return said
 
 
