@@ -85,6 +85,7 @@ class Reader(NamedTuple):
     holds_scalars: bool = False  # whether a lone number or string is a document, and not prose
     # Notes on what else a text could mean, where its format was guessed.
     doubts: Callable[[Sample, Parsed], tuple[str, ...]] = lambda sample, parsed: ()
+    qualifiers: tuple[str, ...] = ()  # fields that it splits from another, as a line number from its path
 
     def read(self, text: str, guessing: bool = False) -> Parsed:
         require_room_to_read(text, self.bytes_for)

@@ -41,6 +41,7 @@ class Syntax(NamedTuple):
     is_toon: bool = False
     has_headings: bool = False  # whether it is columns under headings, which do not say how many rows follow
     is_written: bool = False  # whether a changed value can be written in it again
+    qualifiers: tuple[str, ...] = ()  # fields that the tool prints as part of another
 
 
 class Sample(NamedTuple):

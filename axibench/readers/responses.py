@@ -48,7 +48,13 @@ def sample_of(
 
 def _syntax(name: str) -> Syntax:
     reader = reader_named(name)
-    return Syntax(name, is_toon=reader in toon.READERS, has_headings=reader.has_headings, is_written=name in WRITTEN)
+    return Syntax(
+        name,
+        is_toon=reader in toon.READERS,
+        has_headings=reader.has_headings,
+        is_written=name in WRITTEN,
+        qualifiers=reader.qualifiers,
+    )
 
 
 def _hints(value: Any, blocks: list[re.Match[str]]) -> tuple[str, ...]:

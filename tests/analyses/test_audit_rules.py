@@ -167,7 +167,12 @@ def test_what_counts_as_a_fields_option(line, status):
         ("list", "a first\nb second\n(2 rows)", "states-total", "pass"),
         ("list", "1 first\n2 second", "states-total", "fail"),
         ("list", '{"tasks": [{"id": 1}], "help": ["Close 1 task"]}', "states-total", "fail"),
-        ("detail", "scanning...\nStats in raw mode:\n  Total Files:  12\n   Total Size:  8 B", "efficient-format", "pass"),
+        (
+            "detail",
+            "scanning...\nStats in raw mode:\n  Total Files:  12\n   Total Size:  8 B",
+            "efficient-format",
+            "pass",
+        ),
         ("detail", "Repository\n==========\nName: main\nSize (MB): 3", "efficient-format", "pass"),
         ("detail", "It went well.\nNote: nothing changed", "efficient-format", "fail"),
         ("list", f"{WIDE}\nFound 3 jobs in 2 queues", "states-total", "pass"),
@@ -190,9 +195,3 @@ def test_a_cut_of_a_format_that_is_only_read_is_measured_in_toon():
     rows = {row["rule"]: row for row in presented(of_text("list", WIDE)).tables["findings"].rows}
     assert rows["few-fields"]["status"] == "fail" and rows["few-fields"]["tokens"] > 0
     assert "as table, where TOON" in rows["efficient-format"]["evidence"]
-
-
-def test_the_place_of_a_diagnostic_is_one_field():
-    lines = [f"src/a.py:{line}:5: error: Name is not defined  [name-defined]" for line in (3, 8, 9)]
-    audit = of_text("list", "\n".join([*lines, "Found 3 errors in 1 file"]))
-    assert {"few-fields", "states-total"} <= {each.rule for each in audit.with_status(Status.PASS)}

@@ -89,7 +89,7 @@ def few_fields(seen: Evidence, count: Count) -> Iterator[Case[saw.RowFields]]:
         if not rows:
             continue
         widest = max(rows, key=len)
-        names = list(widest)
+        names = [name for name in widest if name not in each.syntax.qualifiers]
         if len(names) <= MOST_FIELDS:
             yield Case(True, each.command, saw.RowFields(names, enough=[]))
             continue

@@ -8,6 +8,7 @@ _MEMBER = re.compile(r" *[\w-][\w ./()-]*:(?:\s|$)")
 _TITLE_LINES = 3  # a title, its underline, and a line such as `scanning...`
 _MEMBERS_UNDER_A_TITLE = 2  # prose often has one line with a colon
 _NAMED_TOTAL = re.compile(r"(?im)^[^\w\n]*\w*(?:count|total)\w*\W+\d|\b\d+ (?:of \d+|total)\b")
+_SUMMARY = re.compile(r"(?im)^found \d")  # its count may leave out some rows, as mypy's does its notes
 _BARE_TOTAL = re.compile(r"(?m)^total (\d\S*)$")  # of anything: `ls -l` gives disk blocks so
 _COUNTED_THINGS = re.compile(r"(?<![\w.:,/-])(\d[\d,]*) [^\W\d]")
 # A line that is nothing but a count: `6 snapshots`, `(6 rows)`, `Found 6 open tasks.`
@@ -31,7 +32,9 @@ def is_key_value(lines: Sequence[str]) -> bool:
 def states_total_beside(rows: int, beside: str) -> bool:
     """Whether the text beside so many rows names a total, or counts them, as in `Found 6 errors in 2 files`."""
     counts = {number.replace(",", "") for number in [*_COUNTED_THINGS.findall(beside), *_BARE_TOTAL.findall(beside)]}
-    return str(rows) in counts or bool(_NAMED_TOTAL.search(_BARE_TOTAL.sub("", beside)))
+    if str(rows) in counts or _SUMMARY.search(beside):
+        return True
+    return bool(_NAMED_TOTAL.search(_BARE_TOTAL.sub("", beside)))
 
 
 def states_total_within(text: str) -> bool:
