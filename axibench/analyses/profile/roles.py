@@ -14,6 +14,8 @@ _LONGEST_SPARE = 30  # characters; a field that has no known role earns its plac
 _LONGEST_HANDLE = 16  # characters; a longer id is worth replacing by a short one
 _SHORTEST_ABBREVIATION = 4  # characters; fewer match the start of an id by chance
 _LEAST_FILLED = 0.5  # of its values; a field that is more often blank says little about a row
+_ALWAYS_FILLED = 0.95  # the same for a row's name, which every row has
+_OF_A_NAME = (Shape.WORD, Shape.PATH, Shape.PHRASE)
 _LEAST_VARIETY = 0.5  # of its values must differ for a field of unknown name to pass for a row's name
 _PLACES_PER_SECTION = 3  # how far down a role's names a field moves for each section between it and the row
 
@@ -132,7 +134,7 @@ def _name(row: _Row, varying: Sequence[Candidate]) -> None:
         return
 
     telling = [each for each in others if each.is_on_many_rows and each.column.variety >= _LEAST_VARIETY]
-    words = [each for each in telling if each.column.shape in (Shape.WORD, Shape.PATH, Shape.PHRASE)]
+    words = [each for each in telling if each.column.shape in _OF_A_NAME and each.column.filled >= _ALWAYS_FILLED]
     if identifier is None and words:
         row.fields.append(words[0])  # a table starts with what its rows are about
         row.fill(_PLACE, words)
