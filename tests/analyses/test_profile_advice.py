@@ -36,7 +36,13 @@ LINT = [
     {
         "filePath": f"src/m{n}.js",
         "messages": [
-            {"ruleId": f"r{line}{n}", "severity": line, "message": f"Rule {line} is broken", "line": line + 5, "column": 9}
+            {
+                "ruleId": f"r{line}{n}",
+                "severity": line,
+                "message": f"Rule {line} is broken",
+                "line": line + 5,
+                "column": 9,
+            }
             for line in (1, 2)
         ],
         "retired": [{"rule": f"old{k}{n}", "by": f"new{k}", "since": k} for k in range(3)],
@@ -132,3 +138,20 @@ def test_the_next_step_has_the_steered_fields():
     fields = suggested(axibench.generate("wide-list"), keep="url", drop="state")
     assert "url" in fields and "state" not in fields
     assert f"--fields {','.join(fields)}`" in printed
+
+
+def test_encode_prints_the_steered_step():
+    steering = {"keep": "machine", "drop": "brief"}
+    printed = axibench.encode(BACKUPS, "json", step="keep-fields", **steering)
+    assert printed == axibench.encode(BACKUPS, "json", fields=suggested(BACKUPS, **steering))
+
+
+def test_a_suggestion_that_hoisting_beats_says_so():
+    same = rows(
+        id=range(40),
+        name=[f"n{n}" for n in range(40)],
+        state=["waiting for a runner"] * 40,
+        a=[{"x": [1, [2]]}] * 40,
+        b=[2] * 40,
+    )
+    assert axibench.profile(same).findings["suggestion_saves"].startswith("no more than")

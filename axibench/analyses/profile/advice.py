@@ -1,5 +1,6 @@
 """Advice on fields: which to keep, as the user steers it, what that drops, and the costliest field that could go."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -55,7 +56,7 @@ def kept_and_dropped(advice: Advice, costs: Costs) -> list[FieldAdvice]:
     """The suggested fields, and then what they leave out, the costliest first."""
     if not advice.suggested:
         return []
-    tokens = {cost.path: cost.inclusive for cost in costs.fields}
+    tokens = Counter({cost.path: cost.inclusive for cost in costs.fields})
     dropped = sorted(_dropped(advice.record, advice.needed), key=lambda field: -tokens[field.path])
     return [
         FieldAdvice(name_of(field, advice.record), field in advice.needed, tokens[field.path])
@@ -68,11 +69,12 @@ def costliest_field(advice: Advice, costs: Costs) -> FieldCost | None:
     hints = [field for field in advice.root.children if field.key == _HINTS]
     staying = [*advice.needed, *schemas_in(advice.root), *hints]
     fixed = {above.path for field in (advice.record, *staying) for above in lineage(field)}
-    fixed |= {below.path for field in staying for below in field.walk()}
+    inside = tuple(f"{field.path}{step}" for field in staying for step in (".", ITEM))
     if not advice.needed:
         objects = {field.path for field in advice.root.walk() if field.element().children}
         fixed |= {cost.path for cost in costs.fields if cost.path in objects and (cost.share or 0) >= _ENVELOPE_SHARE}
     free = [cost for cost in costs.fields if cost.path not in fixed and cost.name not in (ITEM, ANY_KEY)]
+    free = [cost for cost in free if not cost.path.startswith(inside)]
     return max(free, key=lambda cost: cost.inclusive, default=None)
 
 

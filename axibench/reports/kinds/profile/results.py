@@ -125,13 +125,13 @@ def _closing_lines(found: Profile) -> dict[str, str]:
         lines["costliest_field"] = f"{field.path}, {field.inclusive:,} tokens"
     if found.losing_nothing:
         lines["losing_nothing"] = _saving(start, found.losing_nothing)
+    takes_suggestion = found.suggested_fields and any(each.step is Step.KEEP_FIELDS for each in found.what_if.in_turn)
     if found.suggested_fields:
         lines["suggested_fields"] = ",".join(found.suggested_fields)
         lines["suggestion_drops"] = _dropped(found.suggestion)
+        if not takes_suggestion:
+            lines["suggestion_saves"] = "no more than the steps that keep every field"
     if end := found.with_every_step:
-        takes_suggestion = found.suggested_fields and any(
-            each.step is Step.KEEP_FIELDS for each in found.what_if.in_turn
-        )
         lines["with_every_step"] = _suggested_saving(start, end) if takes_suggestion else _saving(start, end)
     return lines
 
