@@ -1,4 +1,4 @@
-"""What a field's values say about its use, whatever it is called: whether they tell rows apart, and what they look like."""
+"""What a field's values say, whatever it is called: whether they tell rows apart, and what they look like."""
 
 import re
 from enum import Enum, auto
@@ -31,7 +31,8 @@ class Shape(Enum):
 _PATTERNS = {
     Shape.URL: r"[\w+]{1,20}://.*",
     Shape.TIME: r"\d{4}[-/]\d\d[-/]\d\d(?:[T ].*)?|.{1,30} ago|(?:\d{1,4}[smhdy]){1,3}",
-    Shape.SEVERITY: r"(?i:trace|debug|info|note|notice|hint|warn|warning|error|fatal|low|medium|moderate|high|critical)",
+    Shape.SEVERITY: r"(?i:trace|debug|info|note|notice|hint|warn(?:ing)?|error|fatal"
+    r"|low|medium|moderate|high|critical)",
     Shape.STATE: r"(?i:ok|up|down|open|closed|pending|queued|running|stopped|exited|done|completed?|success|succeeded"
     r"|pass|passed|fail|failed|failure|skipped|cancell?ed|(?:in)?active|enabled|disabled|(?:un)?healthy|ready)",
     Shape.PERCENTAGE: r"[\d.]+%",
