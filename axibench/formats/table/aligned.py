@@ -18,7 +18,8 @@ _LEAST_IN_PLACE = 0.5  # of the rows; `ps` pushes many aside once a machine has 
 def read_aligned(lines: list[str], guessing: bool) -> Grid | None:
     tops = list(islice((at for at, line in enumerate(lines) if line.strip()), MOST_TITLES + 1))
     candidates = [at for at in tops if not _is_ruler(lines, at) and len(lines[at]) <= _LONGEST_HEADER]
-    for at in sorted(candidates, key=lambda at: not _is_ruler(lines, at + 1)):
+    # A title seldom has a ruler under it, or padding in it.
+    for at in sorted(candidates, key=lambda at: (not _is_ruler(lines, at + 1), not _is_padded(lines[at]))):
         if grid := _under(lines, at, guessing):
             return grid
     return None
@@ -34,10 +35,8 @@ def _under(lines: list[str], top: int, guessing: bool) -> Grid | None:
     header = lines[top]
     is_ruled = _is_ruler(lines, top + 1)
     first = top + 2 if is_ruled else top + 1
-    if guessing and not is_ruled and "  " not in header.strip() and not header.isupper():
-        return None
     sample = _sample(lines, first)
-    if not sample:
+    if not sample or (guessing and not is_ruled and not any(map(_is_padded, [header, *sample]))):
         return None
     spans = _underlined(lines[top + 1]) if is_ruled else []
     is_underlined = len(spans) > 1
@@ -48,13 +47,15 @@ def _under(lines: list[str], top: int, guessing: bool) -> Grid | None:
         return None
     cutter = Cutter(cuts, sample)
     headings = cutter.in_place(header)
-    rows = [cells for line in sample if (cells := cutter.in_place(line)) and _is_full(cells)]
-    if headings is None or not rows:
+    rows = [cells for line in sample if (cells := cutter.in_place(line))]
+    if headings is None or not any(map(_is_full, rows)):
         return None
     if guessing:
         is_header = could_head(headings) if is_underlined else plainly_head(headings, rows)
         if not is_header or len(rows) < _LEAST_IN_PLACE * len(sample):
             return None
+        if not is_ruled and not _is_padded(header) and 2 * len(headings) <= len(header.split()) + 1:
+            return None  # a sentence, one of whose spaces falls over a gutter
         if not is_ruled and top and _is_row_above(lines[top - 1], cutter):
             return None
     body = _body(lines, first, cutter, headings)
@@ -83,13 +84,17 @@ def _underlined(ruler: str) -> list[Span]:
     return words_of(ruler.replace("-", " ") if ruler.startswith("+++-") else ruler)
 
 
+def _is_padded(line: str) -> bool:
+    return "  " in line.strip()
+
+
 def _is_full(cells: Cells) -> bool:
     return len(cells) - cells.count("") > 1
 
 
 def _is_row_above(line: str, cutter: Cutter) -> bool:
     cells = cutter.in_place(line)
-    return cells is not None and all(cells) and "  " in line.strip()
+    return cells is not None and all(cells) and _is_padded(line)
 
 
 def _body(lines: list[str], first: int, cutter: Cutter, headings: Cells) -> dict[int, Cells]:
@@ -100,14 +105,23 @@ def _body(lines: list[str], first: int, cutter: Cutter, headings: Cells) -> dict
         cells = cutter.in_place(line)
         if not line.strip() or (line[-1] in "-=─━═ " and _is_ruler(lines, at)):
             is_open = False
+        elif not is_open and cells != headings and _opens_another_table(lines, at):
+            break
         elif cells is None:
             if is_open and _is_row(line, pushed := cutter.pushed(line), body):
                 body[at] = pushed
         elif cells != headings:
-            is_open = is_open or (all(cells[:-1]) and "  " in line.strip() and not line.isupper())
+            is_open = is_open or (all(cells[:-1]) and _is_padded(line))
             if is_open and (cells[-1] or _is_row(line, cells, body)):
                 body[at] = cells
     return body
+
+
+def _opens_another_table(lines: list[str], at: int) -> bool:
+    """Below an empty line, headings in capitals or with a ruler. Its rows may well fit the columns of the first."""
+    if lines[at - 1].strip() or not _is_padded(lines[at]):
+        return False
+    return _is_ruler(lines, at + 1) or (lines[at].isupper() and not re.search(r"\d", lines[at]))
 
 
 def _is_row(line: str, cells: Cells, body: dict[int, Cells]) -> bool:

@@ -41,17 +41,26 @@ def headings_of(header: str, rows: list[str]) -> list[Span]:
     """The header's words, with those of one heading joined."""
     words = words_of(header)
     rows = in_place(rows, words)
-    gaps = [_gap(left, right, rows) for left, right in pairwise(words)]
+    gaps = [_gap(left, right, rows) for left, right in zip(words, _reaches(header, words)[1:], strict=False)]
     pairs = list(zip(pairwise(words), gaps, strict=True))
     is_tight = any(gap is _Gap.GUTTER and right.start - left.end == 1 for (left, right), gap in pairs)
     headings = words[:1]
     for (left, right), gap in pairs:
-        goes_on = header[right.start].islower() and not header[left.start].islower()  # `Mounted on`
-        if gap is _Gap.GUTTER or (gap is _Gap.UNPROVEN and is_tight and not goes_on):
+        are_capitals = header[left.start : right.end].isupper()  # `TYPE MOUNTPOINTS`, but not `Mounted on`
+        if gap is _Gap.GUTTER or (gap is _Gap.UNPROVEN and is_tight and are_capitals):
             headings.append(right)
         else:
             headings[-1] = Span(headings[-1].start, right.end)
     return headings
+
+
+def _reaches(header: str, words: list[Span]) -> list[Span]:
+    """Where each word's cells may be. Those of `Peer Address`, aligned to the right, are under its second word."""
+    reaches = [
+        Span(word.start, after.end) if after.start - word.end == 1 and header[slice(*word)].istitle() else word
+        for word, after in pairwise(words)
+    ]
+    return reaches + words[-1:]
 
 
 def _gap(left: Span, right: Span, rows: list[str]) -> _Gap:
@@ -61,9 +70,11 @@ def _gap(left: Span, right: Span, rows: list[str]) -> _Gap:
     crossing = len(rows) - len(clear)
     under_left = [row for row in clear if row[left.start : left.end].strip()]
     under_both = sum(bool(row[right.start : right.end].strip()) for row in under_left)
-    if crossing > _MOST_CROSSING * len(rows) or not under_left:
+    if crossing > _MOST_CROSSING * len(rows):
         return _Gap.IN_HEADING
-    if 2 * under_both > len(rows):
+    # Figures outgrow their column. Where words cross the gap, the rest are likelier phrases with a space just there.
+    has_figures = all(re.search(r"\d", row[left.start : right.end]) for row in under_left)
+    if 2 * under_both > len(under_left) and (not crossing or (has_figures and under_both > crossing)):
         return _Gap.GUTTER
     return _Gap.IN_HEADING if crossing else _Gap.UNPROVEN
 

@@ -8,6 +8,7 @@ from axibench.model.errors import NotStructured
 
 _BYTES_FOR = {"\n": 700, "  ": 30, "|": 90, "│": 90}  # a row and its cells, on CPython 3.13
 _OPENS_WITH_BARS = r"\|.*\|\n\|[-:| ]+\|\n"  # which would also pass for CSV with a row of dashes
+_DIFF_HUNK = r"(?m)^@@ -\d"  # the lines below it may be those of a table
 _LINED_UP = r"\S(?:  |\t)|[|│┃║]|(?m:^[A-Z%]+ [A-Z% ]+$|^-+ -)"
 
 
@@ -27,6 +28,8 @@ def _decode(text: str, guessing: bool) -> Parsed:
 
 
 def _claim(sample: Sample) -> Claim:
+    if re.search(_DIFF_HUNK, sample.head):
+        return Claim.NO
     if re.match(_OPENS_WITH_BARS, sample.head):
         return Claim.SURE
     return Claim.LAST_RESORT if re.search(_LINED_UP, sample.head) else Claim.NO

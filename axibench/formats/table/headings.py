@@ -27,17 +27,23 @@ def plainly_head(headings: Cells, rows: Sequence[Cells]) -> bool:
     if 4 * len(words) < 3 * len(named):  # a few may be such as `1K-blocks`
         return False
     columns = [[cell for cell in column if cell] for column in zip(*rows, strict=True)]
-    if any(heading in column or FIGURE.fullmatch(heading) for heading, column in zip(headings, columns, strict=True)):
+    if any(map(_is_cell, headings, columns)):
         return False
     if all(name.split("(")[0].isupper() for name in words):
         return not all(cell.isupper() for column in columns for cell in column)
-    if len(rows) > 1 and any(map(are_figures, columns)):
+    figures = sum(map(are_figures, columns))
+    if figures and len(rows) * figures > 1:
         return True
     if not all(name[0].isupper() for name in words):
         return False
     if len(rows) == 1 and len(named) == 2:
         return False
     return any(column and not any(cell[0].isupper() for cell in column) for column in columns)
+
+
+def _is_cell(heading: str, column: Cells) -> bool:
+    """One letter may be both, as `S` is in the states of `top`."""
+    return bool(FIGURE.fullmatch(heading)) or (len(heading) > 1 and heading in column)
 
 
 def are_figures(cells: Cells) -> bool:

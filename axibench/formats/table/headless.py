@@ -14,6 +14,7 @@ _LEAST_ROWS, _LEAST_COLUMNS = 3, 4  # fewer line up by chance
 _LEAST_TABBED_COLUMNS = 3  # two are a numbered listing
 # A log's line opens with a time or a date, a search hit with `path:line:`, and a diff, comment or list with a sign.
 _OTHER_TEXT = re.compile(r"(?:\S+ +){0,3}\S*\d:\d\d:\d\d|\W?\d{4}[-/]\d\d[-/]|\S+:\d+[:-]|\s*(?:[-+*#>|]|//)\s|\s*\[")
+_CODE = re.compile(r"^#[a-z]|/\*|[;{]$")
 
 
 def read_headless(lines: list[str], guessing: bool) -> Grid | None:
@@ -21,7 +22,7 @@ def read_headless(lines: list[str], guessing: bool) -> Grid | None:
     if len(filled) > 1 and 2 * len(lines[filled[0]].split()) < len(lines[filled[1]].split()):
         del filled[0]  # a title, such as `total 20`
     sample = [lines[at][:_WIDEST] for at in filled[:_SAMPLE]]
-    if not sample or (guessing and (len(sample) < _LEAST_ROWS or any(map(_OTHER_TEXT.match, sample)))):
+    if not sample or (guessing and (len(sample) < _LEAST_ROWS or any(map(_is_other_text, sample)))):
         return None
     cuts = _cuts(sample)
     if not cuts:
@@ -42,9 +43,13 @@ def read_tabbed(lines: list[str], guessing: bool) -> Grid | None:
         columns = list(zip(*(line.split("\t") for line in top), strict=True))
         if len(top) < 2 or len(columns) < _LEAST_TABBED_COLUMNS or not all(map(any, columns[:2])):
             return None
-        if any(_OTHER_TEXT.match(cell) for cell in columns[0]):
+        if any(map(_OTHER_TEXT.match, columns[0])) or any(map(_CODE.search, top)):
             return None
     return _grid({at: [cell.strip() for cell in line.split("\t")] for at, line in enumerate(lines) if line.strip()})
+
+
+def _is_other_text(line: str) -> bool:
+    return bool(_OTHER_TEXT.match(line) or _CODE.search(line))
 
 
 def _grid(body: dict[int, Cells]) -> Grid:

@@ -27,12 +27,12 @@ def _readings(lines: list[str], guessing: bool) -> Iterator[Grid]:
         (read_tabbed, [Screen(lines, {})]),
         (read_headless, shown),
     ):
-        if grid := _best(finder, on, guessing):
+        if grid := _on_first(finder, on, guessing):
             yield grid
 
 
-def _best(finder: Finder, shown: list[Screen], guessing: bool) -> Grid | None:
-    """On the screen where the cells line up best."""
+def _on_first(finder: Finder, shown: list[Screen], guessing: bool) -> Grid | None:
+    """The table on the first screen that shows one."""
     for screen in shown:
         if grid := finder(screen.lines, guessing):
             return _restored(grid, screen) if screen.originals else grid

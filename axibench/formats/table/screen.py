@@ -1,12 +1,14 @@
 """Lines as a terminal shows them, respelled so that each character takes exactly one place."""
 
 import re
-from itertools import count
+from collections import Counter
+from itertools import chain, count
 from typing import NamedTuple
 from unicodedata import category, east_asian_width
 
 from axibench.formats.table.grid import Cells
 
+_SAMPLE = 200  # lines
 _FILLER = "\0"  # the second place of a wide character; a reader is never given a NUL
 _PRIVATE_USE = 0xF0000  # where the stand-ins for a letter with its accents start
 _MOST_STAND_INS = 50_000  # far more than any script needs, and well inside the private planes
@@ -21,7 +23,7 @@ class Screen(NamedTuple):
 
 
 def screens(lines: list[str]) -> list[Screen]:
-    """Each way that a tool may have measured its cells: by their width, or by counting their characters."""
+    """Each way that a tool may have measured its cells: by their width, or by their length. Likeliest first."""
     text = "\n".join(lines)
     counted = Screen([line.expandtabs() for line in lines] if "\t" in text else lines, {})
     if text.isascii():
@@ -42,4 +44,12 @@ def screens(lines: list[str]) -> list[Screen]:
             is_wide = ord(cluster[0]) in wide or "\ufe0f" in cluster  # the selector that makes an emoji of a sign
             stand_ins[cluster] = chr(code) + _FILLER if is_wide else chr(code)
         text = marked.sub(lambda found: stand_ins.get(found[0], found[0]), text)
-    return [Screen(text.translate(wide).expandtabs().split("\n"), originals), counted]
+    measured = Screen(text.translate(wide).expandtabs().split("\n"), originals)
+    return sorted([measured, counted], key=_raggedness)
+
+
+def _raggedness(screen: Screen) -> int:
+    """Lowest where most borders, and edges of padding, stand under one another."""
+    edges = (re.finditer(r"(?<=  )[^ ]|[|│┃║]|(?<=[^ ])(?=  |$)", line) for line in screen.lines[:_SAMPLE])
+    places = Counter(edge.start() for edge in chain.from_iterable(edges))
+    return -sum(times * times for times in places.values())
