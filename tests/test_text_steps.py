@@ -24,7 +24,7 @@ STEPS = [
 ]
 # In each report, every line that must survive holds a `#`, which the test makes a number of its own.
 REPORTS = [
-    "Traceback (most recent call last):\n  File \"/srv/app/lib/a.py\", line #, in f\n    go(#)\nStop: at #\n",
+    'Traceback (most recent call last):\n  File "/srv/app/lib/a.py", line #, in f\n    go(#)\nStop: at #\n',
     "=== FAILURES ===\n___ test_# ___\n\nx = #\n\nserved item # in 3ms\nE   assert #\n=== short test summary info ===",
     "src/f#.js\n  1:11  error  Missing semicolon #  semi\n",
     "/srv/app/lib/a.py:#:1: F401 `os` imported but unused",

@@ -25,7 +25,11 @@ COMMAND = Command(
     "SOURCE --format NAME [flags]",
     "The default format is the output file's, or else toon.\n"
     "Piped or saved, the text has no final newline, just as it was counted.",
-    ("axibench encode issues.json --format toon", "axibench encode issues.json -f csv --fields number,title", "axibench encode --step collapse-patterns -- pytest -v"),
+    (
+        "axibench encode issues.json --format toon",
+        "axibench encode issues.json -f csv --fields number,title",
+        "axibench encode --step collapse-patterns -- pytest -v",
+    ),
     (
         options.FORMAT,
         Option("--step", "NAME", "print the text of this what-if step of `profile`, by its name or number"),

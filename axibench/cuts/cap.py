@@ -40,7 +40,9 @@ def _ends(lines: Sequence[str], room: int) -> dict[int, str]:
         line = lines[number]
         if len(line) > _LONG_LINE:
             half = room // 2
-            kept[number] = f"{line[:half]}[{plural(len(line) - 2 * half, 'character')} left out]{line[len(line) - half :]}"
+            kept[number] = (
+                f"{line[:half]}[{plural(len(line) - 2 * half, 'character')} left out]{line[len(line) - half :]}"
+            )
     return kept
 
 

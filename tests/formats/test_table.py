@@ -18,14 +18,17 @@ from axibench.formats.table.reader import find_grid
 from axibench.model.errors import NotStructured
 from tests.support import CORPUS, needs_shared
 
-
 # Each text, and its table with `¦` between the cells.
 PRINTED = {
     "two-word headings and an empty cell": (
         "CONTAINER ID   STATUS                  PORTS    NAMES\n"
         "4c01db0b339c   Up 2 hours              80/tcp   web\n"
         "d7886598dbe2   Exited (0) 2 days ago            db\n",
-        ["CONTAINER ID¦STATUS¦PORTS¦NAMES", "4c01db0b339c¦Up 2 hours¦80/tcp¦web", "d7886598dbe2¦Exited (0) 2 days ago¦¦db"],
+        [
+            "CONTAINER ID¦STATUS¦PORTS¦NAMES",
+            "4c01db0b339c¦Up 2 hours¦80/tcp¦web",
+            "d7886598dbe2¦Exited (0) 2 days ago¦¦db",
+        ],
     ),
     "gutters of one space, and an empty column": (
         "NAME  FSTYPE FSAVAIL FSUSE% MOUNTPOINTS\nzram0\nvda            76.1G    10% /\n",
@@ -67,7 +70,12 @@ PRINTED = {
     ),
     "no header": (
         "total 8\ndrwx 12 ann 4096 .\nlrwx  1 ann    7 bin -> usr/bin\n-rw-  1 bob   12 a b\n",
-        ["column1¦column2¦column3¦column4¦column5", "drwx¦12¦ann¦4096¦.", "lrwx¦1¦ann¦7¦bin -> usr/bin", "-rw-¦1¦bob¦12¦a b"],
+        [
+            "column1¦column2¦column3¦column4¦column5",
+            "drwx¦12¦ann¦4096¦.",
+            "lrwx¦1¦ann¦7¦bin -> usr/bin",
+            "-rw-¦1¦bob¦12¦a b",
+        ],
     ),
     "tight Markdown, a repeated name and a cell too many": (
         "|a|a|\n|-|-|\n|x\\|y|1.50|\n|z|2|3|\n",
