@@ -91,7 +91,6 @@ def test_broken_input_names_its_cause(text, message):
         "2027-01-02 10:00:00,123 INFO started\n2027-01-02 10:00:01,456 INFO done",
         'starting server\n{"level": "info"}\ndone',
         "INFO: started\nINFO: done",
-        "NAME   READY\napi    1/1",
         "# Title\n\nSome words, and more.\n\n- a point",
     ],
 )

@@ -35,7 +35,8 @@ PRINTED = {
         ["NAME¦FSTYPE¦FSAVAIL¦FSUSE%¦MOUNTPOINTS", "zram0¦¦¦¦", "vda¦¦76.1G¦10%¦/"],
     ),
     "a cell that overflows": (
-        "Filesystem   Size Mounted on\n/dev/mapper/long-name  17G /my disk\nproc            0 /proc\nsys            12 /sys\n",
+        "Filesystem   Size Mounted on\n/dev/mapper/long-name  17G /my disk\n"
+        "proc            0 /proc\nsys            12 /sys\n",
         ["Filesystem¦Size¦Mounted on", "/dev/mapper/long-name¦17G¦/my disk", "proc¦0¦/proc", "sys¦12¦/sys"],
     ),
     "a column of labels": (
@@ -150,7 +151,7 @@ def other_texts():
     table = ["| a | b |", "|---|---|", "| 1 | 2 |", "| 3 | 4 |"]
     yield "\n".join(difflib.unified_diff(table, [*table, "| 5 | 6 |"], lineterm=""))
     yield "".join(traceback.format_stack())
-    yield "error[E0308]: mismatched types\n  |\n2 |     let x: u8 = 1.0;\n  |            --   ^^^\n  |            --\n3 |     x\n"
+    yield "error: types\n  |\n2 |     let x: u8 = 1.0;\n  |            --   ^^^\n  |            --\n3 |     x\n"
     yield "Usage: tool COMMAND\n\nCommands:\n  add      Add a file\n  remove   Remove one\n  list     List them all\n"
     yield "".join(f"2027-01-04 10:00:0{n} {level:5} {n * 37:4} done\n" for n, level in enumerate(["INFO", "ERROR"] * 3))
 
@@ -183,3 +184,12 @@ def test_a_profile_charges_every_column(name):
 def test_a_second_table_is_not_read_under_the_headings_of_the_first():
     value = parse("NAME    AGE\nweb     1d\n\nNAME    PORT\ndb      80/tcp\n").value
     assert value == {"rows": [{"NAME": "web", "AGE": "1d"}], "below": "NAME    PORT\ndb      80/tcp"}
+
+
+def test_no_break_spaces_pad_as_spaces_do():
+    assert parse("NAME   READY\napi    1/1".replace(" ", "\xa0")).value == [{"NAME": "api", "READY": "1/1"}]
+
+
+def test_a_vast_header_over_empty_rows_is_no_table():
+    with pytest.raises(NotStructured):
+        parse("|a" * 500 + "|\n" + "|-" * 500 + "|\n" + "|\n" * 5000, read_as="table")

@@ -5,7 +5,7 @@ from itertools import islice
 
 from axibench.formats.table.columns import Span, cuts_between, headings_of, words_of
 from axibench.formats.table.cutter import Cutter
-from axibench.formats.table.grid import MOST_TITLES, Cells, Grid, unwrapped
+from axibench.formats.table.grid import MOST_TITLES, Cells, Grid, is_hollow, unwrapped
 from axibench.formats.table.headings import could_head, plainly_head
 
 _RULER = re.compile(r" *(?:\+\+\+-)?[-=─━═][-=─━═ ]*")
@@ -43,7 +43,7 @@ def _under(lines: list[str], top: int, guessing: bool) -> Grid | None:
     if not is_underlined:
         spans = headings_of(header, sample)
     cuts = cuts_between(spans, sample)
-    if not cuts:
+    if not cuts or is_hollow(len(cuts), lines):
         return None
     cutter = Cutter(cuts, sample)
     headings = cutter.in_place(header)
@@ -62,8 +62,8 @@ def _under(lines: list[str], top: int, guessing: bool) -> Grid | None:
     if not body:
         return None
     rules = {at for at in range(len(lines)) if at not in body and _is_ruler(lines, at)}
-    cells = list(body.values())
-    return Grid(headings, unwrapped(cells) if headings[0] else cells, {top: headings}, body, rules)
+    on_lines = list(body.values())
+    return Grid(headings, unwrapped(on_lines) if headings[0] else on_lines, {top: headings}, body, rules)
 
 
 def _sample(lines: list[str], first: int) -> list[str]:

@@ -28,7 +28,7 @@ def scan_table(specimen: Specimen) -> Stretches:
         end = 0
         for column, cell in zip(columns, cells, strict=True):
             start = line.find(cell, end)
-            if start < 0:  # it has a tab in it, which was read as spaces
+            if start < 0:  # a tab or a no-break space in it was read as a space
                 start = line.find(cell.split()[0], end)
                 cell = line[start : _end_of_words(line, cell, start)]
             yield column, _between(line[end:start]) + plain(cell, letter)

@@ -3,7 +3,7 @@
 import re
 from itertools import islice, pairwise
 
-from axibench.formats.table.grid import MOST_TITLES, Cells, Grid, stacked, unwrapped
+from axibench.formats.table.grid import MOST_TITLES, Cells, Grid, empty_cells, is_hollow, stacked, unwrapped
 from axibench.formats.table.headings import FIGURE
 
 BARS = "|│┃║"
@@ -32,7 +32,7 @@ def read_bordered(lines: list[str], guessing: bool) -> Grid | None:
 def _markdown(lines: list[str], rule: int) -> Grid | None:
     headings = _markdown_cells(lines[rule - 1])
     width = len(headings)
-    if width < 2 or width != len(_markdown_cells(lines[rule])):
+    if width < 2 or is_hollow(width, lines) or width != len(_markdown_cells(lines[rule])):
         return None
     body: dict[int, Cells] = {}
     for at in range(rule + 1, len(lines)):
@@ -41,7 +41,7 @@ def _markdown(lines: list[str], rule: int) -> Grid | None:
         cells = _markdown_cells(lines[at])
         if len(cells) > width:  # a renderer would drop the rest
             cells = _markdown_cells(lines[at], width - 1)
-        body[at] = cells + [""] * (width - len(cells))
+        body[at] = cells + empty_cells(width - len(cells))
     if not body:
         return None
     rows = [_unescaped(cells) if "\\" in lines[at] else cells for at, cells in body.items()]
@@ -94,7 +94,7 @@ def _drawn(lines: list[str], guessing: bool) -> Grid | None:
     is_underlined = bool(header) and bool(_UNDERLINE.match(lines[max(header) + 1]))
     if guessing and not is_underlined and not (splitter.is_framed and top - 1 in rules):
         return None
-    headings = stacked(list(header.values())) if header else [""] * splitter.width
+    headings = stacked(list(header.values())) if header else empty_cells(splitter.width)
     body = {at: cells for band in bands for at, cells in band.items()}
     return Grid(headings, _rows([list(band.values()) for band in bands]), header, body, rules)
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from axibench.formats.delimited.cells import typed
 
 Cells = Sequence[str]
 MOST_TITLES = 8  # lines above the header that are not empty; `top` prints five
+_MOST_CELLS_A_CHARACTER = 2  # a real table, however sparse, has under one
 _FREE_ASIDES = 4  # a title and a footer may outnumber the rows of a short table
 
 
@@ -77,6 +79,15 @@ def _typed(cells: list[str]) -> list[Any]:
     if type(values[0]) is bool:
         return values if all(map(str.islower, cells)) else cells
     return values if list(map(str, values)) == cells else cells
+
+
+def is_hollow(width: int, lines: list[str]) -> bool:
+    """Whether the lines are far too short for so many columns. Their empty cells would fill the memory."""
+    return width * len(lines) > _MOST_CELLS_A_CHARACTER * sum(map(len, lines))
+
+
+def empty_cells(columns: int) -> list[str]:
+    return list(repeat("", columns))
 
 
 def stacked(lines: Sequence[Cells]) -> Cells:

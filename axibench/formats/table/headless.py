@@ -5,7 +5,7 @@ from itertools import islice
 
 from axibench.formats.table.columns import ink, words_of
 from axibench.formats.table.cutter import Cutter
-from axibench.formats.table.grid import Cells, Grid
+from axibench.formats.table.grid import Cells, Grid, empty_cells
 from axibench.formats.table.headings import are_figures
 
 _SAMPLE = 200  # rows
@@ -54,7 +54,7 @@ def _is_other_text(line: str) -> bool:
 
 def _grid(body: dict[int, Cells]) -> Grid:
     rows = list(body.values())
-    return Grid([""] * len(rows[0]), rows, {}, body, set())
+    return Grid(empty_cells(len(rows[0])), rows, {}, body, set())
 
 
 def _cuts(sample: list[str]) -> list[int]:

@@ -25,6 +25,8 @@ class Screen(NamedTuple):
 def screens(lines: list[str]) -> list[Screen]:
     """Each way that a tool may have measured its cells: by their width, or by their length. Likeliest first."""
     text = "\n".join(lines)
+    if "\xa0\xa0" in text:  # padding, as it is copied from a web page
+        return screens(text.replace("\xa0", " ").split("\n"))
     counted = Screen([line.expandtabs() for line in lines] if "\t" in text else lines, {})
     if text.isascii():
         return [counted]
