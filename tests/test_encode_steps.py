@@ -1,5 +1,6 @@
 """`encode(step=...)` prints what a what-if row counted, and `compare` gives the steps on plain text."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,15 @@ def test_every_row_can_be_printed(name, options):
     rows = [*tables["what_if"], *tables["alone"], *tables.get("as_text", [])]
     assert [tokens(row["step"]) for row in rows] == [row["tokens"] for row in rows]
     assert tokens(len(tables["what_if"]) - 1) == tables["what_if"][-1]["tokens"]
+
+
+def test_the_steps_on_json_inside_a_string_can_be_printed():
+    rows = [{"name": f"n{n}", "size": n} for n in range(20)]
+    value = {"content": [{"text": json.dumps(rows, indent=2)}], "structuredContent": {"result": rows}}
+    tables, tokenizer = axibench.profile(value).tables, tokenizers.resolve("o200k")
+    assert "only-drop-copy" in {row["step"] for row in tables["alone"]}
+    for row in (*tables["what_if"], *tables["alone"]):
+        assert tokenizer.count(axibench.encode(value, step=row["step"])) == row["tokens"]
 
 
 def test_a_step_keeps_a_real_failure_whole_and_saves_half():

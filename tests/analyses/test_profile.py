@@ -183,7 +183,7 @@ def test_plain_text():
     assert {"lines", "padding", "colour codes", "box drawing", "repeated lines"} <= set(by(report, "syntax", "kind"))
     assert (
         report.tables["what_if"][-1]["tokens"]
-        == axibench.count(text="\nretrying now\nname state").tables["counts"][0]["tokens"]
+        == axibench.count(text="retrying now\nname state\nretrying now").tables["counts"][0]["tokens"]
     )
 
 

@@ -8,6 +8,7 @@ from axibench.model.fidelity import Fidelity
 from axibench.model.result import Result, Row
 from axibench.model.text import plural
 from axibench.reports.cells import shown
+from axibench.reports.plots import profile
 from axibench.reports.plots.style import Bar, bars, colour_of, heat_map, lines, short
 
 _MOST_PAYLOADS = 40  # rows of a heat map that stay legible
@@ -18,6 +19,7 @@ def available(result: Result) -> list[str]:
     rows, tables = result.tables["formats"].rows, result.tables
     several = "choices" in tables and "crossovers" not in tables
     fits = {
+        "waterfall": "what_if" in tables and len(rows) == 1,  # one plain text, on one tokenizer
         "rows": "crossovers" in tables,
         "totals": "totals" in tables,
         "payloads": several and len({(row["payload"], row["rows"]) for row in rows}) <= _MOST_PAYLOADS,
@@ -67,6 +69,10 @@ def _bar(row: Row) -> Bar:
     if is_lossy:
         note += "  lossy"
     return Bar(row["format"], row["tokens"] or 0, note, colour_of(row["format"]), is_lossy)
+
+
+def waterfall(axes: Axes, result: Result) -> tuple[str, float]:
+    return profile.waterfall(axes, result)
 
 
 def formats(axes: Axes, result: Result) -> tuple[str, float]:
