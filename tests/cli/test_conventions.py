@@ -54,7 +54,7 @@ def test_each_command_has_examples_and_names_its_flags_on_a_mistake(name):
         (["compare"], "", 1, "pipe is empty"),
         (["count"], "", 1, "pipe is empty"),
         (["count"], None, 2, "no source"),
-        (["compare"], "Some words.", 1, "axibench count"),
+        (["encode"], "Some words.", 1, "--step"),
         (["compare", "--timeout", "0.3", "--", *python("import time; time.sleep(30)")], None, 1, "timed out"),
         (["encode", PIP_LIST, "-f", "toml"], None, 1, "object at the root"),
     ],

@@ -64,9 +64,14 @@ def test_a_selection(write):
     assert_clean(*(cli("compare", path, "--select", f'"{SHAPED}"', *form).stdout for form in ([], ["--json"])))
 
 
-@pytest.mark.parametrize("name", ["compare", "disclosure"])
-def test_an_error_that_quotes_a_command(name, tool):
-    done = cli(name, "--", *tool, "broken", env=ENV)
+def test_the_text_of_a_failed_command(tool):
+    done = cli("compare", "--full", "--", *tool, "broken", env=ENV)
+    assert done.returncode == 0 and "the command exited" in done.stdout
+    assert_clean(done.stdout)
+
+
+def test_an_error_that_quotes_a_command(tool):
+    done = cli("disclosure", "--", *tool, "broken", env=ENV)
     assert done.returncode == 1 and "refused as *** ***" in done.stdout
     assert_clean(done.stdout)
 
