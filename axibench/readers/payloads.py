@@ -83,7 +83,7 @@ def from_run(run: "Run", prose: Prose = "never", read_as: str | None = None) -> 
             except AxibenchError:
                 continue
             return payload._replace(notes=(*payload.notes, *exit_notes(run)))
-        if prose != "never":
+        if prose != "never" and read_as in (None, AS_TEXT):
             return Payload(name, None, without_final_newline(text), "text", exit_notes(run))
         said = last_line(run.stderr.strip() or text, run.argv)
         raise AxibenchError(f"it exited {run.exit_code} and printed no payload: {said}", "Run it by hand to see why")

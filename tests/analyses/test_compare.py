@@ -105,7 +105,8 @@ def test_cuts_are_reported_apart_from_formats():
 
 def test_a_folder_says_what_it_skipped():
     report = axibench.compare(CAPTURED)
-    assert [line.partition(":")[0] for line in report.result.about["skipped"]] == ["pip-list.txt"]
+    skipped = {line.partition(":")[0] for line in report.result.about["skipped"]}
+    assert "pytest-v.txt" in skipped and "pip-list.json" not in skipped and "what_if" not in report.tables
     assert all(row["wins"] + row["ties"] + row["losses"] == row["payloads"] for row in report.tables["totals"])
 
 

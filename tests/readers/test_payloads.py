@@ -89,7 +89,7 @@ def test_a_command_has_no_input_and_may_fail_with_a_structured_error():
 )
 def test_a_command_that_gives_nothing_to_measure(command, message):
     with pytest.raises(AxibenchError, match=message):
-        axibench.compare(command=command)
+        axibench.compare(command=command, read_as="json")
 
 
 @posix_only
