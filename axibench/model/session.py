@@ -1,6 +1,8 @@
 """A session: one context window's requests and tool calls, from a log or a generator."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 
@@ -16,14 +18,28 @@ class Usage(NamedTuple):
         return self.input + self.cache_write + self.cache_read
 
 
+class Charge(NamedTuple):
+    """Tokens billed at one model's prices."""
+
+    model: str
+    usage: Usage
+    provider: str = ""
+
+
 class Request(NamedTuple):
     id: str  # the same in every log that repeats this request
-    model: str = ""
+    model: str = ""  # its whole id, as logged
     usage: Usage | None = None  # None where the log does not say
     time: str = ""  # ISO 8601, in UTC
     epoch: int = 0  # how many compactions came before it
     inherited: bool = False  # replayed from the session that this one was forked from, and paid for there
     original: str = ""  # where that cannot be told, the id that it would have there
+    provider: str = ""  # who billed it, where the log says
+    speed: str = ""  # as logged, such as "fast"
+    service_tier: str = ""  # as logged, such as "priority", "flex" or "batch"
+    web_searches: int = 0  # run by the provider, for a fee
+    extras: tuple[Charge, ...] = ()  # billed beside `usage`, such as an advisor's or a compaction's tokens
+    reasoning: int | None = None  # the part of the billed output that was reasoning, where the log says
 
 
 class Invocation(NamedTuple):
@@ -65,12 +81,44 @@ class Call(NamedTuple):
     offers: tuple[Offer, ...] = ()  # generated only; the most relevant first
 
 
+class Voice(StrEnum):
+    """Where a passage of text came from."""
+
+    PROMPT = "prompt"  # the user
+    REPLY = "reply"  # the model, to the user
+    REASONING = "reasoning"  # the model, to itself
+    SUMMARY = "summary"  # what a compaction left
+    SKILL = "skill"  # the rest are injected by the harness
+    HOOK = "hook"
+    LISTING = "listing"  # of skills, tools or servers
+    REMINDER = "reminder"  # any other
+
+
+class Passage(NamedTuple):
+    """Text in the context that is neither a tool's arguments nor its result."""
+
+    voice: Voice
+    text: str
+    request: int  # the index of the request that wrote it, or else of the last one before it; -1 before the first
+    call: str = ""  # the id of the call that caused it, as for a skill's text
+
+
+class SessionTotal(NamedTuple):
+    """The bill of a whole session, from a harness that does not give each request's."""
+
+    charges: tuple[Charge, ...]
+    requests: int | None = None  # where the harness says
+
+
 class Session(NamedTuple):
     id: str  # a subagent has its parent's
     harness: str
     requests: list[Request]
     calls: list[Call]
     stated_usd: float | None = None  # the log's own figure
+    passages: Sequence[Passage] = ()
+    total: SessionTotal | None = None  # on one context of the session only; its requests then have no usage
+    knows_requests: bool = True  # False if `requests` only stand for the turns, and their number is not in the log
 
 
 GENERATED = "generated"  # the harness of a generated trace

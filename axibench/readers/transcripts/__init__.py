@@ -6,4 +6,9 @@ from axibench.readers.transcripts.codex import Codex
 from axibench.readers.transcripts.messages import Messages
 from axibench.readers.transcripts.simple import Simple
 
-READERS: tuple[type[Reader], ...] = (ClaudeCode, Codex, Messages, Simple)
+READERS: tuple[type[Reader], ...] = (
+    ClaudeCode,
+    Codex,
+    Messages,
+    Simple,
+)

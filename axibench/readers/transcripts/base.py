@@ -2,10 +2,11 @@
 
 import json
 import re
+from abc import ABC, abstractmethod
 from datetime import datetime
-from typing import Any, Protocol
+from typing import Any, ClassVar
 
-from axibench.model.session import MCP_PREFIX, Call, Invocation, Request, Session, timestamp
+from axibench.model.session import MCP_PREFIX, Call, Invocation, Passage, Request, Session, Voice, timestamp
 from axibench.readers.shell import invocation
 
 Record = dict[str, Any]
@@ -17,12 +18,25 @@ _CUT_BY_HARNESS = re.compile(
 )
 
 
-class Reader(Protocol):
+class Reader(ABC):
     """Reads one log, a record at a time. A record of the wrong shape may raise: it is counted as skipped."""
 
+    name: ClassVar[str]  # of the harness or the standard, as a user knows it
+
     @staticmethod
-    def recognises(record: Record) -> bool: ...
+    def folders() -> list[str]:
+        """Where the harness keeps this user's logs. They may start with `~`, and need not exist."""
+        return []
+
+    @staticmethod
+    @abstractmethod
+    def recognises(record: Record) -> bool:
+        """Only on a mark that no other kind of log has."""
+
+    @abstractmethod
     def feed(self, record: Record) -> None: ...
+
+    @abstractmethod
     def sessions(self, digest: str) -> list[Session]:
         """`digest` identifies the log's content, for logs that have no ids of their own."""
 
@@ -33,6 +47,7 @@ class Context:
     def __init__(self) -> None:
         self.requests: list[Request] = []
         self.calls: list[Call] = []
+        self.passages: list[Passage] = []
         self.epoch = 0
         self._latest: dict[str, int] = {}
 
@@ -63,14 +78,19 @@ class Context:
             body = output
         self.calls[at] = self.calls[at]._replace(output=output, body=body, failed=failed, cut=cut)
 
+    def passage(self, voice: Voice, text: str, request: int | None = None, call: str = "") -> None:
+        """`request` is the index of the one that wrote it or came just before it; by default, the latest."""
+        if text:
+            self.passages.append(Passage(voice, text, len(self.requests) - 1 if request is None else request, call))
+
     def session(self, id: str, harness: str, stated_usd: float | None = None) -> Session:
-        return Session(id, harness, self.requests, self.calls, stated_usd)
+        return Session(id, harness, self.requests, self.calls, stated_usd, self.passages)
 
     def anonymous(self, digest: str, harness: str) -> Session:
         """For a log whose ids, if any, are not unique beyond it."""
         requests = [request._replace(id=f"{digest}/{index}") for index, request in enumerate(self.requests)]
         calls = [call._replace(key=f"{digest}/{index}") for index, call in enumerate(self.calls)]
-        return Session(digest, harness, requests, calls)
+        return Session(digest, harness, requests, calls, passages=self.passages)
 
 
 def _what_ran(tool: str, arguments: Record, command: Any) -> Invocation:

@@ -1,10 +1,11 @@
 """Claude Code's logs: on disk, and from `claude -p --output-format stream-json`."""
 
+import os
 import re
 from collections import defaultdict
 
 from axibench.model.session import Request, Session, Usage
-from axibench.readers.transcripts.base import Context, Record, blocks_of, moment, text_of
+from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
 from axibench.readers.transcripts.usage import anthropic_usage, count_of
 
 _WRAPPER = re.compile(
@@ -14,7 +15,14 @@ _WRAPPER = re.compile(
 _MAIN = ""  # the name of the context that is no subagent's
 
 
-class ClaudeCode:
+class ClaudeCode(Reader):
+    name = "Claude Code"
+
+    @staticmethod
+    def folders() -> list[str]:
+        homes = os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude,~/.config/claude"
+        return [os.path.join(home, "projects") for home in homes.split(",")]
+
     @staticmethod
     def recognises(record: Record) -> bool:
         spoken = record.get("type") in ("user", "assistant") and type(record.get("message")) is dict

@@ -1,11 +1,12 @@
 """Codex rollouts, from the oldest form, with bare items and no usage, to commands wrapped in JavaScript."""
 
+import os
 import re
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from axibench.model.session import Request, Session
-from axibench.readers.transcripts.base import Context, Record, loaded, moment, text_of
+from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of
 from axibench.readers.transcripts.usage import openai_usage
 
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
@@ -23,7 +24,14 @@ class _Printed(NamedTuple):
     failed: bool
 
 
-class Codex:
+class Codex(Reader):
+    name = "Codex"
+
+    @staticmethod
+    def folders() -> list[str]:
+        home = os.environ.get("CODEX_HOME") or "~/.codex"
+        return [os.path.join(home, name) for name in ("sessions", "archived_sessions")]
+
     @staticmethod
     def recognises(record: Record) -> bool:
         kind = record.get("type")

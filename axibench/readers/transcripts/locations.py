@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from axibench.model.errors import AxibenchError
 from axibench.readers.files import STDIN, files_under, reading
+from axibench.readers.transcripts import READERS
 from axibench.readers.transcripts.records import SUFFIXES
 
 _HEAD = 2**18  # bytes searched for a session's id, which may follow a long first prompt
@@ -23,11 +24,8 @@ def logs_at(path: str) -> list[str]:
 
 
 def local_folders() -> list[str]:
-    """Where Claude Code and Codex keep this user's logs."""
-    claude = os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude,~/.config/claude"
-    codex = os.environ.get("CODEX_HOME") or "~/.codex"
-    places = [os.path.join(each, "projects") for each in claude.split(",")]
-    places += [os.path.join(codex, name) for name in ("sessions", "archived_sessions")]
+    """Where the harnesses keep this user's logs."""
+    places = [folder for reader in READERS for folder in reader.folders()]
     if found := list(filter(os.path.isdir, map(os.path.expanduser, places))):
         return found
     raise AxibenchError(

@@ -1,7 +1,7 @@
 """Message arrays of the OpenAI and Anthropic APIs, bare or under `messages`."""
 
 from axibench.model.session import Request, Session
-from axibench.readers.transcripts.base import Context, Record, blocks_of, loaded, text_of
+from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, text_of
 from axibench.readers.transcripts.claude_code import read_results
 from axibench.readers.transcripts.usage import api_usage
 
@@ -9,7 +9,9 @@ _MESSAGES_SAMPLED = 3  # a conversation may open with a record that is no messag
 _HEAD = 200  # characters searched for `input_text`, which marks a message of Codex's oldest form
 
 
-class Messages:
+class Messages(Reader):
+    name = "API messages"
+
     @staticmethod
     def recognises(record: Record) -> bool:
         if type(record.get("messages")) is list:

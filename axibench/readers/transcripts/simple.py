@@ -1,11 +1,13 @@
 """axibench's own JSON Lines form, for any other harness: a line for each call, with `command` and `output`."""
 
 from axibench.model.session import Request, Session, Usage
-from axibench.readers.transcripts.base import Context, Record, moment, text_of
+from axibench.readers.transcripts.base import Context, Reader, Record, moment, text_of
 from axibench.readers.transcripts.usage import api_usage, count_of
 
 
-class Simple:
+class Simple(Reader):
+    name = "JSON Lines"
+
     @staticmethod
     def recognises(record: Record) -> bool:
         return "command" in record and "output" in record
