@@ -41,7 +41,7 @@ class Source(NamedTuple):
         return any(each is not None for each in (*self.data, self.text, self.command))
 
     def refuse_dataset_options(self, **dataset_options: Any) -> None:
-        """A dataset, and the options that shape one, make no sense beside the user's own data, nor `read_as` without."""
+        """A dataset, and the options that shape one, are not for the user's own data, and `read_as` is only for it."""
         if self.is_users_own:
             refuse_beside_sources([self], dataset=self.dataset, **dataset_options)
         elif self.read_as is not None:
