@@ -28,6 +28,7 @@ class Claim(Enum):
 
     NO = auto()
     SURE = auto()  # no other reader is tried, so a fault in the text is reported as a fault in this format
+    LIKELY = auto()  # tried first, as a reader that is asked later might be sure of the text and misread it
     POSSIBLE = auto()  # tried if no reader is sure
     LAST_RESORT = auto()  # tried once every possible reader has refused it
 

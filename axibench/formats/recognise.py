@@ -59,15 +59,18 @@ def _guess(sample: Sample, among: Sequence[str]) -> Parsed:
 
 
 def _candidates(sample: Sample, among: Sequence[str]) -> list[Reader]:
-    """What to try, in order. Where the text is plainly meant as one format, that is the only one."""
+    """What to try, in order. Where the text is plainly meant as one format, no later reader is asked."""
+    likely: list[Reader] = []
     possible, last_resorts = [], []
     for name in sorted(among, key=lambda name: name != BASELINE):  # the likeliest first, so that it imports no other
         reader = reader_named(name)
         match reader.claim(sample):
             case Claim.SURE:
-                return [reader]
+                return [*likely, reader]
+            case Claim.LIKELY:
+                likely.append(reader)
             case Claim.POSSIBLE:
                 possible.append(reader)
             case Claim.LAST_RESORT:
                 last_resorts.append(reader)
-    return possible + last_resorts
+    return likely + possible + last_resorts

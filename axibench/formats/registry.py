@@ -25,6 +25,8 @@ class Entry(NamedTuple):
 
 # In the order in which formats are listed, and in which readers are asked about a text.
 REGISTRY = {
+    "diagnostics": Entry("diagnostics.format", read=True, written=False),
+    "key-value": Entry("key_value.format", read=True, written=False),
     "toon": Entry("toon", default=True, read=True),
     "json": Entry("json.format", default=True, read=True),
     "json-pretty": Entry("json.format", default=True),

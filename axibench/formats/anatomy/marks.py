@@ -62,3 +62,10 @@ def unquoted(text: str) -> str:
         return str(json.loads(text, strict=False))
     except ValueError:
         return text
+
+
+@lru_cache(4096)
+def padded(text: str) -> str:
+    """The marks between two cells of a line that is laid out for people. Each space after the first is padding."""
+    parts = re.split(r"((?<=[ \t])[ \t]+)", text)
+    return "".join(plain(part, PADDING if at % 2 else PUNCTUATION) for at, part in enumerate(parts))

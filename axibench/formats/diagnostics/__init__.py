@@ -1,0 +1,1 @@
+"""`path:line:column: message` diagnostics and search hits, which are read and never written."""
