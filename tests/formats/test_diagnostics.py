@@ -30,7 +30,13 @@ help: Remove unused import
 
 Found 1 error.
 """
-ESLINT = "\n/app/a.js\n   1:10  error    'x' is unused  no-unused-vars\n  12:1   warning  No log  no-console\n\n✖ 2 problems\n"
+ESLINT = """
+/app/a.js
+   1:10  error    'x' is unused  no-unused-vars
+  12:1   warning  No log  no-console
+
+✖ 2 problems
+"""
 FIRST_ROWS = {
     'a.py:2: error: Bad "int"  [assignment]\na.py:2: note: See list[int]\nFound 1 error in 1 file\n': {
         "path": "a.py", "line": 2, "severity": "error", "code": "assignment", "message": 'Bad "int"',
