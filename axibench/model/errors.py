@@ -47,6 +47,19 @@ class Unsupported(AxibenchError):
     """A format cannot hold this payload."""
 
 
+class UnreadableLog(Exception):
+    """A log of a known kind cannot be measured. `session` names the file, and reads the others."""
+
+    def __init__(self, name: str, why: str) -> None:
+        """`name` is the harness's or the form's. `why` is a clause, such as "it holds no tool results"."""
+        super().__init__(name, why)
+        self.name = name
+        self.why = why
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.why}"
+
+
 class LossWarning(UserWarning):
     """The text was written, but without something that its source had."""
 
