@@ -4,9 +4,9 @@ import os
 import re
 from collections import defaultdict
 
-from axibench.model.session import Request, Session, Usage
+from axibench.model.session import Request, Session
 from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
-from axibench.readers.transcripts.usage import anthropic_usage, count_of
+from axibench.readers.transcripts.usage import billed, count_of
 
 _WRAPPER = re.compile(
     r"(?s)\AExit code \d+\n|\A\(Bash completed with no output\)"
@@ -57,13 +57,13 @@ class ClaudeCode(Reader):
         message, context = record["message"], self._contexts[name]
         if message.get("model") == "<synthetic>":
             return
-        usage = anthropic_usage(message["usage"]) if message.get("usage") else None
         id = str(message.get("id") or record.get("requestId") or record.get("uuid") or "")
+        row = billed(Request(id, str(message.get("model") or ""), None, self._time, context.epoch), message.get("usage"))
         index = self._requests.setdefault((name, id), len(context.requests)) if id else len(context.requests)
         if index == len(context.requests):
-            context.requests.append(Request(id, str(message.get("model") or ""), usage, self._time, context.epoch))
-        elif usage and usage.output >= (context.requests[index].usage or Usage()).output:
-            context.requests[index] = context.requests[index]._replace(usage=usage)
+            context.requests.append(row)
+        elif row.usage and _output(row) >= _output(first := context.requests[index]):
+            context.requests[index] = row._replace(time=first.time, epoch=first.epoch)
         if name == _MAIN and "session_id" in record:
             self._written[index] += len(str(message.get("content")))
         for block in blocks_of(message.get("content")):
@@ -75,11 +75,11 @@ class ClaudeCode(Reader):
         if type(record.get("total_cost_usd")) in (int, float):
             self._usd = record["total_cost_usd"]
         requests = self._contexts[_MAIN].requests
-        billed = {index: usage for index in self._written if (usage := requests[index].usage)}
-        missing = count_of(record.get("usage"), "output_tokens") - sum(usage.output for usage in billed.values())
-        length = sum(self._written[index] for index in billed)
+        streamed = {index: usage for index in self._written if (usage := requests[index].usage)}
+        missing = count_of(record.get("usage"), "output_tokens") - sum(usage.output for usage in streamed.values())
+        length = sum(self._written[index] for index in streamed)
         if missing > 0:
-            for index, usage in billed.items():
+            for index, usage in streamed.items():
                 portion = missing * self._written[index] // length
                 requests[index] = requests[index]._replace(usage=usage._replace(output=usage.output + portion))
                 missing -= portion
@@ -97,6 +97,11 @@ class ClaudeCode(Reader):
             context.session(self._id or digest, "Claude Code", self._usd if name == _MAIN else None)
             for name, context in contexts.items()
         ]
+
+
+def _output(request: Request) -> int:
+    own = request.usage.output if request.usage else 0
+    return own + sum(charge.usage.output for charge in request.extras)
 
 
 def read_results(context: Context, content: object) -> None:

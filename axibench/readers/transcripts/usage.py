@@ -1,8 +1,8 @@
-"""The token counts of a request, as each provider reports them."""
+"""What a request was billed for, as each provider reports it."""
 
 from typing import Any
 
-from axibench.model.session import Usage
+from axibench.model.session import Charge, Request, Usage
 
 _LARGEST_COUNT = 2**53  # from here on, a JSON number is not exact
 _OPENAI_ONLY = ("prompt_tokens", "cached_input_tokens", "input_tokens_details")
@@ -30,7 +30,7 @@ def openai_usage(usage: dict[str, Any]) -> Usage:
     """OpenAI's input count includes what was cached."""
     details = usage.get("prompt_tokens_details") or usage.get("input_tokens_details")
     read = count_of(usage, "cached_input_tokens") or count_of(details, "cached_tokens")
-    written = count_of(usage, "cache_write_input_tokens")
+    written = count_of(usage, "cache_write_input_tokens") or count_of(details, "cache_write_tokens")
     return Usage(
         input=max(0, count_of(usage, "input_tokens", "prompt_tokens") - read - written),
         cache_write=written,
@@ -46,3 +46,48 @@ def api_usage(usage: Any) -> Usage | None:
     if not usage.keys().isdisjoint(_OPENAI_ONLY):
         return openai_usage(usage)
     return anthropic_usage(usage) if "input_tokens" in usage else None
+
+
+def reasoning_of(usage: dict[str, Any]) -> int | None:
+    """The part of the output that was reasoning, if the usage says."""
+    details = usage.get("output_tokens_details") or usage.get("completion_tokens_details") or usage
+    for name in ("reasoning_tokens", "reasoning_output_tokens", "thinking_tokens"):
+        if details.get(name) is not None:
+            return count_of(details, name)
+    return None
+
+
+def billed(request: Request, usage: Any) -> Request:
+    """The request, with all that either API's usage object says about its bill."""
+    tokens = api_usage(usage)
+    if tokens is None:
+        return request
+    request = request._replace(
+        usage=tokens,
+        reasoning=reasoning_of(usage),
+        speed=str(usage.get("speed") or request.speed),
+        service_tier=str(usage.get("service_tier") or request.service_tier),
+        web_searches=count_of(usage.get("server_tool_use"), "web_search_requests") or request.web_searches,
+    )
+    return _with_iterations(request, tokens, usage["iterations"]) if usage.get("iterations") else request
+
+
+def _with_iterations(request: Request, top: Usage, iterations: list[dict[str, Any]]) -> Request:
+    """Anthropic may sample several times for one request.
+
+    The top-level counts add up the `message` samplings, of which only the last shows the size of the context.
+    A compaction or an advisor is billed beside them.
+    """
+    messages, extras = [], []
+    for each in iterations:
+        charge = Charge(str(each.get("model") or request.model), anthropic_usage(each), request.provider)
+        if each.get("type", "message") in ("message", "fallback_message"):
+            messages.append(charge)
+        else:
+            extras.append(charge)
+    added_up = Usage(*map(sum, zip(*(charge.usage for charge in messages), strict=True)))
+    if len(messages) > 1 and added_up.context == top.context:
+        *earlier, last = messages
+        output = max(0, top.output - sum(charge.usage.output for charge in earlier))
+        return request._replace(usage=last.usage._replace(output=output), extras=(*earlier, *extras))
+    return request._replace(extras=tuple(extras))
