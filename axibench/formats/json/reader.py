@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from axibench.formats.compact import duplicate_key
+from axibench.formats.json import quick
 from axibench.formats.reading import Parsed, Sample
 from axibench.model.errors import AxibenchError
 from axibench.model.numbers import may_hold_exact, number_from
@@ -80,7 +81,10 @@ def read(text: str) -> list[Any]:
             raise duplicate_key(twice)
         return members
 
-    parse_float = number_from if may_hold_exact(text) else float
+    has_long_numbers = may_hold_exact(text)
+    if not has_long_numbers and quick.suits(text) and (document := quick.read(text)):
+        return document
+    parse_float = number_from if has_long_numbers else float
     decode = json.JSONDecoder(
         object_pairs_hook=as_object, parse_float=parse_float, parse_constant=refuse_constant
     ).raw_decode
