@@ -3,16 +3,18 @@
 import json
 import re
 from abc import ABC, abstractmethod
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from axibench.model.session import MCP_PREFIX, Call, Invocation, Passage, Request, Session, Voice, timestamp
 from axibench.readers.shell import invocation
+from axibench.readers.transcripts.blocks import as_json, is_media, is_text
 
 Record = dict[str, Any]
 
 _SHELL_TOOLS = re.compile(r"(?i)(?:^|[._])(?:bash|shell|terminal|exec|execute|cmd|command|powershell)(?:$|_)")
 _LONGEST_NAME = 120  # characters of a tool's name; a longer one is a damaged record
+_MILLISECONDS_FROM = 10**11  # as seconds this is the year 5138, and as milliseconds 1973
 _CUT_BY_HARNESS = re.compile(
     r"<persisted-output>|\.\.\. \[\d+ (?:lines|characters) truncated\]|…\d+ (?:tokens|chars) truncated…"
 )
@@ -109,18 +111,28 @@ def blocks_of(content: Any) -> list[Any]:
 
 
 def text_of(content: Any) -> str:
-    """The text of a message's content. An image is billed by its size, never as text."""
-    if content is None:
+    """The text of a tool's result. What is in a shape that we do not know is counted as its JSON."""
+    if content is None or content == [] or is_media(content):
         return ""
     if type(content) is str:
         return content
-    if type(content) is not list:
-        return json.dumps(content, ensure_ascii=False)
-    parts = [part if type(part) is str else part.get("text") for part in content]
-    texts = [part for part in parts if type(part) is str]
+    if not any(is_text(part) or is_media(part) for part in blocks_of(content)):
+        return as_json(content)
+    texts = [_text_of_part(part) for part in content if not is_media(part)]
     if len(content) > 1:
         texts = [text.removesuffix("\n") for text in texts]
     return "\n".join(texts)
+
+
+def words_of(content: Any) -> str:
+    """The text of a prompt or a reply, without the calls, results and reasoning that stand beside it."""
+    if type(content) is not list:
+        return text_of(content)
+    return "\n".join(_text_of_part(part) for part in content if type(part) is str or is_text(part))
+
+
+def _text_of_part(part: Any) -> str:
+    return text_of(part["text"] if is_text(part) else part)
 
 
 def loaded(arguments: Any) -> Any:
@@ -132,10 +144,11 @@ def loaded(arguments: Any) -> Any:
 
 
 def moment(stamp: Any) -> str:
-    """A record's time, or nothing if it has none that can be read."""
-    if type(stamp) is not str:
-        return ""
+    """A time in ISO 8601, or in seconds or milliseconds since 1970. Nothing, if it cannot be read."""
     try:
-        return timestamp(datetime.fromisoformat(stamp))
-    except ValueError:
+        if type(stamp) in (int, float):
+            seconds = stamp / 1000 if stamp >= _MILLISECONDS_FROM else stamp
+            return timestamp(datetime.fromtimestamp(seconds, UTC))
+        return timestamp(datetime.fromisoformat(stamp)) if type(stamp) is str else ""
+    except (ValueError, OverflowError, OSError):
         return ""
