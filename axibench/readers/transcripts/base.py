@@ -68,13 +68,15 @@ class Context:
     def knows(self, id: str) -> bool:
         return id in self._latest and not self.calls[self._latest[id]].orphan
 
-    def result(self, id: str, output: str, body: str | None = None, failed: bool = False) -> None:
+    def result(self, id: str, output: str, body: str | None = None, failed: bool = False, cut: bool = False) -> None:
+        """`cut` is for a harness that marks a cut in a way of its own."""
         if id not in self._latest:
             self._latest[id] = len(self.calls)
             self.calls.append(
                 Call(id, id, Invocation("(call not in the log)"), (), len(self.requests) - 1, orphan=True)
             )
-        cut = ("truncated" in output or "<persisted" in output) and bool(_CUT_BY_HARNESS.search(output))
+        if "truncated" in output or "<persisted" in output:
+            cut = cut or bool(_CUT_BY_HARNESS.search(output))
         at = self._latest[id]
         if body is None:
             body = output
@@ -87,6 +89,12 @@ class Context:
 
     def session(self, id: str, harness: str, stated_usd: float | None = None) -> Session:
         return Session(id, harness, self.requests, self.calls, stated_usd, self.passages)
+
+    def key_calls_by_request(self) -> None:
+        """For a log whose request ids are unique, but whose call ids are whatever the provider chose."""
+        for index, call in enumerate(self.calls):
+            if call.request >= 0:
+                self.calls[index] = call._replace(key=f"{self.requests[call.request].id}/{call.id}")
 
     def anonymous(self, digest: str, harness: str) -> Session:
         """For a log whose ids, if any, are not unique beyond it."""

@@ -39,6 +39,17 @@ def openai_usage(usage: dict[str, Any]) -> Usage:
     )
 
 
+def inclusive_usage(usage: dict[str, Any]) -> Usage:
+    """As Copilot CLI and Cline report it: `inputTokens` includes what was read from the cache and written to it."""
+    read, written = count_of(usage, "cacheReadTokens"), count_of(usage, "cacheWriteTokens")
+    return Usage(
+        input=max(0, count_of(usage, "inputTokens") - read - written),
+        cache_write=written,
+        cache_read=read,
+        output=count_of(usage, "outputTokens"),
+    )
+
+
 def api_usage(usage: Any) -> Usage | None:
     """As either API reports it. In any other shape it is unknown, not zero."""
     if not usage:
