@@ -32,15 +32,19 @@ class Beside:
         self._lines.setdefault(rows_above, []).append(line.strip())
 
     def around(self, rows: list[dict[str, Any]]) -> Any:
-        """The rows themselves if the text held nothing else."""
-        if not self._lines:
-            return rows
-        placed: dict[str, list[str]] = {}
+        placed: dict[Place, list[str]] = {}
         for rows_above, lines in self._lines.items():
-            placed.setdefault(place_of(rows_above, len(rows)).value, []).extend(lines)
-        members: dict[str, Any] = {place: "\n".join(lines) for place, lines in placed.items()} | {ROWS: rows}
-        order = (Place.ABOVE.value, ROWS, Place.BETWEEN.value, Place.BELOW.value)
-        return {key: members[key] for key in order if key in members}
+            placed.setdefault(place_of(rows_above, len(rows)), []).extend(lines)
+        return with_rows(rows, placed)
+
+
+def with_rows(rows: list[dict[str, Any]], placed: dict[Place, list[str]]) -> Any:
+    """The value of a text: the rows themselves if it held nothing else."""
+    if not placed:
+        return rows
+    members: dict[str, Any] = {place.value: "\n".join(lines) for place, lines in placed.items()} | {ROWS: rows}
+    order = (Place.ABOVE.value, ROWS, Place.BETWEEN.value, Place.BELOW.value)
+    return {key: members[key] for key in order if key in members}
 
 
 def rows_field(root: Field) -> Field:

@@ -195,3 +195,9 @@ def test_a_cut_of_a_format_that_is_only_read_is_measured_in_toon():
     rows = {row["rule"]: row for row in presented(of_text("list", WIDE)).tables["findings"].rows}
     assert rows["few-fields"]["status"] == "fail" and rows["few-fields"]["tokens"] > 0
     assert "as table, where TOON" in rows["efficient-format"]["evidence"]
+
+
+def test_the_place_of_a_diagnostic_is_one_field():
+    lines = [f"src/a.py:{line}:5: error: Name is not defined  [name-defined]" for line in (3, 8, 9)]
+    audit = of_text("list", "\n".join([*lines, "Found 3 errors in 1 file"]))
+    assert {"few-fields", "states-total"} <= {each.rule for each in audit.with_status(Status.PASS)}

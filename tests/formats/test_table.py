@@ -193,3 +193,60 @@ def test_no_break_spaces_pad_as_spaces_do():
 def test_a_vast_header_over_empty_rows_is_no_table():
     with pytest.raises(NotStructured):
         parse("|a" * 500 + "|\n" + "|-" * 500 + "|\n" + "|\n" * 5000, read_as="table")
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "below"),
+    [
+        ("Name   Stmts  Miss\n------------------\na.py      10     2\n------------------\nTOTAL     10     2\n", 1, "TOTAL"),
+        ("Name   Lines\n------------\na.py      10\nb.py       5\n------------\n2 files   15\n", 2, "2 files"),
+        ("+-------+---+\n| name  | n |\n+-------+---+\n| a     | 1 |\n| b     | 4 |\n+-------+---+\n| Total | 5 |\n", 2, "Total"),
+        ("NAME   ID\n---------\na       1\n---------\nb       2\n---------\nc       3\n", 3, None),
+    ],
+)
+def test_totals_under_a_rule_are_no_row(text, rows, below):
+    value = parse(text).value
+    assert len(rows_of(value)) == rows
+    assert below is None or below in value["below"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "/* The codes:\n\n   NAME    SIZE\n   foo       12\n   baz       14\n*/\nint x;\n",
+        "/*\n   +---+---+\n   | a | b |\n   +---+---+\n   | 1 | 2 |\n   +---+---+\n */\n",
+        'def f():\n    """Codes.\n\n    NAME   SIZE\n    a      1\n    b      2\n    """\n',
+        "A sentence that goes on for a while. " * 10 + "\n\n| a | b |\n|---|---|\n| 1 | 2 |\n",
+    ],
+)
+def test_a_table_in_a_comment_or_in_prose_is_text(text):
+    with pytest.raises(NotStructured):
+        parse(text, among=("table",))
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("Host   Flags Mask            Iface\ngate   C                     eth0\n", {"Flags": "C", "Mask": ""}),
+        ("Host   Exit Code   Iface\ngate   0           eth0\n", {"Exit Code": 0}),
+        ("Module   Size  Used by\nveth       12  0\nbridge    151  1 br_netfilter\n", {"Used": 1, "by": "br_netfilter"}),
+        ("Module   Size  Idle for\nveth       12  0\nbridge    151  3 days\n", {"Idle for": "3 days"}),
+    ],
+)
+def test_two_words_may_head_two_columns(text, last):
+    assert last.items() <= parse(text).value[-1].items()
+
+
+def test_a_long_listing_has_named_columns():
+    text = (
+        "total 8\ncrw-rw-rw-  1 root root 1,   3 Jan  4 10:26 null\n"
+        "lrwxrwxrwx  1 ann  ann       7 Feb 17  2023 my bin -> usr/bin\n"
+        "drwxr-xr-x@ 2 bob  staff  4096 2027-01-04 13:03 docs\n"
+    )
+    value = parse(text).value
+    assert [(row["size"], row["modified"], row["name"]) for row in value["rows"]] == [
+        ("1,   3", "Jan  4 10:26", "null"),
+        ("7", "Feb 17  2023", "my bin -> usr/bin"),
+        ("4096", "2027-01-04 13:03", "docs"),
+    ]
+    assert not words(text) - words_in(value)

@@ -37,6 +37,7 @@ FILE_HEADING = re.compile(rf"{_PATH}:?")
 # Letters in its last part tell it from a time or an address. Words before the first slash would be a log's prefix.
 _FILE = re.compile(r"""(?:[^\s"'=\[(<{]*[\\/](?:[^"=]*[\\/])?[^"=\\/]*|[^\s"'=\[(<{\\/]*)""")
 _EXTENSION = re.compile(r"\.[A-Za-z][\w+]{0,11}$")
+_HOST = re.compile(r"[\w.-]+\.(?:com|net|io|dev|local|internal)(?:/[\w/-]*)?")  # the number after it is a port or a tag
 _BARE_NAME = re.compile(r"(?:^|[\\/])[A-Za-z_][\w-]*(?<!T\d\d)$")
 
 
@@ -47,6 +48,8 @@ def could_be_file(path: str) -> bool:
 
 def is_plainly_file(path: str) -> bool:
     """`Makefile` could be any word, but `a.py` and `bin/run` could not."""
+    if _HOST.fullmatch(path):
+        return False
     return could_be_file(path) and bool(_EXTENSION.search(path) or re.search(r"[\\/]", path))
 
 

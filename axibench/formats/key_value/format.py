@@ -36,4 +36,4 @@ def _scan(specimen: Specimen) -> Stretches:
     return scan_key_value(specimen)
 
 
-READERS = [Reader(_NAME, _decode, _BYTES_FOR, _claim, scan=_scan, has_headings=True)]
+READERS = [Reader(_NAME, _decode, _BYTES_FOR, _claim, scan=_scan, title="`key: value` lines", has_headings=True)]

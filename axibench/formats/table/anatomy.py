@@ -5,6 +5,7 @@ from functools import lru_cache
 from axibench.formats.anatomy.marks import BOX, HEADER, LINE, NEWLINE, PADDING, VALUE, plain
 from axibench.formats.anatomy.prose import scan_prose
 from axibench.formats.base import Specimen, Stretches
+from axibench.formats.beside import rows_field
 from axibench.formats.table.reader import find_grid
 
 
@@ -15,7 +16,7 @@ def scan_table(specimen: Specimen) -> Stretches:
     if grid is None:
         yield from scan_prose(specimen.text, root)
         return
-    row = root.element() if root.item else root.member("rows").element()
+    row = rows_field(root)
     columns = [row.member(name) for name in grid.names()]
     asides = {at: root if root.item else root.member(place) for at, place in grid.asides(lines)}
     for at, line in enumerate(lines):

@@ -44,14 +44,27 @@ def headings_of(header: str, rows: list[str]) -> list[Span]:
     gaps = [_gap(left, right, rows) for left, right in zip(words, _reaches(header, words)[1:], strict=False)]
     pairs = list(zip(pairwise(words), gaps, strict=True))
     is_tight = any(gap is _Gap.GUTTER and right.start - left.end == 1 for (left, right), gap in pairs)
+    joined = sum(gap is not _Gap.GUTTER for gap in gaps)
     headings = words[:1]
     for (left, right), gap in pairs:
         are_capitals = header[left.start : right.end].isupper()  # `TYPE MOUNTPOINTS`, but not `Mounted on`
         if gap is _Gap.GUTTER or (gap is _Gap.UNPROVEN and is_tight and are_capitals):
             headings.append(right)
+        elif gap is _Gap.UNPROVEN and joined == 1 and _heads_empty_column(header, Span(left.start, right.end), rows):
+            headings.append(right)
         else:
             headings[-1] = Span(headings[-1].start, right.end)
     return headings
+
+
+def _heads_empty_column(header: str, pair: Span, rows: list[str]) -> bool:
+    """`Flags Mask`, with more room after it than it takes. No cell needs that room, so it is the second word's."""
+    after = header[pair.end :]
+    room = len(after) - len(after.lstrip())
+    if not header[pair.start : pair.end].istitle() or not after.strip() or room <= pair.end - pair.start:
+        return False
+    second = header.rindex(" ", 0, pair.end)
+    return not any(row[second : pair.end + room].strip() for row in rows)
 
 
 def _reaches(header: str, words: list[Span]) -> list[Span]:

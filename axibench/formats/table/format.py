@@ -9,7 +9,7 @@ from axibench.model.errors import NotStructured
 _BYTES_FOR = {"\n": 700, "  ": 30, "|": 90, "│": 90}  # a row and its cells, on CPython 3.13
 _OPENS_WITH_BARS = r"\|.*\|\n\|[-:| ]+\|\n"  # which would also pass for CSV with a row of dashes
 _DIFF_HUNK = r"(?m)^@@ -\d"  # the lines below it may be those of a table
-_LINED_UP = r"\S(?:[ \xa0]{2}|\t)|[|│┃║]|(?m:^[A-Z%]+ [A-Z% ]+$|^-+ -)"
+_LINED_UP = r"\S(?:[ \xa0]{2}|\t)|[|│┃║]|(?m:^[A-Z%]+ [A-Z% ]+$|^-+ -|^[-dl][-r][-w][-xsS])"
 
 
 def _decode(text: str, guessing: bool) -> Parsed:

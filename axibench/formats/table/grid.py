@@ -1,24 +1,15 @@
 """A table found in a text: its cells, the lines they stand on, and the value that they make."""
 
-from collections.abc import Iterator, Sequence
-from enum import StrEnum
+from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
+from axibench.formats.beside import Place, with_rows
 from axibench.formats.delimited.cells import typed
 
 Cells = Sequence[str]
 MOST_TITLES = 8  # lines above the header that are not empty; `top` prints five
 _MOST_CELLS_A_CHARACTER = 2  # a real table, however sparse, has under one
-_FREE_ASIDES = 4  # a title and a footer may outnumber the rows of a short table
-
-
-class Place(StrEnum):
-    """Where a line that is no row stands. It is kept under this key."""
-
-    ABOVE = "above"
-    BETWEEN = "between"
-    BELOW = "below"
 
 
 class Grid(NamedTuple):
@@ -53,10 +44,6 @@ class Grid(NamedTuple):
             else:
                 yield at, Place.BETWEEN
 
-    def fills(self, lines: list[str]) -> bool:
-        """Whether the text is this table, and not a document that has a table in it."""
-        return sum(1 for _ in self.asides(lines)) <= max(_FREE_ASIDES, len(self.body) // 2)
-
     def value(self, lines: list[str]) -> Any:
         names = self.names()
         columns = [_typed(list(column)) for column in zip(*self.rows, strict=True)]
@@ -64,11 +51,17 @@ class Grid(NamedTuple):
         texts: dict[Place, list[str]] = {}
         for at, place in self.asides(lines):
             texts.setdefault(place, []).append(lines[at].strip())
-        if not texts:
-            return rows
-        kept = {place.value: "\n".join(text) for place, text in texts.items()}
-        above = {Place.ABOVE.value: kept.pop(Place.ABOVE)} if Place.ABOVE in kept else {}
-        return {**above, "rows": rows, **kept}
+        return with_rows(rows, texts)
+
+    def with_cells(self, change: Callable[[Cells], Cells]) -> "Grid":
+        """After the same change to the headings, to each row and to each line."""
+        return Grid(
+            change(self.headings),
+            list(map(change, self.rows)),
+            {at: change(cells) for at, cells in self.header.items()},
+            {at: change(cells) for at, cells in self.body.items()},
+            self.rules,
+        )
 
 
 def _typed(cells: list[str]) -> list[Any]:
