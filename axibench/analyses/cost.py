@@ -4,15 +4,11 @@ A token is paid for once when it is written to the cache, then at the read price
 compaction. A round trip costs one more read of the whole context, and the call at the output price.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from datetime import UTC, datetime
-from functools import lru_cache
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from axibench.model import engines
 from axibench.model.session import Usage
 
 ASSUMED_ROUND_TRIP = 600  # tokens, as in the published study
@@ -21,7 +17,6 @@ CALL, FRAMING = 94, 11  # tokens of a bare call, and around its result, in those
 LATER_REQUESTS = 10  # that follow where no log says, each of which reads the context again
 MILLION = 1e6  # prices are for this many tokens
 DEFAULT_MODEL = "gpt-5"  # it counts with the default tokenizer
-_UNDATED = "2027-01-01"  # whose prices apply where there is no date, so that a result does not change from day to day
 
 
 class Prices(NamedTuple):
@@ -48,38 +43,6 @@ class Prices(NamedTuple):
     def _fresh(self, usage: Usage) -> float:
         hour = min(usage.cache_write_1h, usage.cache_write)
         return usage.input * self.input + (usage.cache_write - hour) * self.cache_write + hour * self.cache_write_1h
-
-
-def prices_for(model: str, day: str = "", context: int = 0) -> Prices | None:
-    """From genai-prices' bundled data. None for a model that it does not know."""
-    listed = _listed(model, day[: len(_UNDATED)] or _UNDATED) if model else None
-    if listed is None:
-        return None
-    engines.ran("genai-prices")
-
-    def rate(name: str, otherwise: float) -> float:
-        price = listed.get(f"{name}_mtok")
-        if hasattr(price, "tiers"):  # past a size of context, every token costs more
-            passed = [tier.price for tier in price.tiers if context > tier.start]
-            price = passed[-1] if passed else price.base
-        return otherwise if price is None else float(price)
-
-    fresh = rate("input", 0)
-    write = rate("cache_write", fresh)
-    return Prices(fresh, write, rate("cache_read", fresh), rate("output", 0), rate("cache_write_1h", write))
-
-
-@lru_cache(4096)
-def _listed(model: str, day: str) -> Any:
-    import genai_prices
-
-    when = datetime.fromisoformat(day).replace(hour=12, tzinfo=UTC)
-    bare = re.sub(r"^.*/|^(?:\w+\.)?anthropic\.|-v\d+:\d+$|\[\w+\]$", "", model)  # as Bedrock and gateways name it
-    try:
-        found = genai_prices.calc_price(genai_prices.Usage(input_tokens=1), bare, genai_request_timestamp=when)
-    except LookupError:
-        return None
-    return vars(found.model_price) if getattr(found.model_price, "input_mtok", None) is not None else None
 
 
 def carrying_prices(usages: Sequence[Usage], prices: Sequence[Prices | None]) -> list[float]:

@@ -126,11 +126,12 @@ def resolve_trips(
 ) -> tuple["Trips", str]:
     """How round trips are priced where there is no log, and whose prices those are."""
     from axibench.analyses import cost
+    from axibench.analyses.prices import Terms, prices_for
 
     size = cost.CONTEXT if context is None else whole("context", context)
     fixed = None if round_trip is None else whole("round-trip", round_trip)
     given, model = resolve_prices(prices), model or cost.DEFAULT_MODEL
-    found = given or cost.prices_for(model, context=size)
+    found = given or prices_for(Terms(model), size)
     trips = cost.Trips(found, fixed, size)
     if given:
         return trips, "as given"

@@ -16,6 +16,11 @@ TokenizerSpec = str | os.PathLike[str] | Callable[[str], int | Sized] | Tokenize
 REGISTRY = {"o200k": "openai", "cl100k": "openai", "claude": "claude", "claude-legacy": "claude"}
 DEFAULT = "o200k"
 
+_ASSUMED = "assumed, as the model is not in our tables"
+_CLAUDE_LINE = "(?:opus|sonnet|haiku|fable|mythos)"
+_OLDEST_CLAUDE, _CURRENT_CLAUDE, _NEWEST_CLAUDE = (3, 0), (4, 7), (5, 0)  # as ctok's documentation divides them
+_OPENAI_FAMILY = re.compile(r"(?:^|[.:])(?:(?:chat)?gpt-(?:[4-9]|[12]\d|oss)|o[1-9]\d?(?:$|[-.]))")
+
 
 def resolve(spec: TokenizerSpec) -> Tokenizer:
     if isinstance(spec, Tokenizer):
@@ -28,13 +33,16 @@ def resolve(spec: TokenizerSpec) -> Tokenizer:
 
         return huggingface.load(spec)
     name = spec if spec in REGISTRY else for_model(spec)
-    if name is None:
+    if name:
+        return _load(name)
+    family = for_family(spec)
+    if family is None:
         raise UsageError(
             f"unknown tokenizer or model '{spec}'",
             f"Choose from: {', '.join(REGISTRY)}, hf:REPO, the path of a tokenizer.json, "
             "or a model such as gpt-5 or claude-sonnet-4-6",
         )
-    return _load(name)
+    return _load(family)._replace(accuracy=_ASSUMED)
 
 
 @cache
@@ -47,13 +55,10 @@ def _load(name: str) -> Tokenizer:
 def for_model(model: str) -> str | None:
     """The name of a model's tokenizer. Providers' prefixes and dates are allowed: `us.anthropic.claude-…-v1:0`."""
     model = model.lower().rpartition("/")[2]
-    family = "(?:opus|sonnet|haiku|fable|mythos)"
-    claude = re.search(rf"(?:claude-|\b{family}-)(\d)(?:[-.](\d\d?))?(?![\d.])", model)
-    if claude and re.search(family, model):
-        version = (int(claude[1]), int(claude[2] or 0))
-        if version >= (4, 7):
-            return "claude"
-        return "claude-legacy" if version >= (3, 0) else None
+    if version := _claude_version(model):
+        if not _OLDEST_CLAUDE <= version <= _NEWEST_CLAUDE or not re.search(_CLAUDE_LINE, model):
+            return None
+        return "claude" if version >= _CURRENT_CLAUDE else "claude-legacy"
     if model.startswith("codex-"):
         return "o200k"
     from tiktoken import encoding_name_for_model
@@ -63,6 +68,21 @@ def for_model(model: str) -> str | None:
     except KeyError:
         return None
     return name if name in REGISTRY else None
+
+
+def for_family(model: str) -> str | None:
+    """The newest tokenizer of a model's family, for a model that `for_model` does not know."""
+    model = model.lower().rpartition("/")[2]
+    if version := _claude_version(model):
+        return "claude" if version >= _OLDEST_CLAUDE else None
+    if re.search(rf"claude-(?:{_CLAUDE_LINE}|[a-z]+-\d)", model):
+        return "claude"
+    return "o200k" if _OPENAI_FAMILY.search(model) else None
+
+
+def _claude_version(model: str) -> tuple[int, int] | None:
+    found = re.search(rf"(?:claude-|\b{_CLAUDE_LINE}-)(\d\d?)(?:[-.](\d\d?))?(?![\d.])", model)
+    return (int(found[1]), int(found[2] or 0)) if found else None
 
 
 def _from_callable(function: Callable[[str], int | Sized]) -> Tokenizer:

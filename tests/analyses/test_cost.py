@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axibench.analyses import cost
+from axibench.analyses.prices import Terms, prices_for
 from axibench.model.session import Usage
 
 PRICES = cost.Prices(3, 3.75, 0.3, 15, 6)
@@ -26,11 +27,11 @@ def test_a_request_costs_what_genai_prices_says(model, read):
     expected = genai_prices.calc_price(
         theirs, model, genai_request_timestamp=datetime.datetime(2026, 12, 1, tzinfo=datetime.UTC)
     )
-    assert cost.prices_for(model, "2026-12-01", usage.context).of(usage) == pytest.approx(float(expected.total_price))
+    assert prices_for(Terms(model, "2026-12-01"), usage.context).of(usage) == pytest.approx(float(expected.total_price))
 
 
 def test_an_unknown_model_has_no_prices():
-    assert cost.prices_for("no-such-model") is None
+    assert prices_for(Terms("no-such-model")) is None
     assert cost.Trips(None).usd(100, 1) is None
 
 

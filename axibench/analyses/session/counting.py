@@ -1,6 +1,7 @@
 """Chooses the tokenizer for each request of a session."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from axibench import tokenizers
 from axibench.model.findings.session import TokenizerUse
@@ -9,45 +10,66 @@ from axibench.tokenizers import claude
 from axibench.tokenizers.base import Tokenizer
 
 
+class _Choice(NamedTuple):
+    tokenizer: Tokenizer
+    stands_in_for: str  # the Claude tokenizer or the model whose own counts these are not, or else empty
+    use: TokenizerUse
+
+
 class Counting:
-    """Each request's own model decides, unless the user chose a tokenizer."""
+    """Each request's own model decides, unless the user chose a tokenizer.
+
+    A request is given by its index. One outside the log means the nearest.
+    """
 
     def __init__(self, models: Sequence[str], harness: str, chosen: Tokenizer | None) -> None:
         """`models` has the model of each request, and at least one entry. An unknown model is empty."""
-        self._chosen = chosen
-        self._names = [_tokenizer_name(model, harness) for model in models]
-        self._is_claude = self._names[-1] in claude.VERSIONS
-        self._models = set(models) - {""}
         self._harness = harness
-        self.is_estimate = self._is_claude and chosen is None and not claude.available()
+        self._chosen = chosen
+        self._choices: dict[str, _Choice] = {}
+        self._models = []
+        latest = next(filter(None, models), "")
+        for model in models:
+            latest = model or latest
+            self._models.append(latest)
 
     def at(self, request: int) -> Tokenizer:
-        """For the request at this index, or the nearest one."""
+        return self._choice(request).tokenizer
+
+    def stands_in_for(self, request: int) -> str:
+        return self._choice(request).stands_in_for
+
+    def use_at(self, request: int) -> TokenizerUse:
+        return self._choice(request).use
+
+    def _choice(self, request: int) -> _Choice:
+        model = self._models[max(0, min(request, len(self._models) - 1))]
+        if model not in self._choices:
+            self._choices[model] = self._choose(model)
+        return self._choices[model]
+
+    def _choose(self, model: str) -> _Choice:
+        known = tokenizers.for_model(model) if model else None
+        own = known or self._assumed(model)
         if self._chosen:
-            return self._chosen
-        if self.is_estimate:
-            return tokenizers.resolve(tokenizers.DEFAULT)
-        return tokenizers.resolve(self._names[max(0, min(request, len(self._names) - 1))])
+            tokenizer = self._chosen
+        elif own is None or (own in claude.VERSIONS and not claude.available()):
+            tokenizer = tokenizers.resolve(tokenizers.DEFAULT)
+        else:
+            tokenizer = tokenizers.resolve(own)
 
-    @property
-    def last(self) -> Tokenizer:
-        return self.at(len(self._names) - 1)
+        stands_in_for = ""
+        if own is None:
+            stands_in_for = model
+        elif own in claude.VERSIONS and tokenizer.name not in claude.VERSIONS:
+            stands_in_for = own
+        is_scaled = bool(stands_in_for) and not self._chosen
+        is_assumed = not (known or self._chosen or is_scaled or self._harness == GENERATED)
+        use = TokenizerUse(tokenizer.name, tokenizer.accuracy, tokenizer.source, is_scaled, is_assumed)
+        return _Choice(tokenizer, stands_in_for, use)
 
-    @property
-    def is_foreign(self) -> bool:
-        """Whether a Claude session is counted with a tokenizer that is not Claude's."""
-        return self._is_claude and self.last.name not in claude.VERSIONS
-
-    def use_of(self, tokenizer: Tokenizer) -> TokenizerUse:
-        is_known = self._chosen or self._harness == GENERATED or any(map(tokenizers.for_model, self._models))
-        return TokenizerUse(tokenizer.name, tokenizer.accuracy, tokenizer.source, self.is_estimate, not is_known)
-
-
-def _tokenizer_name(model: str, harness: str) -> str:
-    if model:
-        is_claude = "claude" in model.lower()
-        if known := tokenizers.for_model(model):
-            return known
-    else:
-        is_claude = harness.startswith(("Claude", "Anthropic"))
-    return "claude" if is_claude else tokenizers.DEFAULT
+    def _assumed(self, model: str) -> str | None:
+        """None for a model whose family's tokenizer we lack."""
+        if model:
+            return tokenizers.for_family(model)
+        return "claude" if self._harness.startswith(("Claude", "Anthropic")) else tokenizers.DEFAULT

@@ -6,20 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from axibench.analyses import cost
+from axibench.analyses.prices import prices_for
 from axibench.analyses.session import scaling
+from axibench.analyses.session.billing import Billed, request_lines, terms_of, total_lines
 from axibench.analyses.session.scope import Scope, Selection
 from axibench.analyses.session.steps import Step, carrying_prices, peak_context, usages
 from axibench.analyses.session.tally import CallTally, Tally, dated, maker_of
-from axibench.model.session import GENERATED, Request, Usage
-
-_UNKNOWN_MODEL = "unknown"
-
-
-class Billed(NamedTuple):
-    session: str
-    model: str
-    usage: Usage | None
-    usd: float | None
+from axibench.model.session import GENERATED, Request, SessionTotal
 
 
 class Charged(NamedTuple):
@@ -37,7 +30,7 @@ class Trip(NamedTuple):
 
 
 class Ledger(NamedTuple):
-    requests: list[Billed]
+    requests: list[Billed]  # and what was billed beside them
     calls: list[Charged]  # of the selected commands
     trips: list[Trip]
     context: int  # the peak of every context window, added up
@@ -45,22 +38,22 @@ class Ledger(NamedTuple):
 
 def merge(tallies: Sequence[Tally], scope: Scope) -> Ledger:
     payments = _Payments(tallies, scope)
-    pooled = [ratio for tally in tallies if tally.foreign for ratio in scaling.ratios(tally)]
+    scaler = scaling.Scales(tallies)
     requests: list[Billed] = []
     charged: dict[str, Charged] = {}
     trips: list[Trip] = []
     context = 0
     for tally in tallies:
-        calls = tally.calls
-        scale = scaling.scale_of(tally, pooled) if tally.foreign else 1.0  # billed tokens for each one counted
-        if tally.estimated:
-            calls = [scaling.scaled(call, scale) for call in calls]
-            scale = 1.0
+        calls, scales = tally.calls, scaler.of(tally)
+        if not tally.is_chosen:
+            pairs = zip(calls, scales, strict=True)
+            calls = [scaling.scaled(call, scale) if call.stands_in_for else call for call, scale in pairs]
+            scales = [1.0] * len(calls)
         steps = payments.steps_of(tally, calls)
-        requests += (_billed(tally.id, step) for step in steps if step.is_own)
+        requests += payments.lines_of(tally, steps)
         trips += _trips(steps, {call.request for call in calls})
         context += peak_context(steps)
-        for entry in _charges(tally.id, calls, steps, scale, scope.selection):
+        for entry in _charges(tally.id, calls, steps, scales, scope.selection):
             charged[entry.call.key] = _combined(charged.get(entry.call.key), entry)
     selected = [each for each in charged.values() if scope.selection.keeps_command(each.call.command)]
     return Ledger(requests, selected, trips, context)
@@ -72,6 +65,11 @@ class _Payments:
     def __init__(self, tallies: Sequence[Tally], scope: Scope) -> None:
         self._scope = scope
         self._fullest = _fullest_copies(tallies)
+        self._written: Counter[str] = Counter()
+        for tally in tallies:
+            for id, tokens in tally.written.items():
+                self._written[id] = max(tokens, self._written[id])
+        self._unpaid_totals = _fullest_totals(tallies)
         self._unpaid = {
             id
             for id, request in self._fullest.items()
@@ -85,7 +83,7 @@ class _Payments:
             Step(
                 request,
                 usage,
-                self._scope.prices or cost.prices_for(request.model, request.time, usage.context),
+                self._scope.prices or prices_for(terms_of(request), usage.context),
                 is_own=request.id in self._unpaid and self._scope.selection.keeps_request(request),
                 is_known=request.usage is not None or tally.harness == GENERATED,
             )
@@ -93,6 +91,23 @@ class _Payments:
         ]
         self._unpaid.difference_update(request.id for request in requests)
         return steps
+
+    def lines_of(self, tally: Tally, steps: Sequence[Step]) -> Iterator[Billed]:
+        """What this log pays for. A session's total cannot be divided, so it counts if any of its requests does."""
+        given = self._scope.prices
+        for step in steps:
+            if step.is_own:
+                yield from request_lines(tally.id, step, self._written[step.request.id], given)
+        is_selected = not steps or any(self._scope.selection.keeps_request(step.request) for step in steps)
+        if tally.total and is_selected and (total := self._unpaid_totals.pop(tally.id, None)):
+            first = steps[0].request if steps else None
+            yield from total_lines(tally.id, total, first, given)
+
+
+def _fullest_totals(tallies: Sequence[Tally]) -> dict[str, SessionTotal]:
+    """Of the copies of a session, the one with the largest total was written last."""
+    totals = [(tally.id, tally.total) for tally in tallies if tally.total]
+    return dict(sorted(totals, key=lambda pair: sum(charge.usage.context for charge in pair[1].charges)))
 
 
 def _fullest_copies(tallies: Sequence[Tally]) -> dict[str, Request]:
@@ -110,13 +125,6 @@ def _output(request: Request) -> int:
     return request.usage.output if request.usage else 0
 
 
-def _billed(session: str, step: Step) -> Billed:
-    model = step.request.model or _UNKNOWN_MODEL
-    if not step.is_known:
-        return Billed(session, model, usage=None, usd=None)
-    return Billed(session, model, step.usage, step.prices.of(step.usage) if step.prices else None)
-
-
 def _trips(steps: Sequence[Step], calling: set[int]) -> Iterator[Trip]:
     for index, (step, then) in enumerate(pairwise(steps)):
         growth = then.usage.context - step.usage.context
@@ -128,11 +136,11 @@ def _trips(steps: Sequence[Step], calling: set[int]) -> Iterator[Trip]:
 
 
 def _charges(
-    session: str, calls: Sequence[CallTally], steps: Sequence[Step], scale: float, selection: Selection
+    session: str, calls: Sequence[CallTally], steps: Sequence[Step], scales: Sequence[float], selection: Selection
 ) -> Iterator[Charged]:
     carry = carrying_prices(steps)
     siblings = Counter(call.request for call in calls)
-    for call in calls:
+    for call, scale in zip(calls, scales, strict=True):
         step = steps[maker_of(call.request, len(steps))] if steps else None
         if step and not selection.keeps_request(step.request):
             continue
@@ -141,7 +149,8 @@ def _charges(
             continue
         reader = call.request + 1
         rate = carry[reader] if reader < len(carry) else 0.0  # a log's last result is never read
-        yield Charged(session, call, rate * scale, step.prices.of_round_trip(step.usage) / siblings[call.request])
+        trip_usd = step.prices.of_round_trip(step.usage) / siblings[call.request]
+        yield Charged(session, call, rate * scale if call.has_result else None, trip_usd)
 
 
 def _combined(old: Charged | None, new: Charged) -> Charged:

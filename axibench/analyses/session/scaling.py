@@ -1,41 +1,68 @@
-"""Where a Claude session was counted with another tokenizer, scales its counts to the billed context growth."""
+"""Where results were not counted with their model's own tokenizer, scales the counts to the billed context growth."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Sequence
 from statistics import median
+from typing import NamedTuple
 
 from axibench.analyses import cost
 from axibench.analyses.session.tally import CallTally, Tally
+from axibench.tokenizers import claude
 
-_CALL_FRAMING = 63  # tokens that a call and its result add to the context beside their own text
-_TYPICAL_SCALE = 1.2  # Claude tokens for an o200k token in AXI's runs, for logs that give no measure of their own
+
+class _Habits(NamedTuple):
+    framing: int  # tokens that a call and its result add to the context beside their own text
+    scale: float  # billed tokens for each one counted, for logs that give no measure of their own
+
+
+_CLAUDE = _Habits(63, 1.2)  # in AXI's runs
+_OTHERS = _Habits(cost.FRAMING, 1.0)  # not measured, so their logged output has to show the size of a call
 _FEWEST_TOKENS = 100  # of results in a step; below that, the error in the framing swamps the ratio
 _LOWEST, _HIGHEST = 0.8, 2.5  # a ratio beyond these means that something else entered or left the context
 _FEWEST_RATIOS = 3  # for a median that one odd step cannot set
 
 
-def ratios(tally: Tally) -> Iterator[float]:
-    """Billed growth for each counted token, wherever results make up most of a step."""
+class Scales:
+    """Billed tokens for each one counted: by a log's own measure, or else by that of all logs of the same model."""
+
+    def __init__(self, tallies: Sequence[Tally]) -> None:
+        pooled: dict[str, list[float]] = defaultdict(list)
+        for tally in tallies:
+            for model, ratios in _ratios(tally).items():
+                pooled[model] += ratios
+        self._pooled = {model: median(ratios) for model, ratios in pooled.items()}
+
+    def of(self, tally: Tally) -> list[float]:
+        """For each of its calls."""
+        scales = self._pooled | {
+            model: median(ratios) for model, ratios in _ratios(tally).items() if len(ratios) >= _FEWEST_RATIOS
+        }
+        return [scales.get(call.stands_in_for, _habits(call.stands_in_for).scale) for call in tally.calls]
+
+
+def _habits(model: str) -> _Habits:
+    return _CLAUDE if model in claude.VERSIONS else _OTHERS
+
+
+def _ratios(tally: Tally) -> dict[str, list[float]]:
+    """By what the counts stand in for: billed growth for each counted token, where results dominate a step."""
     steps: dict[int, list[CallTally]] = defaultdict(list)
     for call in tally.calls:
-        steps[call.request].append(call)
-    for index, (before, after) in enumerate(pairwise(tally.requests)):
-        results = sum(call.tokens for call in steps[index])
-        arguments = sum(call.argument_tokens for call in steps[index])
-        if before.usage and after.usage and results > _FEWEST_TOKENS:
-            calling = len(steps[index]) * _CALL_FRAMING + arguments * _TYPICAL_SCALE
-            growth = after.usage.context - before.usage.context
-            ratio = (growth - max(calling, before.usage.output + cost.FRAMING)) / results
+        if call.stands_in_for and 0 <= call.request < len(tally.requests) - 1:
+            steps[call.request].append(call)
+    ratios: dict[str, list[float]] = defaultdict(list)
+    for index, calls in steps.items():
+        before, after = tally.requests[index : index + 2]
+        results = sum(call.tokens for call in calls)
+        if before.usage and after.usage and before.model == after.model and results > _FEWEST_TOKENS:
+            model = calls[0].stands_in_for
+            habits = _habits(model)
+            calling = len(calls) * habits.framing + sum(call.argument_tokens for call in calls) * habits.scale
+            said = before.usage.output - (before.reasoning or 0) + cost.FRAMING
+            ratio = (after.usage.context - before.usage.context - max(calling, said)) / results
             if _LOWEST < ratio < _HIGHEST:
-                yield ratio
-
-
-def scale_of(tally: Tally, pooled: list[float]) -> float:
-    own = list(ratios(tally))
-    if len(own) >= _FEWEST_RATIOS:
-        return median(own)
-    return median(pooled) if pooled else _TYPICAL_SCALE
+                ratios[model].append(ratio)
+    return ratios
 
 
 def scaled(call: CallTally, scale: float) -> CallTally:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from math import fsum
 from typing import NamedTuple, TypeVar
 
-from axibench.analyses.session.ledger import Billed, Charged
+from axibench.analyses.session.billing import Billed
+from axibench.analyses.session.ledger import Charged
 from axibench.analyses.session.tally import CallTally
 
 Entry = TypeVar("Entry")
@@ -21,6 +22,8 @@ class Bill(NamedTuple):
     cache_read: int | None = None
     output: int | None = None
     usd: float | None = None  # None too if one model's price is unknown
+    output_at_least: int | None = None  # with the output that the text proves and the log's counts leave out
+    usd_at_least: float | None = None
 
     @property
     def tokens(self) -> int | None:
@@ -33,13 +36,21 @@ def bill(requests: Sequence[Billed]) -> Bill:
     if requests and not usages:
         return Bill()
     is_priced = all(request.usd is not None for request in requests if request.usage)
+    output = sum(usage.output for usage in usages)
+    usd = dollars(request.usd for request in requests) if is_priced else None
     return Bill(
         input=sum(usage.input for usage in usages),
         cache_write=sum(usage.cache_write for usage in usages),
         cache_read=sum(usage.cache_read for usage in usages),
-        output=sum(usage.output for usage in usages),
-        usd=dollars(request.usd for request in requests) if is_priced else None,
+        output=output,
+        usd=usd,
+        output_at_least=output + sum(request.unlogged_output for request in requests),
+        usd_at_least=None if usd is None else dollars([usd, *(request.unlogged_usd for request in requests)]),
     )
+
+
+def request_count(lines: Iterable[Billed]) -> int:
+    return sum(line.requests for line in lines)
 
 
 def dollars(amounts: Iterable[float | None]) -> float | None:

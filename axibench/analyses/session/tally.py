@@ -1,6 +1,5 @@
 """A Session -> a Tally: its figures and command names, and none of its text. Tallies are what workers send back."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,8 +9,9 @@ from axibench.analyses.session.detours import detours
 from axibench.analyses.session.hints import Uptake, hint_blocks, uptake
 from axibench.analyses.session.policies import Policies, Rewritten
 from axibench.analyses.session.scope import Selection
+from axibench.analyses.session.written import written_tokens
 from axibench.model.findings.session import Detour, TokenizerUse
-from axibench.model.session import Call, Request, Session
+from axibench.model.session import Call, Request, Session, SessionTotal
 from axibench.tokenizers.base import Tokenizer
 
 
@@ -26,10 +26,12 @@ class CallTally(NamedTuple):
     several: bool
     failed: bool
     orphan: bool
+    has_result: bool
     detour: Detour | None
     rewritten: Rewritten | None  # None if its result is not data
     hint_tokens: int
     uptake: Uptake
+    stands_in_for: str  # the tokenizer or model that billed its result, if it was counted with another
 
     def tokens_under(self, policy: str) -> int:
         if self.rewritten is None:
@@ -41,16 +43,19 @@ class Tally(NamedTuple):
     id: str
     harness: str
     tokenizers: set[TokenizerUse]
-    foreign: bool  # a Claude session counted with another tokenizer, whose counts must be scaled to be priced
-    estimated: bool  # and not by choice, so that its counts are scaled too
+    is_chosen: bool  # whether the user chose the tokenizer, so that counts are scaled only to be priced
     requests: list[Request]
     calls: list[CallTally]
     stated_usd: float | None
+    written: dict[str, int]  # by request id, the output that its text proves, where the logged count is in doubt
+    total: SessionTotal | None
+    knows_requests: bool
+    misses_calls: bool = False
 
 
 def tally(session: Session, policies: Policies, selection: Selection, chosen: Tokenizer | None, model: str) -> Tally:
     """Counted with the tokenizer of the session's own model, unless one is `chosen`. `model` stands in for none."""
-    requests = [each._replace(model=_public_name(each.model or model)) for each in session.requests]
+    requests = [each if each.model else each._replace(model=model) for each in session.requests]
     counting = Counting([each.model for each in requests] or [model], session.harness, chosen)
     timed = dated(requests)
     made_by = defaultdict(list)
@@ -61,18 +66,20 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
     for call, detour in zip(session.calls, detours(session), strict=True):
         reader = call.request + 1  # the request that first reads the result
         tokenizer = counting.at(reader)
-        used.add(tokenizer)
+        used.add(counting.use_at(reader))
         rewritten = policies.apply(call, tokenizer, _is_selected(call, timed, selection))
-        calls.append(_tally_call(call, tokenizer, detour, rewritten, made_by[reader]))
+        calls.append(_tally_call(call, counting, detour, rewritten, made_by[reader]))
     return Tally(
         id=session.id,
         harness=session.harness,
-        tokenizers={counting.use_of(each) for each in used or [counting.last]},
-        foreign=counting.is_foreign,
-        estimated=counting.is_estimate,
+        tokenizers=used or {counting.use_at(len(requests))},
+        is_chosen=chosen is not None,
         requests=requests,
         calls=calls,
         stated_usd=session.stated_usd,
+        written=written_tokens(session, counting),
+        total=session.total,
+        knows_requests=session.knows_requests,
     )
 
 
@@ -87,11 +94,6 @@ def maker_of(request: int, requests: int) -> int:
     return max(0, min(request, requests - 1))
 
 
-def _public_name(model: str) -> str:
-    """A local model is named by its path, and one on Bedrock by an ARN with the account's number."""
-    return re.split(r"[/\\]", model)[-1]
-
-
 def _is_selected(call: Call, requests: Sequence[Request], selection: Selection) -> bool:
     if requests and not selection.keeps_request(requests[maker_of(call.request, len(requests))]):
         return False
@@ -99,8 +101,10 @@ def _is_selected(call: Call, requests: Sequence[Request], selection: Selection) 
 
 
 def _tally_call(
-    call: Call, tokenizer: Tokenizer, detour: Detour | None, rewritten: Rewritten | None, next_calls: Sequence[Call]
+    call: Call, counting: Counting, detour: Detour | None, rewritten: Rewritten | None, next_calls: Sequence[Call]
 ) -> CallTally:
+    reader = call.request + 1
+    tokenizer = counting.at(reader)
     hints = hint_blocks(call)
     if rewritten and call.output == call.body and not call.body.endswith("\n"):
         tokens = rewritten.tokens  # the policies have counted this very text
@@ -118,8 +122,10 @@ def _tally_call(
         several=call.invocation.several,
         failed=call.failed,
         orphan=call.orphan,
+        has_result=call.output is not None,
         detour=detour,
         rewritten=rewritten,
         hint_tokens=hint_tokens,
         uptake=uptake(hints, next_calls),
+        stands_in_for=counting.stands_in_for(reader),
     )

@@ -54,6 +54,8 @@ class Totals(NamedTuple):
     tool_usd: Usd | None  # with every later read
     context_share: Share | None  # tool output, of the peaks of all context windows
     bill_share: Share | None
+    output_at_least: int | None  # more than `output` where the log's own text proves that its counts are placeholders
+    usd_at_least: Usd | None
 
 
 class ModelRow(NamedTuple):
@@ -64,6 +66,8 @@ class ModelRow(NamedTuple):
     cache_read: int | None
     output: int | None
     usd: Usd | None
+    output_at_least: int | None
+    usd_at_least: Usd | None
 
 
 class CommandRow(NamedTuple):
@@ -183,8 +187,8 @@ class TokenizerUse(NamedTuple):
     name: str
     accuracy: str
     source: str
-    is_scaled: bool  # it stood in for Claude's, and its counts were scaled to the billed growth of the context
-    is_assumed: bool  # the session's model is unknown
+    is_scaled: bool  # it stood in for the model's own, and its counts were scaled to the billed growth of the context
+    is_assumed: bool  # the session's model is unknown, or newer than our tables
 
 
 class Gaps(NamedTuple):

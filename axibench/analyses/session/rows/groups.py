@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from axibench.analyses.intervals import interval, mean, welch_interval
 from axibench.analyses.session.ledger import Ledger
-from axibench.analyses.session.sums import bill, grouped, result_tokens
+from axibench.analyses.session.sums import bill, grouped, request_count, result_tokens
 from axibench.model.findings.session import CostDifference, GroupRow, Groups, Measure
 
 _USD_DIGITS = 4  # a short session costs about a cent
@@ -29,7 +29,7 @@ def _samples(ledger: Ledger) -> dict[Measure, Sequence[float]]:
     bills = [bill(requests) for requests in sessions.values()]
     return {
         Measure.USD: [each.usd for each in bills if each.usd is not None],
-        Measure.REQUESTS: [len(requests) for requests in sessions.values()],
+        Measure.REQUESTS: [request_count(requests) for requests in sessions.values()],
         Measure.BILLED_TOKENS: [each.tokens for each in bills if each.tokens is not None],
         Measure.TOOL_TOKENS: [result_tokens(calls.get(id, ())) for id in sessions],
     }

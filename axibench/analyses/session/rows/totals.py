@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from axibench.analyses.session.ledger import Ledger
 from axibench.analyses.session.scope import Selection
-from axibench.analyses.session.sums import bill, carried, grouped, result_tokens
+from axibench.analyses.session.sums import bill, carried, grouped, request_count, result_tokens
 from axibench.analyses.session.tally import Tally
 from axibench.model.columns import share
 from axibench.model.findings.session import ModelRow, Totals
@@ -15,7 +15,7 @@ def totals(ledger: Ledger) -> Totals:
     billed = {request.session for request in ledger.requests if request.usage}
     comparable = [each for each in ledger.calls if each.session in billed]  # a share needs its whole
     return Totals(
-        requests=len(ledger.requests),
+        requests=request_count(ledger.requests),
         tool_calls=sum(not each.call.orphan for each in ledger.calls),
         **whole._asdict(),
         tool_tokens=result_tokens(ledger.calls),
@@ -27,7 +27,7 @@ def totals(ledger: Ledger) -> Totals:
 
 def models(ledger: Ledger) -> list[ModelRow]:
     by_model = grouped(ledger.requests, lambda request: request.model)
-    return [ModelRow(name, len(by_model[name]), **bill(by_model[name])._asdict()) for name in sorted(by_model)]
+    return [ModelRow(name, request_count(lines), **bill(lines)._asdict()) for name, lines in sorted(by_model.items())]
 
 
 def stated_usd(tallies: Sequence[Tally], selection: Selection) -> float | None:

@@ -81,10 +81,19 @@ def _difference(cost: CostDifference) -> str:
     return f"{cost.usd:+.4f} dollars a session (95% interval {cost.low:+.4f} to {cost.high:+.4f}), {verdict}"
 
 
+def _proven_output(totals: Totals) -> str:
+    line = f"{totals.output_at_least:,} tokens by the logs' own text, where their counts say {totals.output:,}"
+    if totals.usd_at_least is not None:
+        line += f"; the bill is then at least {money(totals.usd_at_least)}"
+    return line
+
+
 def _caveats(findings: SessionFindings) -> dict[str, str]:
     gaps, lines = findings.gaps, {}
     if gaps.unbilled_sessions:
         lines["no_usage"] = f"the bill of {plural(gaps.unbilled_sessions, 'session')} is unknown, and not in the totals"
+    if findings.totals.output_at_least != findings.totals.output:
+        lines["output_at_least"] = _proven_output(findings.totals)
     if gaps.unpriced_models:
         lines["no_prices"] = f"for the model {', '.join(gaps.unpriced_models)}; --prices sets them"
     if findings.stated_usd is not None:

@@ -53,8 +53,9 @@ def _in_order(findings: SessionFindings) -> list[TokenizerUse]:
 
 
 def _accuracy(use: TokenizerUse) -> str:
-    accuracy = "an estimate for Claude, scaled to the billed context growth" if use.is_scaled else use.accuracy
-    return f"{accuracy}; assumed, as the model is unknown" if use.is_assumed else accuracy
+    if use.is_scaled:
+        return "an estimate for a model whose tokenizer we lack, scaled to any billed context growth"
+    return f"{use.accuracy}; assumed, as the model is not in our tables" if use.is_assumed else use.accuracy
 
 
 def _prices(trace: Trace, source: PriceSource) -> str:
