@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from axibench import formats, tokenizers
@@ -12,13 +13,17 @@ from axibench.analyses.session.policies import Policies
 from axibench.analyses.session.scope import Selection
 from axibench.analyses.session.tally import Tally, tally
 from axibench.api import options
+from axibench.api.conditions import Place
 from axibench.cuts import Cuts
 from axibench.execution import workers
-from axibench.model.findings.session import Skipped
+from axibench.model.findings.logs import Fault, Skipped
 from axibench.model.session import Session
+from axibench.readers.files import STDIN
+from axibench.reports.kinds.session.unread import refusal
 
 Progress = Callable[[int, int], None]
 _PARALLEL_FROM = 4 * 2**20  # bytes of logs; fewer are read before workers would have started
+_NO_SIGN_OF_A_LOG = (Fault.EMPTY, Fault.NOT_JSON, Fault.NOT_A_LOG)
 
 
 class Settings(NamedTuple):
@@ -39,17 +44,9 @@ class Settings(NamedTuple):
         return [tally(each, policies, self.selection, chosen, self.model or "") for each in sessions]
 
 
-class Places(NamedTuple):
-    """Where to look for logs."""
-
-    paths: Sequence[str]
-    local: bool  # in the harnesses' own folders too
-    group: bool  # each path is a condition
-
-
 class FileTally(NamedTuple):
-    tallies: list[Tally]  # none if the file is not a log
-    skipped_lines: int
+    tallies: list[Tally]  # none if the file could not be measured
+    skipped: Skipped
 
 
 class Gathered(NamedTuple):
@@ -58,36 +55,59 @@ class Gathered(NamedTuple):
     skipped: Skipped
 
 
-def gather(places: Places, settings: Settings, executor: Executor | None, progress: Progress | None) -> Gathered:
-    from axibench.readers.transcripts import locations  # the readers load a shell parser, which a trace has no use for
+def gather(places: Sequence[Place], settings: Settings, executor: Executor | None, progress: Progress | None) -> Gathered:
+    # The readers load a shell parser, which a trace has no use for.
+    from axibench.readers.transcripts.locations import logs_at
+    from axibench.readers.transcripts.rows import read_rows
 
-    paths = list(places.paths)
-    if places.local:
-        paths += locations.local_folders()
-    files_at = {path: locations.logs_at(path) for path in paths}
+    files_at = {place.path: logs_at(place.path) for place in places if not place.rows}
     files = list(dict.fromkeys(file for listed in files_at.values() for file in listed))
     read = dict(_each_file(partial(tally_file, settings), files, executor, progress))
-    logs = [each for each in read.values() if each.tallies]
 
     conditions: dict[str, list[Tally]] = {}
-    for path, listed in files_at.items():
-        tallies = [each for file in listed for each in read[file].tallies]
-        may_be_empty = places.local and logs  # as is the folder of a harness that was never used
-        if not tallies and not may_be_empty:
-            raise locations.not_a_log(path)
-        name = _condition_name(path, conditions) if places.group else ""
-        conditions.setdefault(name, []).extend(tallies)
-    skipped = Skipped(lines=sum(each.skipped_lines for each in logs), files=len(read) - len(logs))
+    for place in places:
+        if place.rows:
+            tallies = settings.tally(read_rows(place.rows))
+        else:
+            tallies = [each for file in files_at[place.path] for each in read[file].tallies]
+        if tallies:
+            conditions.setdefault(place.condition, []).extend(tallies)
+        elif not place.is_local:
+            unread = [each for file in files_at[place.path] for each in read[file].skipped.files]
+            raise refusal("stdin" if place.path == STDIN else place.path, unread, os.path.isdir(place.path))
+
+    in_named_folders = (files_at[place.path] for place in places if os.path.isdir(place.path) and not place.is_local)
+    skipped = _skipped({file: read[file] for file in files}, set(chain.from_iterable(in_named_folders)))
+    if not conditions:
+        raise refusal("the harnesses' own folders", skipped.files, is_folder=True)
     return Gathered(conditions, files, skipped)
 
 
 def tally_file(settings: Settings, path: str) -> FileTally:
     """One task for a worker."""
-    from axibench.readers.transcripts.log import read_log
+    from axibench.readers.transcripts.log import read_or_name
 
     with workers.collector_paused():
-        log = read_log(path)
-        return FileTally(settings.tally(log.sessions), log.skipped_lines)
+        log = read_or_name(path)
+        tallies = settings.tally(log.sessions)
+    unread = [log.unread] if log.unread else []
+    unpaired = [log.unpaired] if log.unpaired else []
+    return FileTally(tallies, Skipped(log.skipped_lines, log.undecodable_lines, unread, unpaired))
+
+
+def _skipped(read: Mapping[str, FileTally], asked_for: set[str]) -> Skipped:
+    """A harness keeps settings and caches among its logs. Only in a folder that the user named are they worth a word."""
+    return Skipped(
+        corrupt_lines=sum(each.skipped.corrupt_lines for each in read.values()),
+        undecodable_lines=sum(each.skipped.undecodable_lines for each in read.values()),
+        files=[
+            unread
+            for file, each in read.items()
+            for unread in each.skipped.files
+            if file in asked_for or unread.fault not in _NO_SIGN_OF_A_LOG
+        ],
+        unpaired=[log for each in read.values() for log in each.skipped.unpaired],
+    )
 
 
 def _each_file(
@@ -117,10 +137,3 @@ def _pool(given: Executor | None, files: int, size: int) -> AbstractContextManag
     if given is None and files > 1 and size >= _PARALLEL_FROM:
         return workers.pool()
     return nullcontext(given)
-
-
-def _condition_name(path: str, taken: Mapping[str, object]) -> str:
-    name = os.path.basename(os.path.abspath(path))
-    if name.startswith("-"):  # Claude Code names a project's folder after its whole path, which is not to be shown
-        name = name.rpartition("-")[2]
-    return f"{name} ({len(taken) + 1})" if name in taken else name

@@ -1,31 +1,29 @@
 """axibench.session"""
 
-import os
-import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from datetime import UTC, date, datetime, timedelta
+from datetime import date
 from typing import Any, NamedTuple
 
 from axibench.analyses import cost
 from axibench.analyses.session.analysis import analyse
 from axibench.analyses.session.scope import Scope, Selection
 from axibench.analyses.session.simulation import simulate_hints
-from axibench.api import options, sources
+from axibench.api import options
+from axibench.api.conditions import LogSource, places_of
 from axibench.api.datasets import Recipe, refuse_beside_sources
-from axibench.api.logs import Places, Progress, Settings, gather
+from axibench.api.logs import Progress, Settings, gather
+from axibench.api.period import period
 from axibench.api.report import Report
 from axibench.formats import AS_GIVEN, DEFAULTS, FormatSpec
-from axibench.model.errors import UsageError, unknown
+from axibench.model.errors import unknown
 from axibench.model.result import Result
-from axibench.model.session import timestamp
-from axibench.reports.kinds.session.opening import Logs, Trace
+from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace
 from axibench.reports.kinds.session.result import present
 from axibench.tokenizers.base import Tokenizer
 
 _POLICIES = (*DEFAULTS, "hybrid")
 _TRACE = "trace"
-_AGE_UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 
 
 class _TraceShape(NamedTuple):
@@ -35,11 +33,12 @@ class _TraceShape(NamedTuple):
 
 
 def session(
-    *logs: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    *logs: LogSource | Mapping[str, LogSource],
     dataset: str | None = None,
     local: bool = False,
     group: bool = False,
     since: str | date | None = None,
+    until: str | date | None = None,
     command: options.Names = None,
     calls: bool = False,
     formats: FormatSpec | Sequence[FormatSpec] | None = None,
@@ -63,11 +62,13 @@ def session(
     """What tool output cost over whole sessions, and what a change would have saved.
 
     Args:
-        *logs: Files or folders of agent logs, or lists of them. With none, a generated trace is used.
+        *logs: Files or folders of agent logs, or any iterable of them; rows or a DataFrame in the JSON Lines form; or
+            one mapping of condition names to any of those. With none, a generated trace is used.
         dataset: "trace", to ask for the generated trace by name.
-        local: Also read the folders where Claude Code and Codex keep this user's logs.
+        local: Also read the folders where the harnesses keep this user's logs.
         group: Treat each path as a condition, and set the conditions side by side.
         since: Only requests from this date (UTC) or age, such as "2027-01-31" or "7d".
+        until: Only requests up to this date (UTC) or age. A date with no time includes that day.
         command: Only the calls of these commands, such as "gh" or "kubectl get".
         calls: Add the table `calls`, with a row for each call.
         formats: The formats to try as policies.
@@ -88,13 +89,14 @@ def session(
         executor: Runs one task for each file. By default, large logs are read in a process for each core.
         progress: Called after each file with the bytes done and the bytes in all.
     """
-    places = _places(logs, local, group)
+    places = places_of(logs, local, group)
     recipe, shape = Recipe(seed, None, language, text_length), _TraceShape(length, mix, rows)
     trace_options = shape._asdict() | recipe._asdict()
-    refuse_beside_sources([tuple(places.paths), local or None], dataset=dataset, **trace_options)
+    refuse_beside_sources([tuple(places)], dataset=dataset, **trace_options)
     if tokenizers is not None:
         options.one_tokenizer(tokenizers)  # refuses a wrong name before any log is read
-    selection = Selection(_since(since), options.listed("command", command))
+    within = period(since, until)
+    selection = Selection(within.since, options.listed("command", command), within.until)
     settings = Settings(
         formats=tuple(spec for spec in options.listed("formats", formats) or _POLICIES if spec != AS_GIVEN),
         cuts=options.resolve_cuts(fields, truncate, limit),
@@ -109,10 +111,10 @@ def session(
     scope = Scope(selection, baseline, options.resolve_prices(prices), trip, list_calls=calls)
     stated = _stated(scope, settings)
 
-    if places.paths or places.local:
+    if places:
         gathered = gather(places, settings, executor, progress)
         findings = analyse(gathered.conditions, settings.policies(), scope)
-        result = present(findings, Logs(gathered.skipped), selection.since, selection.commands)
+        result = present(findings, Logs(gathered.skipped), _narrowing(selection))
         return Report(result, gathered.files, **stated)
     if dataset not in (None, _TRACE):
         raise unknown("session dataset", dataset or "", [_TRACE])
@@ -128,42 +130,21 @@ def _of_trace(recipe: Recipe, shape: _TraceShape, tokenizer: Tokenizer, settings
     trip = cost.ASSUMED_ROUND_TRIP if scope.round_trip is None else scope.round_trip
     simulation = simulate_hints(trace, tokenizer, trip)
     source = Trace(recipe.origin(_TRACE), len(trace.calls), model, cost.CONTEXT, simulation)
-    return present(findings, source, scope.selection.since, scope.selection.commands)
+    return present(findings, source, _narrowing(scope.selection))
 
 
-def _places(logs: Sequence[Any], local: bool, group: bool) -> Places:
-    given: list[Any] = []
-    for log in logs:
-        given += log if isinstance(log, list | tuple) else [log]
-    paths = sources.flatten(given)
-    if not all(map(sources.is_path, paths)):
-        raise UsageError("session reads logs from files", "Save the messages as JSON, and give that path")
-    if not paths and not local and any(log is not None for log in logs):
-        raise UsageError("the list of logs is empty", "Check the pattern that made it")
-    if group and len(paths) < 2:
-        raise UsageError("--group needs a path for each condition", "Give two or more, such as logs/gh logs/gh-axi")
-    return Places(paths, local, group)
+def _narrowing(selection: Selection) -> Narrowing:
+    return Narrowing(selection.since, selection.until, selection.commands)
 
 
 def _stated(scope: Scope, settings: Settings) -> dict[str, Any]:
     return options.stated(
         baseline=scope.baseline,
         since=scope.selection.since,
+        until=scope.selection.until,
         command=scope.selection.commands,
         model=settings.model,
         prices=list(scope.prices) if scope.prices else None,
         round_trip=scope.round_trip,
         **settings.cuts._asdict(),
     )
-
-
-def _since(given: str | date | None) -> str:
-    if given is None:
-        return ""
-    if age := re.fullmatch(r"(?P<number>\d{1,4})(?P<unit>[hdw])", str(given)):
-        return timestamp(datetime.now(UTC) - int(age["number"]) * _AGE_UNITS[age["unit"]])
-    try:
-        return timestamp(datetime.fromisoformat(str(given)))
-    except ValueError:
-        fix = "Give a date such as 2027-01-31, or an age such as 7d"
-        raise UsageError(f"--since cannot be {given}", fix) from None

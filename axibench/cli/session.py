@@ -14,7 +14,7 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[LOG...] [flags]",
-    "A LOG is a file or folder of Claude Code or Codex logs, API message arrays, or JSON Lines of command and output.\n"
+    "A LOG is a file or folder of agent logs from any major harness, or JSON Lines of command and output.\n"
     "A result holds command names and figures only. With no LOG it runs a generated trace.",
     (
         "axibench session --local --since 7d --command gh",
@@ -22,8 +22,9 @@ COMMAND = Command(
         "axibench session --dataset trace --round-trip 600",
     ),
     (
-        Option("--local", "", "read your own Claude Code and Codex log folders"),
+        Option("--local", "", "read the log folders of every harness on this machine"),
         Option("--since", "WHEN", "only from this date (UTC) or age, such as 2027-01-31 or 7d"),
+        Option("--until", "WHEN", "only up to this date (UTC, included) or age"),
         Option("--command", "LIST", "only these commands, such as gh or 'kubectl get'", True),
         Option("--group", "", "treat each path as a condition, and set them side by side"),
         Option("--calls", "", "list every call"),

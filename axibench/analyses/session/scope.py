@@ -11,9 +11,16 @@ from axibench.model.session import MCP_PREFIX, Request
 class Selection(NamedTuple):
     since: str = ""  # ISO 8601, in UTC
     commands: Sequence[str] = ()  # names, or their first words; none means all
+    until: str = ""  # like `since`; both ends are included
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.since or self.until)
 
     def keeps_request(self, request: Request) -> bool:
-        return not request.time or request.time >= self.since
+        if not request.time:
+            return True
+        return self.since <= request.time and (not self.until or request.time <= self.until)
 
     def keeps_command(self, command: str) -> bool:
         return not self.commands or any(_names(name, command) for name in self.commands)

@@ -196,12 +196,7 @@ class Gaps(NamedTuple):
 
     unbilled_sessions: int
     unpriced_models: list[str]
-    undated_logs: int  # kept, although only recent requests were asked for
-
-
-class Skipped(NamedTuple):
-    lines: int = 0  # of logs, that could not be read
-    files: int = 0  # that held no log
+    undated_logs: int  # kept, although only the requests of a period were asked for
 
 
 class SessionFindings(NamedTuple):

@@ -26,19 +26,9 @@ def logs_at(path: str) -> list[str]:
 def local_folders() -> list[str]:
     """Where the harnesses keep this user's logs."""
     places = [folder for reader in READERS for folder in reader.folders()]
-    if found := list(filter(os.path.isdir, map(os.path.expanduser, places))):
+    if found := list(filter(os.path.isdir, dict.fromkeys(map(os.path.expanduser, places)))):
         return found
-    raise AxibenchError(
-        "no Claude Code or Codex log folder was found", "Name the folder, or set CLAUDE_CONFIG_DIR or CODEX_HOME"
-    )
-
-
-def not_a_log(path: str) -> AxibenchError:
-    return AxibenchError(
-        f"{'stdin' if path == STDIN else path}: no agent log here: "
-        "it is empty, not UTF-8 JSON (as in Windows-1252), or of an unknown kind",
-        "Give Claude Code or Codex logs, an OpenAI or Anthropic message array, or JSON Lines of command and output",
-    )
+    raise AxibenchError("no harness's log folder was found", "Name the folder. docs/harnesses.md says where each is")
 
 
 def _logs_under(folder: str) -> list[str]:

@@ -1,39 +1,104 @@
 """One file -> its sessions, through the first reader that recognises one of its records."""
 
+import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from axibench.model.errors import UnreadableLog
+from axibench.model.findings.logs import Fault, Unpaired, Unread
 from axibench.model.session import Session
 from axibench.readers.files import STDIN, reading
 from axibench.readers.transcripts import READERS
 from axibench.readers.transcripts.base import Reader, Record
+from axibench.readers.transcripts.marks import holds_a_call
 from axibench.readers.transcripts.records import Records
 
-_WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
+WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
 
 
 class Log(NamedTuple):
-    sessions: list[Session]  # none if the file is not a log
-    skipped_lines: int
+    sessions: list[Session]  # none if the file is `unread`
+    skipped_lines: int = 0  # cut off, corrupt or of the wrong shape
+    undecodable_lines: int = 0
+    unread: Unread | None = None
+    unpaired: Unpaired | None = None
+
+
+class _Pass:
+    """What one pass over a file's records found."""
+
+    def __init__(self, records: Records) -> None:
+        self.reader: Reader | None = None
+        self.records = self.misshapen = 0
+        self.has_calls = False  # whether or not the reader finds them
+        for record in records:
+            self.records += 1
+            self.has_calls = self.has_calls or holds_a_call(record)
+            if type(record) is dict:
+                self._feed(record)
+            else:
+                self.misshapen += 1
+
+    def _feed(self, record: Record) -> None:
+        try:
+            self.reader = self.reader or next((kind() for kind in READERS if kind.recognises(record)), None)
+            if self.reader:
+                self.reader.feed(record)
+        except WRONG_SHAPE:
+            self.misshapen += 1
 
 
 def read_log(path: str) -> Log:
-    records = Records(path)
-    reader: Reader | None = None
-    misshapen = 0
+    """Raises UnreadableLog where a reader refuses it."""
+    records, name = Records(path), name_of(path)
     with reading("stdin" if path == STDIN else path):
-        for record in records:
-            if type(record) is not dict:
-                misshapen += 1
-                continue
-            reader = reader or _reader_for(record)
-            if reader is None:
-                continue
-            try:
-                reader.feed(record)
-            except _WRONG_SHAPE:
-                misshapen += 1
-    return Log(reader.sessions(records.digest) if reader else [], records.skipped + misshapen)
+        found = _Pass(records)
+    if found.reader is None:
+        return Log([], unread=Unread(name, _why_unclaimed(records, found)))
+    sessions = found.reader.sessions(records.digest)
+    skipped = records.skipped + found.misshapen
+    if not any(each.requests or each.calls or each.total for each in sessions):
+        if records.undecodable:
+            return Log([], unread=Unread(name, Fault.ENCODING))
+        if found.misshapen:
+            return Log([], unread=Unread(name, Fault.MISSHAPEN, found.reader.name))
+
+    calls = [call for session in sessions for call in session.calls]
+    lone = sum(call.orphan or call.output is None for call in calls)
+    if lone == len(calls) and (calls or found.has_calls) and not _is_billed(sessions):
+        fault = Fault.ENCODING if records.undecodable else Fault.UNPAIRED
+        return Log([], unread=Unread(name, fault, found.reader.name))
+    unpaired = None
+    if lone:
+        unpaired = Unpaired(name, lone)
+    elif found.has_calls and not calls:
+        unpaired = Unpaired(name, calls=None)
+    if not sessions:
+        return Log([], unread=Unread(name, Fault.EMPTY, found.reader.name))
+    return Log(sessions, skipped, records.undecodable, unpaired=unpaired)
 
 
-def _reader_for(record: Record) -> Reader | None:
-    return next((kind() for kind in READERS if kind.recognises(record)), None)
+def read_or_name(path: str) -> Log:
+    """A log that its reader refuses is `unread`, like any other that cannot be measured."""
+    try:
+        return read_log(path)
+    except UnreadableLog as refusal:
+        return Log([], unread=Unread(name_of(path), Fault.REFUSED, refusal.name, refusal.why))
+
+
+def name_of(path: str) -> str:
+    return "stdin" if path == STDIN else os.path.basename(path)
+
+
+def _why_unclaimed(records: Records, found: _Pass) -> Fault:
+    if found.has_calls:
+        return Fault.UNKNOWN_KIND
+    if records.undecodable:
+        return Fault.ENCODING
+    if found.records:
+        return Fault.NOT_A_LOG
+    return Fault.NOT_JSON if records.skipped else Fault.EMPTY
+
+
+def _is_billed(sessions: Sequence[Session]) -> bool:
+    return any(session.total or any(request.usage for request in session.requests) for session in sessions)

@@ -16,16 +16,18 @@ from axibench.readers.files import STDIN
 
 SUFFIXES = (".jsonl", ".json", ".ndjson", ".gz", ".zst")
 _OPENS_A_DOCUMENT = re.compile(r'\s*(?:\[\s*(?:\{|$)|\{\s*$|\{.*"messages":\s*\[)')
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")  # as the error handler "surrogateescape" keeps one
 _GZIP_MAGIC, _ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 
 
 class Records:
-    """Iterate once. Afterwards `skipped` counts the lines that were not JSON, and `digest` identifies the rest."""
+    """Iterate once. Afterwards the lines that gave no record have been counted, and `digest` identifies the rest."""
 
     def __init__(self, path: str) -> None:
         self._path = path
         self._hash = hashlib.sha1(usedforsecurity=False)
-        self.skipped = 0
+        self.skipped = 0  # lines that are not JSON
+        self.undecodable = 0  # lines that would be, but for bytes that are not UTF-8
 
     @property
     def digest(self) -> str:
@@ -52,7 +54,9 @@ class Records:
                 yield from self._document(line + text.read(MAX_BYTES))
                 return
             first = False
-            if record is None:
+            if record is None and _only_misencoded(line):
+                self.undecodable += 1
+            elif record is None:
                 self.skipped += 1
             elif type(record) is list:
                 yield from record
@@ -76,6 +80,9 @@ class Records:
         if (document := self._parse(text)) is not None:
             yield from document if type(document) is list else [document]
             return
+        if _only_misencoded(text):
+            self.undecodable += 1
+            return
         self.skipped += 1
         opening = re.match(r"\s*\[", text) or re.search(r'"messages":\s*\[', text)
         end = opening.end() if opening else 0
@@ -86,6 +93,17 @@ class Records:
             except (ValueError, RecursionError):
                 return
             yield record
+
+
+def _only_misencoded(text: str) -> bool:
+    """Whether its stray bytes are all that is wrong with it. A line that was cut within a letter has more wrong."""
+    if not _STRAY_BYTE.search(text):
+        return False
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _decompressed(raw: Any) -> tuple[Any, tuple[type[Exception], ...]]:

@@ -14,7 +14,7 @@ def gaps(ledger: Ledger, tallies: Sequence[Tally], selection: Selection) -> Gaps
     return Gaps(
         unbilled_sessions=len(unbilled),
         unpriced_models=sorted({request.model for request in billed if request.usd is None}),
-        undated_logs=sum(map(_is_undated, tallies)) if selection.since else 0,
+        undated_logs=sum(map(_is_undated, tallies)) if selection.is_dated else 0,
     )
 
 

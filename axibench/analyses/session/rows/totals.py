@@ -33,6 +33,6 @@ def models(ledger: Ledger) -> list[ModelRow]:
 def stated_usd(tallies: Sequence[Tally], selection: Selection) -> float | None:
     """Only where it covers the same requests as our total."""
     stated = {tally.id: tally.stated_usd for tally in tallies if tally.stated_usd is not None}
-    if selection.since or not stated or stated.keys() != {tally.id for tally in tallies}:
+    if selection.is_dated or not stated or stated.keys() != {tally.id for tally in tallies}:
         return None
     return sum(stated.values())

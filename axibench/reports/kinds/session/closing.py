@@ -102,5 +102,5 @@ def _caveats(findings: SessionFindings) -> dict[str, str]:
             stated += "; a harness may price one-hour cache writes at the five-minute rate"
         lines["stated_in_the_logs"] = stated
     if gaps.undated_logs:
-        lines["undated"] = f"{plural(gaps.undated_logs, 'log')} without timestamps kept in spite of --since"
+        lines["undated"] = f"{plural(gaps.undated_logs, 'log')} without timestamps kept in spite of --since or --until"
     return lines

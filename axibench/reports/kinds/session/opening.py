@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from axibench.model.findings.logs import Skipped
 from axibench.model.findings.origin import Generated
-from axibench.model.findings.session import PriceSource, SessionFindings, SimulatedHints, Skipped, TokenizerUse
-from axibench.model.text import plural
+from axibench.model.findings.session import PriceSource, SessionFindings, SimulatedHints, TokenizerUse
 from axibench.reports.kinds.origin import generated_lines
+from axibench.reports.kinds.session.unread import skipped_line, unpaired_line
 
 
 class Logs(NamedTuple):
@@ -25,20 +26,31 @@ class Trace(NamedTuple):
     simulation: Sequence[SimulatedHints]
 
 
-def opening_lines(
-    findings: SessionFindings, source: Logs | Trace, since: str, commands: Sequence[str]
-) -> dict[str, Any]:
+class Narrowing(NamedTuple):
+    """What the analysis was narrowed to."""
+
+    since: str
+    until: str
+    commands: Sequence[str]
+
+
+def opening_lines(findings: SessionFindings, source: Logs | Trace, narrowing: Narrowing) -> dict[str, Any]:
     lines: dict[str, Any] = {}
     if isinstance(source, Trace):
         lines |= generated_lines(source.origin, f"trace of {source.calls:,} calls printing compact JSON")
-    if since:
-        lines["since"] = since
-    if commands:
-        lines["command"] = ", ".join(commands)
+    if narrowing.since:
+        lines["since"] = narrowing.since
+    if narrowing.until:
+        lines["until"] = narrowing.until
+    if narrowing.commands:
+        lines["command"] = ", ".join(narrowing.commands)
     if isinstance(source, Trace):
         lines["prices"] = _prices(source, findings.price_source)
-    elif skipped := _skipped(source.skipped):
-        lines["skipped"] = skipped
+    else:
+        if skipped := skipped_line(source.skipped):
+            lines["skipped"] = skipped
+        if source.skipped.unpaired:
+            lines["unpaired"] = unpaired_line(source.skipped.unpaired)
     lines["sessions"] = ", ".join(f"{number:,} {harness}" for harness, number in findings.harnesses.items())
     lines["tokenizer"] = ", ".join(f"{use.name} ({_accuracy(use)})" for use in _in_order(findings))
     return lines
@@ -62,12 +74,3 @@ def _prices(trace: Trace, source: PriceSource) -> str:
     if source is PriceSource.GIVEN:
         return "as given"
     return f"{trace.model}, from {trace.context:,} tokens of context"
-
-
-def _skipped(skipped: Skipped) -> str:
-    parts = []
-    if skipped.lines:
-        parts.append(f"{plural(skipped.lines, 'line')} (cut off, corrupt, or not UTF-8 but perhaps Windows-1252)")
-    if skipped.files:
-        parts.append(f"{plural(skipped.files, 'file')} with no log in it")
-    return "; ".join(parts)

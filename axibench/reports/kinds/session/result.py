@@ -8,7 +8,7 @@ from axibench.model.findings import session as found
 from axibench.model.findings.session import Detour, SessionFindings
 from axibench.model.result import NextStep, Result, Table, View, table_of
 from axibench.reports.kinds.session.closing import closing_lines
-from axibench.reports.kinds.session.opening import Logs, Trace, opening_lines, provenance
+from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace, opening_lines, provenance
 
 _COMMANDS_SHOWN = 10  # so that the tables below them stay on the first screen
 _CALLS_SHOWN = 100
@@ -32,13 +32,12 @@ class AvoidableRow(NamedTuple):
     mostly: str
 
 
-def present(findings: SessionFindings, source: Logs | Trace, since: str, commands: Sequence[str]) -> Result:
-    """`since` and `commands` are what the analysis was narrowed to."""
+def present(findings: SessionFindings, source: Logs | Trace, narrowing: Narrowing) -> Result:
     return Result(
         kind="session",
         provenance=provenance(findings),
         tables=_tables(findings, source),
-        about=opening_lines(findings, source, since, commands),
+        about=opening_lines(findings, source, narrowing),
         views=_views(findings, source),
         findings=closing_lines(findings),
         next_steps=_next_steps(findings, source),
