@@ -2,11 +2,19 @@
 
 from axibench.readers.transcripts.base import Reader
 from axibench.readers.transcripts.claude_code import ClaudeCode
+from axibench.readers.transcripts.cline import Cline, ClineTask
 from axibench.readers.transcripts.codex import Codex
+from axibench.readers.transcripts.copilot import Copilot
+from axibench.readers.transcripts.cursor import Cursor, CursorTranscript
 from axibench.readers.transcripts.messages import Messages
 from axibench.readers.transcripts.simple import Simple
 
 READERS: tuple[type[Reader], ...] = (
+    Copilot,
+    Cline,
+    ClineTask,
+    Cursor,
+    CursorTranscript,
     ClaudeCode,
     Codex,
     Messages,

@@ -1,0 +1,164 @@
+"""Cline's `<session>.messages.json`. The task folders of its older extension and of Roo Code are refused."""
+
+import json
+import os
+import shlex
+from typing import Any
+
+from axibench.model.errors import UnreadableLog
+from axibench.model.session import Charge, Request, Session, SessionTotal, Voice
+from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, moment, text_of
+from axibench.readers.transcripts.usage import inclusive_usage
+
+_VERSION = 1  # of the file's contract, which is raised only by a change that breaks readers
+_AGENTS = ("lead", "subagent", "teammate")
+_SHELL = "run_commands"
+
+
+class Cline(Reader):
+    name = "Cline"
+
+    @staticmethod
+    def folders() -> list[str]:
+        home = os.environ.get("CLINE_DIR") or "~/.cline"
+        data = os.environ.get("CLINE_DATA_DIR") or os.path.join(home, "data")
+        return [os.environ.get("CLINE_SESSION_DATA_DIR") or os.path.join(data, "sessions")]
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        """The whole file, or a message of one that was cut off."""
+        if "messages" in record:
+            return record.get("agent") in _AGENTS and "sessionId" in record
+        return record.keys() >= {"role", "content", "ts"} and str(record.get("id")).startswith("msg_")
+
+    def __init__(self) -> None:
+        self._context = Context()
+        self._id = ""
+        self._usd: float | None = None
+        self._turn_start = 0  # the index of the first request since the user last spoke
+        self._summed = False  # whether some usage is that of a whole turn
+
+    def feed(self, record: Record) -> None:
+        if "messages" not in record:
+            self._message(record)
+            return
+        if record.get("version", _VERSION) != _VERSION:
+            raise UnreadableLog(self.name, f"only version {_VERSION} of its messages file is known")
+        self._id = str(record["sessionId"])
+        for message in record["messages"]:
+            self._message(message)
+
+    def _message(self, message: Record) -> None:
+        content = message["content"]
+        blocks = content if type(content) is list else [{"type": "text", "text": content}]
+        if message["role"] == "assistant":
+            self._request(message)
+            self._written(blocks)
+        else:
+            self._heard(blocks)
+
+    def _request(self, message: Record) -> None:
+        requests = self._context.requests
+        model, metrics = message.get("modelInfo") or {}, message.get("metrics") or {}
+        usage = inclusive_usage(metrics) if "inputTokens" in metrics else None
+        if usage and len(requests) > self._turn_start and requests[-1].usage is None:
+            self._summed = True
+        if type(metrics.get("cost")) in (int, float):
+            self._usd = (self._usd or 0) + metrics["cost"]
+        requests.append(
+            Request(
+                id=str(message.get("id") or ""),
+                model=str(model.get("id") or ""),
+                usage=usage,
+                time=moment(message.get("ts")),
+                provider=str(model.get("provider") or ""),
+            )
+        )
+
+    def _written(self, blocks: list[Record]) -> None:
+        context = self._context
+        for block in blocks:
+            match block.get("type"):
+                case "text":
+                    context.passage(Voice.REPLY, text_of(block["text"]))
+                case "thinking":
+                    context.passage(Voice.REASONING, text_of(block["thinking"]))
+                case "tool_use":
+                    tool, arguments = str(block["name"]), block.get("input")
+                    command = _script(arguments) if tool == _SHELL else None
+                    context.call(str(block["id"]), tool, arguments, len(context.requests) - 1, command)
+
+    def _heard(self, blocks: list[Record]) -> None:
+        context = self._context
+        for block in blocks:
+            match block.get("type"):
+                case "text" | "file":
+                    context.passage(Voice.PROMPT, text_of(block.get("text") or block.get("content")))
+                    self._turn_start = len(context.requests)
+                case "tool_result":
+                    _result(context, block)
+
+    def sessions(self, digest: str) -> list[Session]:
+        """A subagent's file has its parent's id."""
+        context = self._context
+        id = self._id or digest
+        if all(request.id for request in context.requests):
+            context.key_calls_by_request()
+            session = context.session(id, self.name)
+        else:
+            session = context.anonymous(digest, self.name)._replace(id=id)
+        session = session._replace(stated_usd=self._usd)
+        return [_as_total(session) if self._summed else session]
+
+
+class ClineTask(Reader):
+    name = "Cline's older extension or Roo Code"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        """An entry of `ui_messages.json`, or the opening of `api_conversation_history.json`."""
+        if record.get("type") in ("say", "ask"):
+            return "ts" in record and record["type"] in record
+        if record.get("role") != "user":
+            return False
+        texts = [str(block.get("text")) for block in blocks_of(record.get("content")) if type(block) is dict]
+        return any(text.startswith("<environment_details>") for text in texts)
+
+    def feed(self, record: Record) -> None:
+        raise UnreadableLog(self.name, "a task folder keeps usage apart from the messages, with no id to join them")
+
+    def sessions(self, digest: str) -> list[Session]:
+        return []
+
+
+def _as_total(session: Session) -> Session:
+    """A turn's sum is right as a bill, but would be wrong as the size of its last request."""
+    charges = tuple(Charge(each.model, each.usage, each.provider) for each in session.requests if each.usage)
+    requests = [request._replace(usage=None) for request in session.requests]
+    return session._replace(requests=requests, total=SessionTotal(charges, len(requests)))
+
+
+def _script(arguments: Any) -> str:
+    """The commands of one call, a line each. A command is a line of shell, or a program with its arguments."""
+    commands = arguments.get("commands", arguments) if type(arguments) is dict else arguments
+    lines = []
+    for command in commands if type(commands) is list else [commands]:
+        if type(command) is dict:
+            lines.append(f"{command.get('command', '')} {shlex.join(map(str, command.get('args') or ()))}")
+        elif type(command) is str:
+            lines.append(command)
+    return "\n".join(lines)
+
+
+def _result(context: Context, block: Record) -> None:
+    """Cline's own tools answer with a `{query, result, success}` for each thing asked, sent to the model as JSON."""
+    id, content, failed = str(block["tool_use_id"]), block.get("content"), bool(block.get("is_error"))
+    parsed = loaded(content)
+    answers = parsed if type(parsed) is list else [parsed]
+    if not answers or not all(type(each) is dict and each.keys() >= {"query", "result"} for each in answers):
+        context.result(id, text_of(content), failed=failed)
+        return
+    answers = [each | {"result": text_of(each["result"])} for each in answers]  # which leaves out images
+    output = content if type(content) is str else json.dumps(answers, ensure_ascii=False, separators=(",", ":"))
+    body = "\n".join(each["result"] or text_of(each.get("error")) for each in answers)
+    context.result(id, output, body, failed or any(each.get("success") is False for each in answers))
