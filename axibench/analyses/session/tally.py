@@ -20,7 +20,7 @@ class CallTally(NamedTuple):
     key: str  # the same in every log that repeats this call
     command: str
     request: int  # the index of the request that made it
-    tokens: int  # of its result
+    tokens: int  # of its result, and of any text that it had the harness inject
     argument_tokens: int
     piped: bool
     several: bool
@@ -61,6 +61,10 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
     made_by = defaultdict(list)
     for call in session.calls:
         made_by[call.request].append(call)
+    injected = defaultdict(list)  # by the call that caused it, such as a skill's text
+    for passage in session.passages:
+        if passage.call:
+            injected[passage.call].append(passage.text)
 
     calls, used = [], set()
     for call, detour in zip(session.calls, detours(session), strict=True):
@@ -68,7 +72,10 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
         tokenizer = counting.at(reader)
         used.add(counting.use_at(reader))
         rewritten = policies.apply(call, tokenizer, _is_selected(call, timed, selection))
-        calls.append(_tally_call(call, counting, detour, rewritten, made_by[reader]))
+        counted = _tally_call(call, counting, detour, rewritten, made_by[reader])
+        if texts := injected.pop(call.id, None):
+            counted = counted._replace(tokens=counted.tokens + sum(tokenizer.count_all(texts)))
+        calls.append(counted)
     return Tally(
         id=session.id,
         harness=session.harness,

@@ -4,9 +4,11 @@ from axibench.readers.transcripts.base import Reader
 from axibench.readers.transcripts.claude_code import ClaudeCode
 from axibench.readers.transcripts.cline import Cline, ClineTask
 from axibench.readers.transcripts.codex import Codex
+from axibench.readers.transcripts.codex_exec import CodexExec
 from axibench.readers.transcripts.copilot import Copilot
 from axibench.readers.transcripts.cursor import Cursor, CursorTranscript
 from axibench.readers.transcripts.messages import Messages
+from axibench.readers.transcripts.responses import Responses
 from axibench.readers.transcripts.simple import Simple
 
 READERS: tuple[type[Reader], ...] = (
@@ -17,6 +19,8 @@ READERS: tuple[type[Reader], ...] = (
     CursorTranscript,
     ClaudeCode,
     Codex,
+    CodexExec,
+    Responses,
     Messages,
     Simple,
 )

@@ -1,17 +1,15 @@
 """Claude Code's logs: on disk, and from `claude -p --output-format stream-json`."""
 
 import os
-import re
 from collections import defaultdict
 
-from axibench.model.session import Request, Session
+from axibench.model.session import Request, Session, Voice
 from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
+from axibench.readers.transcripts.anthropic_blocks import read_results, read_writing
+from axibench.readers.transcripts.claude_injected import read_attachment, read_user_text
 from axibench.readers.transcripts.usage import billed, count_of
 
-_WRAPPER = re.compile(
-    r"(?s)\AExit code \d+\n|\A\(Bash completed with no output\)"
-    r"|(?:(?<!\n)\n+)?<system-reminder>.*</system-reminder>\s*\Z"
-)
+_ROWS = ("assistant", "user", "system", "result", "attachment")
 _MAIN = ""  # the name of the context that is no subagent's
 
 
@@ -25,32 +23,62 @@ class ClaudeCode(Reader):
 
     @staticmethod
     def recognises(record: Record) -> bool:
-        spoken = record.get("type") in ("user", "assistant") and type(record.get("message")) is dict
-        return spoken or (record.get("type") == "system" and record.get("subtype") == "init")
+        """Cursor's stream has the same envelope with less in it, and Qwen Code's messages have `parts`."""
+        kind, message = record.get("type"), record.get("message")
+        if kind == "system":
+            return "claude_code_version" in record or record.get("subtype") == "compact_boundary"
+        if kind in ("attachment", "progress"):
+            return "sessionId" in record
+        if kind not in ("user", "assistant") or type(message) is not dict or "parts" in message:
+            return False
+        if "sessionId" in record or "parent_tool_use_id" in record or "usage" in message:
+            return True
+        return _has_block(message, "tool_use") or _has_block(message, "tool_result")
 
     def __init__(self) -> None:
         self._contexts: dict[str, Context] = defaultdict(Context)
         self._requests: dict[tuple[str, str], int] = {}
         self._written: dict[int, int] = defaultdict(int)  # characters of each request since the last `result` event
+        self._compacted: dict[str, set[int]] = defaultdict(set)  # the requests that the provider compacted
+        self._rows: set[str] = set()  # whose text has been read: a resumed log repeats rows
         self._id = self._time = ""
         self._usd: float | None = None
 
     def feed(self, record: Record) -> None:
         kind = record.get("type")
-        if kind not in ("assistant", "user", "system", "result"):
+        inline = kind == "progress" and record["data"].get("type") == "agent_progress"
+        if kind not in _ROWS and not inline:
             return
         self._id = self._id or str(record.get("sessionId") or record.get("session_id") or "")
         self._time = moment(record.get("timestamp")) or self._time
-        side = record.get("parent_tool_use_id") or (record.get("isSidechain") and record.get("agentId", "side"))
-        name = str(side or _MAIN)
+        if inline:  # a subagent's row, logged inside its parent's
+            self._row(record["data"]["message"], str(record["data"].get("agentId") or record["parentToolUseID"]))
+        else:
+            side = record.get("parent_tool_use_id") or (record.get("isSidechain") and record.get("agentId", "side"))
+            self._row(record, str(side or _MAIN))
+
+    def _row(self, row: Record, name: str) -> None:
+        kind = row.get("type")
         if kind == "assistant":
-            self._assistant(record, name)
+            self._assistant(row, name)
         elif kind == "user":
-            read_results(self._contexts[name], record["message"]["content"])
+            read_results(self._contexts[name], row["message"]["content"])
+            if self._is_new(row):
+                read_user_text(self._contexts[name], row)
         elif kind == "result":
-            self._settle(record)
-        elif record.get("subtype") == "compact_boundary":
+            self._settle(row)
+        elif row.get("subtype") == "compact_boundary":
             self._contexts[name].epoch += 1
+        elif kind == "attachment" and self._is_new(row):
+            read_attachment(self._contexts[name], row["attachment"])
+        elif row.get("subtype") == "local_command" and self._is_new(row):
+            self._contexts[name].passage(Voice.REMINDER, text_of(row.get("content")))
+
+    def _is_new(self, row: Record) -> bool:
+        id = str(row.get("uuid") or "")
+        repeated = id in self._rows
+        self._rows.add(id)
+        return not (id and repeated)
 
     def _assistant(self, record: Record, name: str) -> None:
         """A response is a row for each block, each with usage. The row with the most output is the true one."""
@@ -64,11 +92,17 @@ class ClaudeCode(Reader):
             context.requests.append(row)
         elif row.usage and _output(row) >= _output(first := context.requests[index]):
             context.requests[index] = row._replace(time=first.time, epoch=first.epoch)
+        if _was_compacted(message) and index not in self._compacted[name]:
+            self._compacted[name].add(index)
+            context.epoch += 1
+            context.requests[index] = context.requests[index]._replace(epoch=context.epoch)
         if name == _MAIN and "session_id" in record:
             self._written[index] += len(str(message.get("content")))
         for block in blocks_of(message.get("content")):
             if block.get("type") == "tool_use" and not context.knows(str(block["id"])):
                 context.call(str(block["id"]), str(block["name"]), block.get("input"), index)
+        if self._is_new(record):
+            read_writing(context, message.get("content"), index)
 
     def _settle(self, record: Record) -> None:
         """Streamed output counts are placeholders. The `result` event's total is shared out by length of content."""
@@ -104,15 +138,11 @@ def _output(request: Request) -> int:
     return own + sum(charge.usage.output for charge in request.extras)
 
 
-def read_results(context: Context, content: object) -> None:
-    """The tool results in an Anthropic user message."""
-    for block in blocks_of(content):
-        if block.get("type") == "tool_result":
-            output = text_of(block.get("content"))
-            wrapped = output.startswith(("Exit code", "(Bash")) or output.rstrip().endswith("</system-reminder>")
-            context.result(
-                str(block["tool_use_id"]),
-                output,
-                _WRAPPER.sub("", output) if wrapped else None,
-                bool(block.get("is_error")),
-            )
+def _has_block(message: Record, kind: str) -> bool:
+    return any(type(block) is dict and block.get("type") == kind for block in blocks_of(message.get("content")))
+
+
+def _was_compacted(message: Record) -> bool:
+    """By the provider, before it answered."""
+    iterations = blocks_of((message.get("usage") or {}).get("iterations"))
+    return any(each.get("type") == "compaction" for each in iterations)
