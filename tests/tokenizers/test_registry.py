@@ -22,6 +22,7 @@ from tests.support import by
         "claude-opus-4-7": "claude",
         "claude-opus-4.8": "claude",
         "claude-sonnet-5": "claude",
+        "claude-opus-6": None,
         "claude-2.1": None,
         "davinci": None,
         "llama": None,
@@ -29,6 +30,25 @@ from tests.support import by
 )
 def test_a_model_picks_its_tokenizer(model, name):
     assert tokenizers.for_model(model) == name
+
+
+@pytest.mark.parametrize(
+    ("model", "name"),
+    {
+        "gpt-6-sol": "o200k",
+        "openai/gpt-10": "o200k",
+        "o5-mini": "o200k",
+        "claude-opus-6": "claude",
+        "us.anthropic.claude-sonnet-5-5-v1:0": "claude",
+        "claude-novel-7": "claude",
+        "claude-2.1": None,
+        "gpt-2": None,
+        "o300k": None,
+        "gemini-3-pro": None,
+    }.items(),
+)
+def test_a_newer_model_has_its_familys_tokenizer(model, name):
+    assert tokenizers.for_family(model) == name
 
 
 def test_an_unknown_name_lists_the_choices():
