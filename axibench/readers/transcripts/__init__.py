@@ -7,11 +7,17 @@ from axibench.readers.transcripts.codex import Codex
 from axibench.readers.transcripts.codex_exec import CodexExec
 from axibench.readers.transcripts.copilot import Copilot
 from axibench.readers.transcripts.cursor import Cursor, CursorTranscript
+from axibench.readers.transcripts.gemini import Gemini
 from axibench.readers.transcripts.messages import Messages
+from axibench.readers.transcripts.qwen import Qwen
+from axibench.readers.transcripts.qwen_stream import QwenStream
 from axibench.readers.transcripts.responses import Responses
 from axibench.readers.transcripts.simple import Simple
 
 READERS: tuple[type[Reader], ...] = (
+    Gemini,
+    Qwen,
+    QwenStream,
     Copilot,
     Cline,
     ClineTask,

@@ -24,10 +24,16 @@ class Reader(ABC):
     """Reads one log, a record at a time. A record of the wrong shape may raise: it is counted as skipped."""
 
     name: ClassVar[str]  # of the harness or the standard, as a user knows it
+    path = ""  # of the log, for what only its place tells; set before the first record is fed
 
     @staticmethod
     def folders() -> list[str]:
         """Where the harness keeps this user's logs. They may start with `~`, and need not exist."""
+        return []
+
+    @staticmethod
+    def subagent_folders(log: str) -> list[str]:
+        """Where the harness would keep the logs of this log's subagents. They need not exist."""
         return []
 
     @staticmethod

@@ -18,6 +18,9 @@ def logs_at(path: str) -> list[str]:
         files = _logs_under(path)
     elif os.path.isfile(path):
         files = [path, *_subagents_of(path)]
+        for reader in READERS:
+            for folder in filter(os.path.isdir, reader.subagent_folders(path)):
+                files += _logs_under(folder)
     else:
         return [path]  # a pipe, or a mistake that reading it will name
     return [os.path.realpath(file) if file != STDIN and os.path.isfile(file) else file for file in files]

@@ -27,7 +27,8 @@ class Log(NamedTuple):
 class _Pass:
     """What one pass over a file's records found."""
 
-    def __init__(self, records: Records) -> None:
+    def __init__(self, records: Records, path: str) -> None:
+        self._path = path
         self.reader: Reader | None = None
         self.records = self.misshapen = 0
         self.has_calls = False  # whether or not the reader finds them
@@ -41,18 +42,27 @@ class _Pass:
 
     def _feed(self, record: Record) -> None:
         try:
-            self.reader = self.reader or next((kind() for kind in READERS if kind.recognises(record)), None)
+            self.reader = self.reader or _reader_for(record, self._path)
             if self.reader:
                 self.reader.feed(record)
         except WRONG_SHAPE:
             self.misshapen += 1
 
 
+def _reader_for(record: Record, path: str) -> Reader | None:
+    for kind in READERS:
+        if kind.recognises(record):
+            reader = kind()
+            reader.path = path
+            return reader
+    return None
+
+
 def read_log(path: str) -> Log:
     """Raises UnreadableLog where a reader refuses it."""
     records, name = Records(path), name_of(path)
     with reading("stdin" if path == STDIN else path):
-        found = _Pass(records)
+        found = _Pass(records, path)
     if found.reader is None:
         return Log([], unread=Unread(name, _why_unclaimed(records, found)))
     sessions = found.reader.sessions(records.digest)
