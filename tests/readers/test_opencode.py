@@ -142,7 +142,9 @@ def test_version_2_as_an_export_and_as_a_database(write, tmp_path):
         {"type": "assistant", "content": [{"type": "text", "text": "Done"}], **billed},
     ]
     path = tmp_path / "opencode.db"
-    tables = "CREATE TABLE session_v2 (id); CREATE TABLE session_message (id, session_id, type, seq, time_created, data)"
+    tables = (
+        "CREATE TABLE session_v2 (id); CREATE TABLE session_message (id, session_id, type, seq, time_created, data)"
+    )
     with closing(opened(path, TABLES + tables)) as connection:
         connection.execute("INSERT INTO session_v2 VALUES ('ses_1')")
         for seq, message in enumerate(messages):

@@ -11,6 +11,8 @@ from axibench.readers.transcripts.gemini import Gemini
 from axibench.readers.transcripts.messages import Messages
 from axibench.readers.transcripts.qwen import Qwen
 from axibench.readers.transcripts.qwen_stream import QwenStream
+from axibench.readers.transcripts.opencode import OpenCode
+from axibench.readers.transcripts.pi import Pi
 from axibench.readers.transcripts.responses import Responses
 from axibench.readers.transcripts.simple import Simple
 
@@ -23,6 +25,8 @@ READERS: tuple[type[Reader], ...] = (
     ClineTask,
     Cursor,
     CursorTranscript,
+    OpenCode,
+    Pi,
     ClaudeCode,
     Codex,
     CodexExec,

@@ -1,5 +1,6 @@
 """What the readers of agent logs share: pairing each result with its call, and the parts of a message."""
 
+import hashlib
 import json
 import re
 from abc import ABC, abstractmethod
@@ -12,6 +13,7 @@ from axibench.readers.transcripts.blocks import as_json, is_media, is_text
 
 Record = dict[str, Any]
 
+WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RecursionError)  # what a damaged record raises
 _SHELL_TOOLS = re.compile(r"(?i)(?:^|[._])(?:bash|shell|terminal|exec|execute|cmd|command|powershell)(?:$|_)")
 _LONGEST_NAME = 120  # characters of a tool's name; a longer one is a damaged record
 _MILLISECONDS_FROM = 10**11  # as seconds this is the year 5138, and as milliseconds 1973
@@ -155,6 +157,11 @@ def loaded(arguments: Any) -> Any:
         return json.loads(arguments) if type(arguments) is str else arguments
     except (ValueError, RecursionError):
         return arguments
+
+
+def fingerprint(*facts: Any) -> str:
+    """An id for a request whose copies share no id, but share these facts."""
+    return hashlib.sha1(json.dumps(facts).encode(), usedforsecurity=False).hexdigest()
 
 
 def moment(stamp: Any) -> str:

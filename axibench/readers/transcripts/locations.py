@@ -29,7 +29,7 @@ def logs_at(path: str) -> list[str]:
 def local_folders() -> list[str]:
     """Where the harnesses keep this user's logs."""
     places = [folder for reader in READERS for folder in reader.folders()]
-    if found := list(filter(os.path.isdir, dict.fromkeys(map(os.path.expanduser, places)))):
+    if found := list(filter(os.path.exists, dict.fromkeys(map(os.path.expanduser, places)))):
         return found
     raise AxibenchError("no harness's log folder was found", "Name the folder. docs/harnesses.md says where each is")
 

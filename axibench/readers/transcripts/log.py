@@ -9,11 +9,9 @@ from axibench.model.findings.logs import Fault, Unpaired, Unread
 from axibench.model.session import Session
 from axibench.readers.files import STDIN, reading
 from axibench.readers.transcripts import READERS
-from axibench.readers.transcripts.base import Reader, Record
+from axibench.readers.transcripts.base import WRONG_SHAPE, Reader, Record
 from axibench.readers.transcripts.marks import holds_a_call
 from axibench.readers.transcripts.records import Records
-
-WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
 
 
 class Log(NamedTuple):

@@ -2,14 +2,12 @@
 
 import glob
 import os
-import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 from axibench.model.errors import UnreadableLog
-from axibench.model.session import Request, Session, Usage, Voice
-from axibench.readers.transcripts.base import WRONG_SHAPE, Context, Reader, Record, fingerprint, text_of
+from axibench.model.session import Session
+from axibench.readers.transcripts.base import WRONG_SHAPE, Reader, Record
 from axibench.readers.transcripts.opencode_messages import Thread
+
 
 class OpenCode(Reader):
     name = "OpenCode"
@@ -98,5 +96,3 @@ def _is_stored_piece(record: Record) -> bool:
     if id.startswith("ses_"):
         return "projectID" in record
     return id.startswith(("msg_", "prt_")) and "sessionID" in record and ("role" in record or "messageID" in record)
-
-

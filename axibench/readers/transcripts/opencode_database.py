@@ -1,7 +1,6 @@
 """OpenCode's SQLite database -> the records of its export, a session at a time. No file of the user's is changed."""
 
 import json
-import os
 import shutil
 import sqlite3
 import tempfile
@@ -19,9 +18,7 @@ _FLAT_TABLE = "session_message"  # OpenCode 2's
 
 
 def database_records(path: str) -> Iterator[Record | None]:
-    """Each session, then its messages. A damaged row gives None, and another program's database gives nothing."""
-    if not os.path.isfile(path):
-        raise UnreadableLog(_NAME, "it cannot be read from a pipe; give its path")
+    """Each session, then its messages. A damaged row gives None."""
     try:
         with _untouched(Path(path).resolve()) as uri, closing(sqlite3.connect(uri, uri=True)) as database:
             database.row_factory = sqlite3.Row
@@ -56,6 +53,7 @@ def _untouched(path: Path) -> Iterator[str]:
 def _records(database: sqlite3.Connection) -> Iterator[Record | None]:
     tables = {row["name"] for row in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
     if not (tables >= _NESTED_TABLES or _FLAT_TABLE in tables):
+        yield {}  # another program's database is not empty, but no reader claims it
         return
     sessions: dict[str, Record] = {}
     for table in sorted(tables & {"session", "session_v2"}):

@@ -3,15 +3,12 @@
 OpenCode 1 keeps a message as `{info, parts}`. OpenCode 2 keeps it flat, with its parts under `content`.
 """
 
-import glob
-import os
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from axibench.model.errors import UnreadableLog
-from axibench.model.session import Request, Session, Usage, Voice
-from axibench.readers.transcripts.base import WRONG_SHAPE, Context, Reader, Record, fingerprint, moment, text_of
+from axibench.model.session import Request, Usage, Voice
+from axibench.readers.transcripts.base import Context, Record, fingerprint, moment, text_of
 from axibench.readers.transcripts.usage import count_of
 
 _SHELL_WRAPPER = re.compile(

@@ -5,21 +5,15 @@ context, from the root to its tip. What branches share has the same ids in each,
 """
 
 import os
-import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple
 
-from axibench.model.session import Request, Session, Usage, Voice
+from axibench.model.session import Session
 from axibench.readers.transcripts.base import (
     Context,
     Reader,
     Record,
-    blocks_of,
-    fingerprint,
-    moment,
-    text_of,
 )
 from axibench.readers.transcripts.pi_entries import Entry, entry_of
+
 
 class Pi(Reader):
     name = "pi"
@@ -104,5 +98,3 @@ def _add(context: Context, entry: Entry) -> None:
         context.passage(each.voice, each.text)
     if entry.compacts:
         context.epoch += 1
-
-

@@ -1,14 +1,11 @@
 """One record of a pi log -> what it adds to the context."""
 
-import os
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from axibench.model.session import Request, Session, Usage, Voice
+from axibench.model.session import Request, Usage, Voice
 from axibench.readers.transcripts.base import (
-    Context,
-    Reader,
     Record,
     blocks_of,
     fingerprint,

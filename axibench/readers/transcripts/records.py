@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -11,13 +12,15 @@ from typing import IO, Any
 import orjson
 
 from axibench.model import engines
+from axibench.model.errors import UnreadableLog
 from axibench.model.payload import MAX_BYTES, too_large
 from axibench.readers.files import STDIN
 
-SUFFIXES = (".jsonl", ".json", ".ndjson", ".gz", ".zst")
+SUFFIXES = (".jsonl", ".json", ".ndjson", ".gz", ".zst", ".db")
 _OPENS_A_DOCUMENT = re.compile(r'\s*(?:\[\s*(?:\{|$)|\{\s*$|\{.*"messages":\s*\[)')
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")  # as the error handler "surrogateescape" keeps one
 _GZIP_MAGIC, _ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
+_SQLITE_MAGIC = b"SQLite format 3\x00"
 
 
 class Records:
@@ -38,11 +41,21 @@ class Records:
         with open(sys.stdin.fileno() if self._path == STDIN else self._path, "rb", closefd=self._path != STDIN) as raw:
             stream, broken = _decompressed(raw)
             try:
+                if stream.peek(len(_SQLITE_MAGIC)).startswith(_SQLITE_MAGIC):
+                    yield from self._database(is_plain=stream is raw)
+                    return
                 encoding = json.detect_encoding(stream.peek(4)[:4])
                 with io.TextIOWrapper(stream, encoding, errors="surrogateescape") as text:
                     yield from self._records(text)
             except broken:
                 self.skipped += 1
+
+    def _database(self, is_plain: bool) -> Iterator[Any]:
+        from axibench.readers.transcripts.opencode_database import database_records
+
+        if not is_plain or self._path == STDIN or not os.path.isfile(self._path):
+            raise UnreadableLog("SQLite database", "it cannot be read compressed or from a pipe; give the file itself")
+        return database_records(self._path)
 
     def _records(self, text: IO[str]) -> Iterator[Any]:
         first = True
