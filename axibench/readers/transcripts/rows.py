@@ -8,8 +8,7 @@ from typing import Any
 
 from axibench.model.errors import UsageError
 from axibench.model.session import Session
-from axibench.readers.transcripts.base import Record
-from axibench.readers.transcripts.base import WRONG_SHAPE
+from axibench.readers.transcripts.base import WRONG_SHAPE, Record
 from axibench.readers.transcripts.simple import Simple
 
 _FLATTENED_USAGE = "usage."  # how pandas.json_normalize names the columns of `usage`
