@@ -90,6 +90,8 @@ def tally_file(settings: Settings, path: str) -> FileTally:
     with workers.collector_paused():
         log = read_or_name(path)
         tallies = settings.tally(log.sessions)
+    if log.unpaired and log.unpaired.calls is None:
+        tallies = [each._replace(misses_calls=True) for each in tallies]
     unread = [log.unread] if log.unread else []
     unpaired = [log.unpaired] if log.unpaired else []
     return FileTally(tallies, Skipped(log.skipped_lines, log.undecodable_lines, unread, unpaired))

@@ -26,7 +26,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
 
         def draw(done: int, total: int) -> None:
             nonlocal drawn
-            if time.monotonic() - drawn >= _REDRAW_EVERY:
+            if done == total or time.monotonic() - drawn >= _REDRAW_EVERY:
                 bar.update(task, completed=done, total=total, refresh=True)
                 drawn = time.monotonic()
 

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from axibench.analyses import cost
-from axibench.analyses.session.ledger import merge
+from axibench.analyses.session.ledger import Ledger, merge
 from axibench.analyses.session.policies import Policies
+from axibench.analyses.session.request_counts import with_request_counts
 from axibench.analyses.session.rows import avoidable, commands, gaps, groups, hints, round_trips, savings, totals
 from axibench.analyses.session.scope import Scope
+from axibench.analyses.session.sums import itemised
 from axibench.analyses.session.tally import Tally
 from axibench.model.findings.session import PriceSource, RoundTrips, SessionFindings
 
@@ -15,12 +17,13 @@ from axibench.model.findings.session import PriceSource, RoundTrips, SessionFind
 def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope: Scope) -> SessionFindings:
     """Over all conditions together. Several are also set side by side."""
     tallies = [tally for group in conditions.values() for tally in group]
-    ledger = merge(tallies, scope)
-    whole = totals.totals(ledger)
+    ledger = _ledger(tallies, scope)
+    whole = totals.totals(ledger, tallies)
+    bill_usd = whole.usd if itemised(ledger.requests) else None  # a modelled saving is no share of a real bill
     trips = round_trips.round_trips(ledger.trips)
     compared = None
     if len(conditions) > 1:
-        compared = groups.groups({name: merge(group, scope) for name, group in conditions.items()})
+        compared = groups.groups({name: _ledger(group, scope) for name, group in conditions.items()})
     counted = [tally for tally in tallies if tally.calls] or tallies
     return SessionFindings(
         harnesses=_sessions_by_harness(tallies),
@@ -30,7 +33,7 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
         models=totals.models(ledger),
         commands=commands.commands(ledger.calls),
         calls=commands.each_call(ledger.calls) if scope.list_calls else None,
-        savings=savings.savings(ledger.calls, policies, scope.baseline, whole.usd, _trip_tokens(scope, trips)),
+        savings=savings.savings(ledger.calls, policies, scope.baseline, bill_usd, _trip_tokens(scope, trips)),
         timeline=savings.timeline(ledger.calls, policies),
         avoidable=avoidable.avoidable(ledger.calls, scope.round_trip),
         hints=hints.hints(ledger.calls),
@@ -40,6 +43,10 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
         stated_usd=totals.stated_usd(tallies, scope.selection),
         gaps=gaps.gaps(ledger, tallies, scope.selection),
     )
+
+
+def _ledger(tallies: Sequence[Tally], scope: Scope) -> Ledger:
+    return with_request_counts(merge(tallies, scope), tallies, scope.selection)
 
 
 def _trip_tokens(scope: Scope, measured: RoundTrips | None) -> int:

@@ -9,7 +9,7 @@ from axibench.analyses.prices import Terms, prices_for, search_fees
 from axibench.analyses.session.steps import Step
 from axibench.model.session import Charge, Request, SessionTotal, Usage
 
-_UNKNOWN_MODEL = "unknown"
+UNKNOWN_MODEL = "unknown"
 
 
 class Billed(NamedTuple):
@@ -20,9 +20,10 @@ class Billed(NamedTuple):
     usage: Usage | None
     token_usd: float | None
     fee_usd: float = 0.0  # for what is not billed by the token
-    requests: int = 1  # 0 for tokens billed beside a request, such as an advisor's
+    requests: int | None = 1  # 0 for tokens billed beside a request, such as an advisor's; None if unknown
     unlogged_output: int = 0  # tokens that the request's own text proves beyond its logged output
     unlogged_usd: float = 0.0
+    is_total: bool = False  # of a whole session, whose log does not give each request's usage
 
     @property
     def usd(self) -> float | None:
@@ -59,7 +60,7 @@ def total_lines(session: str, total: SessionTotal, first: Request | None, given:
     terms = terms_of(first) if first else Terms("")
     for charge in total.charges:
         context = charge.usage.context // total.requests if total.requests else 0
-        yield _line(session, charge, terms, context, given)
+        yield _line(session, charge, terms, context, given)._replace(is_total=True)
 
 
 def _line(session: str, charge: Charge, beside: Terms, context: int, given: Prices | None) -> Billed:
@@ -72,4 +73,4 @@ def _line(session: str, charge: Charge, beside: Terms, context: int, given: Pric
 
 def _shown(model: str) -> str:
     """A local model is named by its path, and one on Bedrock by an ARN with the account's number."""
-    return re.split(r"[/\\]", model)[-1] or _UNKNOWN_MODEL
+    return re.split(r"[/\\]", model)[-1] or UNKNOWN_MODEL

@@ -93,12 +93,12 @@ class _Payments:
         return steps
 
     def lines_of(self, tally: Tally, steps: Sequence[Step]) -> Iterator[Billed]:
-        """What this log pays for. A session's total cannot be divided, so it counts if any of its requests does."""
+        """What this log pays for. A session's total cannot be divided, so it counts only if all its requests do."""
         given = self._scope.prices
         for step in steps:
             if step.is_own:
                 yield from request_lines(tally.id, step, self._written[step.request.id], given)
-        is_selected = not steps or any(self._scope.selection.keeps_request(step.request) for step in steps)
+        is_selected = all(self._scope.selection.keeps_request(step.request) for step in steps)
         if tally.total and is_selected and (total := self._unpaid_totals.pop(tally.id, None)):
             first = steps[0].request if steps else None
             yield from total_lines(tally.id, total, first, given)

@@ -49,8 +49,16 @@ def bill(requests: Sequence[Billed]) -> Bill:
     )
 
 
-def request_count(lines: Iterable[Billed]) -> int:
-    return sum(line.requests for line in lines)
+def request_count(lines: Sequence[Billed]) -> int | None:
+    """The sum of the counts that are known, or None if there are some and none is."""
+    known = [line.requests for line in lines if line.requests is not None]
+    return None if lines and not known else sum(known)
+
+
+def itemised(lines: Sequence[Billed]) -> list[Billed]:
+    """The billed lines of the sessions that give each request's usage. Only there is a result's price measured."""
+    totalled = {line.session for line in lines if line.is_total}
+    return [line for line in lines if line.usage and line.session not in totalled]
 
 
 def dollars(amounts: Iterable[float | None]) -> float | None:

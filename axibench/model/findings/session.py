@@ -43,7 +43,7 @@ class PriceSource(Enum):
 
 
 class Totals(NamedTuple):
-    requests: int
+    requests: int | None  # None if no log says how many were made
     tool_calls: int
     input: int | None  # the four kinds of billed token are None if no request says what it used
     cache_write: int | None
@@ -60,7 +60,7 @@ class Totals(NamedTuple):
 
 class ModelRow(NamedTuple):
     model: str
-    requests: int
+    requests: int | None
     input: int | None
     cache_write: int | None
     cache_read: int | None
@@ -195,6 +195,9 @@ class Gaps(NamedTuple):
     """What the logs could not tell."""
 
     unbilled_sessions: int
+    unbilled_requests: int  # in sessions whose other requests have usage
+    totalled_sessions: int  # with one total, and no usage for each request
+    uncounted_sessions: int  # with an unknown number of requests
     unpriced_models: list[str]
     undated_logs: int  # kept, although only the requests of a period were asked for
 

@@ -4,16 +4,23 @@ from collections.abc import Sequence
 
 from axibench.analyses.session.ledger import Ledger
 from axibench.analyses.session.scope import Selection
+from axibench.analyses.session.sums import itemised
 from axibench.analyses.session.tally import Tally
 from axibench.model.findings.session import Gaps
 
 
 def gaps(ledger: Ledger, tallies: Sequence[Tally], selection: Selection) -> Gaps:
-    billed = [request for request in ledger.requests if request.usage]
-    unbilled = {request.session for request in ledger.requests} - {request.session for request in billed}
+    billed = [line for line in ledger.requests if line.usage]
+    unbilled = {line.session for line in ledger.requests} - {line.session for line in billed}
+    by_request = {line.session for line in itemised(ledger.requests)}
     return Gaps(
         unbilled_sessions=len(unbilled),
-        unpriced_models=sorted({request.model for request in billed if request.usd is None}),
+        unbilled_requests=sum(
+            line.requests or 0 for line in ledger.requests if line.usage is None and line.session in by_request
+        ),
+        totalled_sessions=len({line.session for line in billed if line.is_total}),
+        uncounted_sessions=len({line.session for line in ledger.requests if line.requests is None}),
+        unpriced_models=sorted({line.model for line in billed if line.usd is None}),
         undated_logs=sum(map(_is_undated, tallies)) if selection.is_dated else 0,
     )
 

@@ -27,9 +27,10 @@ def _samples(ledger: Ledger) -> dict[Measure, Sequence[float]]:
     sessions = grouped(ledger.requests, lambda request: request.session)
     calls = grouped(ledger.calls, lambda each: each.session)
     bills = [bill(requests) for requests in sessions.values()]
+    counts = [request_count(requests) for requests in sessions.values()]
     return {
         Measure.USD: [each.usd for each in bills if each.usd is not None],
-        Measure.REQUESTS: [request_count(requests) for requests in sessions.values()],
+        Measure.REQUESTS: [count for count in counts if count is not None],
         Measure.BILLED_TOKENS: [each.tokens for each in bills if each.tokens is not None],
         Measure.TOOL_TOKENS: [result_tokens(calls.get(id, ())) for id in sessions],
     }

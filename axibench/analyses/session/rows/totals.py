@@ -4,24 +4,26 @@ from collections.abc import Sequence
 
 from axibench.analyses.session.ledger import Ledger
 from axibench.analyses.session.scope import Selection
-from axibench.analyses.session.sums import bill, carried, grouped, request_count, result_tokens
+from axibench.analyses.session.sums import bill, carried, grouped, itemised, request_count, result_tokens
 from axibench.analyses.session.tally import Tally
 from axibench.model.columns import share
 from axibench.model.findings.session import ModelRow, Totals
 
 
-def totals(ledger: Ledger) -> Totals:
+def totals(ledger: Ledger, tallies: Sequence[Tally]) -> Totals:
     whole = bill(ledger.requests)
-    billed = {request.session for request in ledger.requests if request.usage}
+    measured = itemised(ledger.requests)
+    billed = {line.session for line in measured}
     comparable = [each for each in ledger.calls if each.session in billed]  # a share needs its whole
+    is_blind = not ledger.calls and any(tally.misses_calls for tally in tallies)
     return Totals(
         requests=request_count(ledger.requests),
         tool_calls=sum(not each.call.orphan for each in ledger.calls),
         **whole._asdict(),
         tool_tokens=result_tokens(ledger.calls),
-        tool_usd=carried(ledger.calls),
-        context_share=share(result_tokens(comparable), ledger.context),
-        bill_share=share(carried(comparable), whole.usd),
+        tool_usd=None if is_blind else carried(ledger.calls),
+        context_share=None if is_blind else share(result_tokens(comparable), ledger.context),
+        bill_share=None if is_blind else share(carried(comparable), bill(measured).usd),
     )
 
 

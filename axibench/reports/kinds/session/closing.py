@@ -2,6 +2,7 @@
 
 from axibench.model.findings.session import (
     CostDifference,
+    Gaps,
     Hints,
     PriceSource,
     RoundTrips,
@@ -88,10 +89,27 @@ def _proven_output(totals: Totals) -> str:
     return line
 
 
-def _caveats(findings: SessionFindings) -> dict[str, str]:
-    gaps, lines = findings.gaps, {}
+def _missing_usage(gaps: Gaps) -> dict[str, str]:
+    lines = {}
     if gaps.unbilled_sessions:
         lines["no_usage"] = f"the bill of {plural(gaps.unbilled_sessions, 'session')} is unknown, and not in the totals"
+    if gaps.unbilled_requests:
+        requests = plural(gaps.unbilled_requests, "request")
+        lines["partial_usage"] = f"the bill of {requests} in billed sessions is unknown, and not in the totals"
+    if gaps.totalled_sessions:
+        lines["session_total"] = (
+            f"the bill of {plural(gaps.totalled_sessions, 'session')} is known only as a total, "
+            "so the dollars of each command there are modelled"
+        )
+    if gaps.uncounted_sessions:
+        sessions = plural(gaps.uncounted_sessions, "session")
+        lines["no_request_count"] = f"the number of requests in {sessions} is unknown, and not in the totals"
+    return lines
+
+
+def _caveats(findings: SessionFindings) -> dict[str, str]:
+    gaps = findings.gaps
+    lines = _missing_usage(gaps)
     if findings.totals.output_at_least != findings.totals.output:
         lines["output_at_least"] = _proven_output(findings.totals)
     if gaps.unpriced_models:
