@@ -51,10 +51,10 @@ class Responses(Reader):
         sent = body["input"]
         if type(sent) is str:
             sent = [{"role": "user", "content": sent}]
-        known = self._seen.copy()
+        known = len(self._seen)
         repeating = not body.get("previous_response_id")
         for index, item in enumerate(sent):
-            repeating = repeating and index < len(known) and known[index] == _identity(item)
+            repeating = repeating and index < known and self._seen[index] == _identity(item)
             if not repeating:
                 self._item(item)
 
