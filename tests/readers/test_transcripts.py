@@ -63,6 +63,7 @@ def test_a_log_brings_its_subagents(write):
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.replace("\n", "\r\n\r\n").encode("utf-16"),
+        lambda text: "\n".join(json.dumps(json.loads(line), indent=2) for line in text.splitlines()).encode(),
         lambda text: gzip.compress(text.encode()),
         lambda text: zstandard.compress(text.encode()),
         lambda text: json.dumps(list(map(json.loads, text.splitlines())), indent=1).encode(),

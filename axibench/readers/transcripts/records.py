@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import orjson
 
@@ -18,6 +18,7 @@ from axibench.readers.files import STDIN
 
 SUFFIXES = (".jsonl", ".json", ".ndjson", ".gz", ".zst", ".db")
 _OPENS_A_DOCUMENT = re.compile(r'\s*(?:\[\s*(?:\{|$)|\{\s*$|\{.*"messages":\s*\[)')
+_BEFORE_AN_OBJECT = re.compile(r"[\s,]*(?=\{)")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")  # as the error handler "surrogateescape" keeps one
 _GZIP_MAGIC, _ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _SQLITE_MAGIC = b"SQLite format 3\x00"
@@ -87,7 +88,7 @@ class Records:
             return None
 
     def _document(self, text: str) -> Iterator[Any]:
-        """One JSON document over many lines. Of an array that was cut off, the whole elements are kept."""
+        """JSON over many lines: one document, or a run of objects. Of what was cut off, the whole objects are kept."""
         if len(text) > MAX_BYTES:
             raise too_large(" for a log that is not JSON Lines")
         if (document := self._parse(text)) is not None:
@@ -96,16 +97,33 @@ class Records:
         if _only_misencoded(text):
             self.undecodable += 1
             return
-        self.skipped += 1
-        opening = re.match(r"\s*\[", text) or re.search(r'"messages":\s*\[', text)
-        end = opening.end() if opening else 0
-        next_object = re.compile(r"[\s,]*(?=\{)").match
-        while start := next_object(text, end):
-            try:
-                record, end = json.JSONDecoder().raw_decode(text, start.end())
-            except (ValueError, RecursionError):
-                return
-            yield record
+        if _STRAY_BYTE.search(text) and next(_objects(text, 0), None):
+            self.undecodable += 1
+            return
+        end = 0
+        for found in _objects(text, 0):
+            end = found.end
+            yield found.value
+        if text[end:].strip():
+            self.skipped += 1
+        if not end and (opening := re.match(r"\s*\[", text) or re.search(r'"messages":\s*\[', text)):
+            yield from (found.value for found in _objects(text, opening.end()))
+
+
+class _Object(NamedTuple):
+    value: Any
+    end: int
+
+
+def _objects(text: str, end: int) -> Iterator[_Object]:
+    """The whole objects that follow one another from this place in the text."""
+    decoder = json.JSONDecoder()
+    while start := _BEFORE_AN_OBJECT.match(text, end):
+        try:
+            value, end = decoder.raw_decode(text, start.end())
+        except (ValueError, RecursionError):
+            return
+        yield _Object(value, end)
 
 
 def _only_misencoded(text: str) -> bool:
