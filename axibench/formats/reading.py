@@ -14,6 +14,8 @@ from axibench.model.text import without_colour
 _HEAD = 4000  # characters: enough for a header and some rows, and quick to search with any pattern
 # `name[3]{a,b}:`, which opens an array in TOON. YAML would take it for a key, and JSON for the start of a list.
 COUNTED_HEADER = r'(?m)^ *(?:- )?(?:[\w.-]+|"[^"\n]*")?\[\d+:?[|\t]?\](?:\{.*\})?:(?: |$)'
+# `2027-01-04 10:00:00 INFO: started`, which YAML would take for a key and its value.
+_LOG_LINE = r"(?!- )[^:#\n]{0,40}\d:\d\d:\d\d\S{0,20}(?<!:) +\S"
 
 
 class Parsed(NamedTuple):
@@ -51,6 +53,8 @@ class Sample:
     def opens_as_outline(self) -> bool:
         """`key:`, `- item` or `---`, perhaps below comments."""
         opening = re.match(r"(?:#.*\n|\s)*(?:---|%YAML|- |-\n|[^\n,\t]*:(?:\s|$))", self.head)
+        if re.match(_LOG_LINE, self.head):
+            return False
         return bool(opening) and not self.opens_with_assignment and not self.is_markup
 
     @cached_property

@@ -9,7 +9,7 @@ from axibench import formats, tokenizers
 from axibench.analyses.profile import breakdown
 from axibench.analyses.profile.parts import take_apart
 from axibench.api.profile import subject_of
-from axibench.formats import REGISTRY
+from axibench.formats.registry import WRITTEN
 from axibench.model.payload import Payload
 from axibench.readers.payloads import from_text
 from tests.support import CAPTURED, CORPUS, SHARED, by, cli, needs_claude, needs_shared, on_terminal, posix_only, values
@@ -46,14 +46,14 @@ def adds_up(report, total):
 @given(values)
 def test_both_breakdowns_add_up_in_every_format(o200k, value):
     value = json.loads(json.dumps(value))
-    for name, tokens in by(axibench.compare(value, formats=list(REGISTRY)), "formats", "format").items():
+    for name, tokens in by(axibench.compare(value, formats=list(WRITTEN)), "formats", "format").items():
         if tokens is not None:
             parts = parts_of(value, name)
             assert len(parts.anatomy.letters) == len(parts.anatomy.data), name
             assert sum(parts.own_by_path().values()) == sum(parts.occupied.kinds.values()) == tokens, name
 
 
-@pytest.mark.parametrize("name", [name for name in REGISTRY if name != "jsonl"])
+@pytest.mark.parametrize("name", [name for name in WRITTEN if name != "jsonl"])
 def test_each_value_is_charged_to_its_own_field(name):
     anatomy = parts_of(NESTED, name).anatomy
     found = {

@@ -88,3 +88,13 @@ def test_read_as_overrides_the_suffix_and_the_guess(tmp_path):
 def test_read_as_never_falls_back(read_as, said):
     with pytest.raises(AxibenchError, match=said):
         axibench.profile(text="only words", read_as=read_as)
+
+
+def test_a_no_break_space_may_follow_the_colon():
+    assert parse("Name: a\nAuthor:\xa0Ann\n", read_as="key-value").value == {"Name": "a", "Author": "Ann"}
+
+
+@pytest.mark.parametrize("time", ["2027-01-04 10:00:0{}", "2027-01-04T10:00:0{}.120Z", "Jan 4 10:00:0{}"])
+def test_a_log_is_no_mapping_from_times_to_messages(time):
+    log = "".join(f"{time.format(second)} INFO: started\n" for second in range(3))
+    assert axibench.profile(text=log).to_dict()["tables"]["patterns"]

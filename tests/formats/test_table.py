@@ -198,9 +198,17 @@ def test_a_vast_header_over_empty_rows_is_no_table():
 @pytest.mark.parametrize(
     ("text", "rows", "below"),
     [
-        ("Name   Stmts  Miss\n------------------\na.py      10     2\n------------------\nTOTAL     10     2\n", 1, "TOTAL"),
+        (
+            "Name   Stmts  Miss\n------------------\na.py      10     2\n------------------\nTOTAL     10     2\n",
+            1,
+            "TOTAL",
+        ),
         ("Name   Lines\n------------\na.py      10\nb.py       5\n------------\n2 files   15\n", 2, "2 files"),
-        ("+-------+---+\n| name  | n |\n+-------+---+\n| a     | 1 |\n| b     | 4 |\n+-------+---+\n| Total | 5 |\n", 2, "Total"),
+        (
+            "+-------+---+\n| name  | n |\n+-------+---+\n| a     | 1 |\n| b     | 4 |\n+-------+---+\n| Total | 5 |\n",
+            2,
+            "Total",
+        ),
         ("NAME   ID\n---------\na       1\n---------\nb       2\n---------\nc       3\n", 3, None),
     ],
 )
@@ -229,7 +237,10 @@ def test_a_table_in_a_comment_or_in_prose_is_text(text):
     [
         ("Host   Flags Mask            Iface\ngate   C                     eth0\n", {"Flags": "C", "Mask": ""}),
         ("Host   Exit Code   Iface\ngate   0           eth0\n", {"Exit Code": 0}),
-        ("Module   Size  Used by\nveth       12  0\nbridge    151  1 br_netfilter\n", {"Used": 1, "by": "br_netfilter"}),
+        (
+            "Module   Size  Used by\nveth       12  0\nbridge    151  1 br_netfilter\n",
+            {"Used": 1, "by": "br_netfilter"},
+        ),
         ("Module   Size  Idle for\nveth       12  0\nbridge    151  3 days\n", {"Idle for": "3 days"}),
     ],
 )

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from axibench.analyses.check import paths
 from axibench.analyses.check.budget import AsText, Comparison
+from axibench.formats.recognise import parse
 from axibench.model.config import TEXT, Reading
+from axibench.model.errors import AxibenchError
 from axibench.model.fields import ITEM, ROOT, STEP, field_tree
 from axibench.model.findings.check import Cause, FieldsLost, FormatChange, LostField, RowsGone
 from axibench.model.payload import Payload
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 _STANDARD_ERROR = "(standard error)"
 # A snapshot may hold these as plain text: 0.1.0 did not read them, and one row can be too few to tell a table by.
 _ALSO_TEXT = (TEXT, "table", "key-value", "diagnostics", "xml")
+# What 0.1.0 took some of those for. To it, `a.py:1: message` was a key and its value.
+_ONCE_TAKEN_FOR = ("toon", "yaml", "csv", "tsv")
 
 
 class Output:
@@ -67,6 +71,8 @@ class Output:
     def compare(self, old: Reading) -> Comparison:
         if old.format == TEXT and self._format in _ALSO_TEXT:
             return Comparison(old, as_text=partial(self._as_text, old))
+        if old.format is None and self._format in _ALSO_TEXT and self._was_misread(old):
+            return Comparison(old)
         value = self._payload.value
         gaps = paths.gaps(old.parts, value)
         change = self._format_change(old)
@@ -80,6 +86,19 @@ class Output:
         elif gaps:
             losses.append(FieldsLost(tuple(map(_lost, gaps))))
         return Comparison(old, losses=tuple(losses), notes=(change,) if change else ())
+
+    def _was_misread(self, old: Reading) -> bool:
+        """Whether the snapshot's fields are all there if the text is read as 0.1.0 read it."""
+        for name in _ONCE_TAKEN_FOR:
+            try:
+                value = parse(self._payload.text or "", read_as=name).value
+            except AxibenchError:
+                continue
+            collection = find_collection(value)
+            rows = len(collection.rows) if collection else None
+            if type(value) in (dict, list) and rows == old.rows and not paths.gaps(old.parts, value):
+                return True
+        return False
 
     def _format_change(self, old: Reading) -> FormatChange | None:
         if old.format == self._format or not (self._payload.text or "").strip():

@@ -30,7 +30,8 @@ class Shape(Enum):
 # The first that fits is the shape.
 _PATTERNS = {
     Shape.URL: r"[\w+]{1,20}://.*",
-    Shape.TIME: r"\d{4}[-/]\d\d[-/]\d\d(?:[T ].*)?|.{1,30} ago|(?:\d{1,4}[smhdy]){1,3}",
+    Shape.TIME: r"\d{4}[-/]\d\d[-/]\d\d(?:[T ].*)?|.{1,30} ago|(?:\d{1,4}[smhdy]){1,3}"
+    r"|[A-Z][a-z]{2} +\d\d? +(?:\d\d:\d\d(?::\d\d)?|\d{4})",  # as ls and syslog print it
     Shape.SEVERITY: r"(?i:trace|debug|info|note|notice|hint|warn(?:ing)?|error|fatal"
     r"|low|medium|moderate|high|critical)",
     Shape.STATE: r"(?i:ok|up|down|open|closed|pending|queued|running|stopped|exited|done|completed?|success|succeeded"

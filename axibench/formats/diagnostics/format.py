@@ -30,4 +30,8 @@ def _scan(specimen: Specimen) -> Stretches:
     return scan_diagnostics(specimen)
 
 
-READERS = [Reader(_NAME, _decode, _BYTES_FOR, _claim, scan=_scan, title="diagnostics", qualifiers=("line", "column", "is_context"))]
+READERS = [
+    Reader(
+        _NAME, _decode, _BYTES_FOR, _claim, scan=_scan, title="diagnostics", qualifiers=("line", "column", "is_context")
+    )
+]

@@ -31,7 +31,7 @@ class Line(NamedTuple):
 
 def lay_out(text: str) -> list[Line]:
     """As diagnostics, unless search hits explain more lines: the text of a hit may follow its colon with no space."""
-    texts = text.split("\n")
+    texts = text.replace("\xa0", " ").split("\n")  # no-break spaces come with a copy from a web page
     reports = list(_reports(texts))
     left = (line.text for line in reports if line.role in (Role.OTHER, Role.DETAIL))
     if not any(map(_hit, left)):

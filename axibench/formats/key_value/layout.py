@@ -8,7 +8,7 @@ TITLE, BODY = "title", "body"  # the keys of a block's lines that have no key of
 # A key is a name of up to six words. More would be a sentence that happens to end in a colon.
 _PAIR = re.compile(
     r"(?P<indent>[ \t]*+)(?P<key>[^\W\d][\w()./#+%'-]{0,60}+(?: [\w()./#+%&'-]{1,30}+){0,5}+)"
-    r"[ \t]*+:(?:[ \t]++|$)(?P<value>.*)"
+    r"[ \t]*+:(?:[ \t\xa0]++|$)(?P<value>.*)"
 )
 _TITLE_LINES = 2  # the most that head a section
 _RULE = re.compile(r"[-=_*─]{3,}")

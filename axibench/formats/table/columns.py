@@ -47,10 +47,10 @@ def headings_of(header: str, rows: list[str]) -> list[Span]:
     joined = sum(gap is not _Gap.GUTTER for gap in gaps)
     headings = words[:1]
     for (left, right), gap in pairs:
-        are_capitals = header[left.start : right.end].isupper()  # `TYPE MOUNTPOINTS`, but not `Mounted on`
-        if gap is _Gap.GUTTER or (gap is _Gap.UNPROVEN and is_tight and are_capitals):
-            headings.append(right)
-        elif gap is _Gap.UNPROVEN and joined == 1 and _heads_empty_column(header, Span(left.start, right.end), rows):
+        both = Span(left.start, right.end)
+        are_capitals = header[both.start : both.end].isupper()  # `TYPE MOUNTPOINTS`, but not `Mounted on`
+        are_two = (is_tight and are_capitals) or (joined == 1 and _heads_empty_column(header, both, rows))
+        if gap is _Gap.GUTTER or (gap is _Gap.UNPROVEN and are_two):
             headings.append(right)
         else:
             headings[-1] = Span(headings[-1].start, right.end)

@@ -1,6 +1,7 @@
 """The long listing of `ls -l`. It has no header, but POSIX fixes its columns, so they can be named."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from axibench.formats.table.grid import MOST_TITLES, Cells, Grid
@@ -15,8 +16,13 @@ _ENTRY = re.compile(
 
 
 def read_listing(lines: list[str], guessing: bool) -> Grid | None:
-    if not any(map(_ENTRY.fullmatch, islice(lines, MOST_TITLES + 1))):
+    if not any(map(_ENTRY.fullmatch, islice(_spaced(lines), MOST_TITLES + 1))):
         return None
-    entries = enumerate(map(_ENTRY.fullmatch, lines))
+    entries = enumerate(map(_ENTRY.fullmatch, _spaced(lines)))
     body: dict[int, Cells] = {at: entry.groups() for at, entry in entries if entry}
     return Grid(_HEADINGS, list(body.values()), {}, body, set())
+
+
+def _spaced(lines: list[str]) -> Iterator[str]:
+    """A line that is copied from a web page may have no-break spaces."""
+    return (line.replace("\xa0", " ") for line in lines)
