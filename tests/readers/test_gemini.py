@@ -104,6 +104,12 @@ def test_a_result_of_another_shape_and_usage_that_comes_late_or_never(write):
     assert json.loads(session.calls[0].output) == {"rows": [1]}
 
 
+def test_a_result_whose_call_is_missing_is_kept(write):
+    lost = {"id": "u", "type": "user", "content": [{"functionResponse": {"id": "x", "response": {"output": "kept"}}}]}
+    (call,) = session_of(write("log.jsonl", lines([HEADER, reply("a"), lost]))).calls
+    assert (call.orphan, call.output) == (True, "kept")
+
+
 def test_a_commands_own_words_are_not_its_status(write):
     output = "Output: Exit Code: 3\nError: mine\nProcess Group PGID: 7"
     (call,) = session_of(write("log.jsonl", lines([HEADER, reply("a", {"output": output})]))).calls

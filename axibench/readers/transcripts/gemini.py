@@ -109,8 +109,9 @@ class Gemini(Reader):
 
     def _prompt(self, parts: list[Record]) -> None:
         if any("functionResponse" in part for part in parts):
-            for id in [id for id in _answered(parts) if id in self._waiting]:
-                self._result(id, parts)
+            for id in _answered(parts):
+                if id in self._waiting or not self._context.knows(id):
+                    self._result(id, parts)
             return
         for part in parts:
             text = text_of(part.get("text"))
@@ -142,6 +143,7 @@ class Gemini(Reader):
         """The index of the request that wrote a message. None if the harness wrote it, as after a compaction."""
         requests = self._context.requests
         tokens = message.get("tokens")
+        counts = _counts(tokens)
         if id not in self._requests:
             if not (tokens or message.get("model") or message.get("toolCalls")):
                 return None
@@ -152,7 +154,7 @@ class Gemini(Reader):
             model = str(message.get("model") or "")
             requests.append(Request(id, model, None, moment(message.get("timestamp")), self._context.epoch))
         index = self._requests[id]
-        requests[index] = _counts(tokens).billed(requests[index])
+        requests[index] = counts.billed(requests[index])
         return index
 
     def _result(self, id: str, parts: list[Record], failed: bool = False) -> None:
@@ -160,7 +162,7 @@ class Gemini(Reader):
         answered = _answered(parts)
         if id in answered and len(answered) > 1:
             parts = [answered[id]]
-        read_result(self._context, id, self._waiting.pop(id), parts, failed)
+        read_result(self._context, id, self._waiting.pop(id, ""), parts, failed)
 
 
 def _answered(parts: list[Record]) -> dict[str, Record]:
