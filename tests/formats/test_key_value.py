@@ -98,3 +98,9 @@ def test_a_no_break_space_may_follow_the_colon():
 def test_a_log_is_no_mapping_from_times_to_messages(time):
     log = "".join(f"{time.format(second)} INFO: started\n" for second in range(3))
     assert axibench.profile(text=log).to_dict()["tables"]["patterns"]
+
+
+def test_a_preamble_does_not_make_a_listing_a_value():
+    listing = "".join(f"   {number}\tcount += step({number})\n" for number in range(20))
+    with pytest.raises(AxibenchError):
+        parse(f"Command: nl a.py\nWall time: 1 s\nExit code: 0\nOutput:\n{listing}", among=("key-value",))

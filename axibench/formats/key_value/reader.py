@@ -91,6 +91,8 @@ def _is_convincing(layout: Layout) -> bool:
     doubtful += sum(map(_stray_lines, layout.blocks))
     if doubtful * _PAIRS_PER_OTHER > filled.total() or filled.total() * 2 <= pairs:
         return False
+    if len(layout.blocks) == 1 and _heads_a_text(layout.blocks[0]):
+        return False
     return _are_alike(layout.blocks) and not _is_broken_yaml(lines)
 
 
@@ -100,6 +102,13 @@ def _stray_lines(block: Block) -> int:
     if all(line.role is Role.PAIR for line in opening) and len({line.key for line in opening}) == _HEADER_KEYS:
         return 0
     return sum(line.role is Role.CONTINUATION and not line.text.startswith(" ") for line in block.lines)
+
+
+def _heads_a_text(block: Block) -> bool:
+    """Whether a key with no value, such as `Output:`, stands over most of the lines. The pairs are then a preamble."""
+    headings = {line.key for line in block.lines if line.found and not line.found["value"]}
+    under = sum(line.role is Role.CONTINUATION and line.key in headings for line in block.lines)
+    return 2 * under > len(block.lines)
 
 
 def _are_alike(blocks: list[Block]) -> bool:
