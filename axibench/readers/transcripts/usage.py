@@ -50,6 +50,21 @@ def inclusive_usage(usage: dict[str, Any]) -> Usage:
     )
 
 
+def split_prompt(*, prompt: int, cache_write: int, cache_read: int, output: int, cache_write_1h: int = 0) -> Usage:
+    """For a form whose prompt count should include the cache's, but is filled in by many programs.
+
+    Some copy Anthropic's count, which includes neither. That shows where it is less than they are.
+    """
+    cached = cache_read + cache_write
+    uncached = prompt - cached if prompt >= cached else prompt
+    return Usage(uncached, cache_write, cache_read, output, cache_write_1h)
+
+
+def dollars(stated: Any) -> float | None:
+    """A log's own figure for its cost, if that is a number."""
+    return stated if type(stated) in (int, float) else None
+
+
 def api_usage(usage: Any) -> Usage | None:
     """As either API reports it. In any other shape it is unknown, not zero."""
     if not usage:

@@ -1,0 +1,1 @@
+"""Traces that follow OpenTelemetry's semantic conventions for generative AI."""
