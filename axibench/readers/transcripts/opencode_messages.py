@@ -24,7 +24,7 @@ class _Author(NamedTuple):
 
     model: str
     provider: str
-    created: int  # milliseconds since 1970
+    created: float  # milliseconds since 1970
     is_summary: bool
 
 
@@ -43,7 +43,7 @@ class Thread:
         self.parent = str(info.get("parentID") or "")
         self.usd = 0.0
         self.is_fork = False
-        self._created = count_of(info.get("time"), "created")
+        self._created = _created(info)
 
     def read(self, message: Record) -> None:
         if "info" in message:
@@ -61,7 +61,7 @@ class Thread:
         author = _Author(
             model=str(info.get("modelID") or ""),
             provider=str(info.get("providerID") or ""),
-            created=count_of(info.get("time"), "created"),
+            created=_created(info),
             is_summary=info.get("summary") is True,
         )
         if any(part.get("type") in ("step-start", "step-finish") for part in parts):
@@ -82,7 +82,7 @@ class Thread:
             author = _Author(
                 model=str(model.get("id") or ""),
                 provider=str(model.get("providerID") or ""),
-                created=count_of(message.get("time"), "created"),
+                created=_created(message),
                 is_summary=kind == "compaction",
             )
             self._request(author, _Step(message.get("content") or [], message))
@@ -99,7 +99,7 @@ class Thread:
         calls = [_call_id(part) for part in step.parts if part.get("type") == "tool"]
         id = fingerprint(author.created, len(context.requests), author.model, usage, calls)
         reasoning = count_of(tokens, "reasoning") or None  # 0 also where the provider does not say
-        time = moment(author.created)
+        time = moment(author.created or None)
         context.requests.append(
             Request(id, author.model, usage, time, context.epoch, provider=author.provider, reasoning=reasoning)
         )
@@ -127,6 +127,12 @@ class Thread:
             body = _SHELL_WRAPPER.sub("", output) if tool in _SHELL_TOOLS else output
             failed = state.get("status") == "error" or bool(metadata.get("exit"))
             context.result(id, output, body, failed, cut=metadata.get("truncated") is True)
+
+
+def _created(record: Record) -> float:
+    """0 if it cannot be read, which is no reason to lose the request."""
+    created = (record.get("time") or {}).get("created")
+    return created if isinstance(created, int | float) else 0
 
 
 def _steps(parts: list[Record]) -> Iterator[_Step]:
