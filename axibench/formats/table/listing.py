@@ -7,6 +7,7 @@ from itertools import islice
 from axibench.formats.table.grid import MOST_TITLES, Cells, Grid
 
 _HEADINGS = ("mode", "links", "owner", "group", "size", "modified", "name")
+_LEAST_ENTRIES = 2  # one alone is likelier a line in some other output
 _ENTRY = re.compile(
     r"([-bcdlps][-rwxsStT]{9}[.+@]?) ++(\d++) ++(\S++) ++(\S++) ++"
     r"(\d++, ++\d++|\d[\w.,]*+) ++"  # a device has two numbers in place of a size
@@ -20,6 +21,8 @@ def read_listing(lines: list[str], guessing: bool) -> Grid | None:
         return None
     entries = enumerate(map(_ENTRY.fullmatch, _spaced(lines)))
     body: dict[int, Cells] = {at: entry.groups() for at, entry in entries if entry}
+    if guessing and len(body) < _LEAST_ENTRIES:
+        return None
     return Grid(_HEADINGS, list(body.values()), {}, body, set())
 
 
