@@ -55,7 +55,9 @@ class Gathered(NamedTuple):
     skipped: Skipped
 
 
-def gather(places: Sequence[Place], settings: Settings, executor: Executor | None, progress: Progress | None) -> Gathered:
+def gather(
+    places: Sequence[Place], settings: Settings, executor: Executor | None, progress: Progress | None
+) -> Gathered:
     # The readers load a shell parser, which a trace has no use for.
     from axibench.readers.transcripts.locations import logs_at
     from axibench.readers.transcripts.rows import read_rows
@@ -98,7 +100,7 @@ def tally_file(settings: Settings, path: str) -> FileTally:
 
 
 def _skipped(read: Mapping[str, FileTally], asked_for: set[str]) -> Skipped:
-    """A harness keeps settings and caches among its logs. Only in a folder that the user named are they worth a word."""
+    """A harness keeps settings and caches among its logs. They are named only in a folder that was asked for."""
     return Skipped(
         corrupt_lines=sum(each.skipped.corrupt_lines for each in read.values()),
         undecodable_lines=sum(each.skipped.undecodable_lines for each in read.values()),

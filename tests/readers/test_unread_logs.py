@@ -27,7 +27,9 @@ UNREADABLE = [
 ]
 
 
-@pytest.mark.parametrize("rows", [[{"id": 1, "text": "a"}, {"id": 2}], [{"type": "image", "name": "x"}], [1], ["a"], []])
+@pytest.mark.parametrize(
+    "rows", [[{"id": 1, "text": "a"}, {"id": 2}], [{"type": "image", "name": "x"}], [1], ["a"], []]
+)
 def test_a_list_of_rows_counts_as_its_json(write, o200k, rows):
     report = axibench.session(write("a.jsonl", lines([{"command": "t list", "output": rows}])), model="gpt-5")
     assert by(report, "commands", "command")["t list"] == o200k(json.dumps(rows))

@@ -17,7 +17,9 @@ def with_request_counts(ledger: Ledger, tallies: Sequence[Tally], selection: Sel
     return ledger._replace(requests=corrected)
 
 
-def _counted(session: str, lines: Sequence[Billed], contexts: Sequence[Tally], selection: Selection) -> Iterator[Billed]:
+def _counted(
+    session: str, lines: Sequence[Billed], contexts: Sequence[Tally], selection: Selection
+) -> Iterator[Billed]:
     is_listed = all(tally.knows_requests for tally in contexts)
     stated = _stated(contexts, selection)
     if stated is not None:

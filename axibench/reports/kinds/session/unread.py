@@ -17,7 +17,9 @@ _CAUSES = {
     Fault.MISSHAPEN: "no record is in a shape that can be read",
     Fault.UNPAIRED: "no tool call could be paired with its result",
 }
-_OTHER_HARNESS = "docs/harnesses.md lists the logs that can be read. For any other, write JSON Lines of command and output"
+_OTHER_HARNESS = (
+    "docs/harnesses.md lists the logs that can be read. For any other, write JSON Lines of command and output"
+)
 
 
 def skipped_line(skipped: Skipped) -> str:
