@@ -4,8 +4,8 @@ import os
 from collections import defaultdict
 
 from axibench.model.session import Request, Session, Voice
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
 from axibench.readers.transcripts.anthropic_blocks import read_results, read_writing
+from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
 from axibench.readers.transcripts.claude_injected import read_attachment, read_user_text
 from axibench.readers.transcripts.usage import billed, count_of
 
@@ -86,7 +86,9 @@ class ClaudeCode(Reader):
         if message.get("model") == "<synthetic>":
             return
         id = str(message.get("id") or record.get("requestId") or record.get("uuid") or "")
-        row = billed(Request(id, str(message.get("model") or ""), None, self._time, context.epoch), message.get("usage"))
+        row = billed(
+            Request(id, str(message.get("model") or ""), None, self._time, context.epoch), message.get("usage")
+        )
         index = self._requests.setdefault((name, id), len(context.requests)) if id else len(context.requests)
         if index == len(context.requests):
             context.requests.append(row)

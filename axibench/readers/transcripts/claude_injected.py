@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from axibench.model.session import Voice
-from axibench.readers.transcripts.base import Context, Record
 from axibench.readers.transcripts.anthropic_blocks import texts_of
+from axibench.readers.transcripts.base import Context, Record
 
 
 class _Shown(NamedTuple):

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from axibench.model.session import Invocation, Request, Session, Voice
 from axibench.readers.transcripts import items
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
 from axibench.readers.transcripts.anthropic_blocks import texts_of
+from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
 from axibench.readers.transcripts.codex_shell import Running, commands_in, unwrapped
 from axibench.readers.transcripts.usage import openai_usage, reasoning_of
 

@@ -1,8 +1,8 @@
 """Message arrays of the OpenAI and Anthropic APIs, bare or under `messages`."""
 
 from axibench.model.session import Request, Session, Voice
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, text_of
 from axibench.readers.transcripts.anthropic_blocks import read_results, read_writing, texts_of
+from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, text_of
 from axibench.readers.transcripts.responses import Responses
 from axibench.readers.transcripts.usage import billed
 
