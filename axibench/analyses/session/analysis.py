@@ -16,6 +16,7 @@ from axibench.model.findings.session import PriceSource, RoundTrips, SessionFind
 
 def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope: Scope) -> SessionFindings:
     """Over all conditions together. Several are also set side by side."""
+    conditions = {name: _without_outlines(group) for name, group in conditions.items()}
     tallies = [tally for group in conditions.values() for tally in group]
     ledger = _ledger(tallies, scope)
     whole = totals.totals(ledger, tallies)
@@ -43,6 +44,12 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
         stated_usd=totals.stated_usd(tallies, scope.selection),
         gaps=gaps.gaps(ledger, tallies, scope.selection),
     )
+
+
+def _without_outlines(tallies: Sequence[Tally]) -> list[Tally]:
+    """A stream with only a session's total adds nothing to a log of the same session with each request's usage."""
+    detailed = {tally.id for tally in tallies if tally.knows_requests and any(each.usage for each in tally.requests)}
+    return [tally for tally in tallies if tally.knows_requests or tally.id not in detailed]
 
 
 def _ledger(tallies: Sequence[Tally], scope: Scope) -> Ledger:
