@@ -69,3 +69,8 @@ def test_local_passes_over_settings_but_not_over_logs(write, monkeypatch):
     assert "skipped" not in axibench.session(local=True).result.about
     write("new.jsonl", ALIEN)
     assert axibench.session(local=True).result.about["skipped"] == "new.jsonl (a log of an unknown kind)"
+
+
+def test_a_first_line_that_lacks_a_key_is_counted_as_skipped(write):
+    log = write("a.jsonl", lines([{"output": "a"}, {"command": "ls", "output": "b"}]))
+    assert axibench.session(log).result.about["skipped"].startswith("1 line ")

@@ -26,6 +26,7 @@ class Reader(ABC):
     """Reads one log, a record at a time. A record of the wrong shape may raise: it is counted as skipped."""
 
     name: ClassVar[str]  # of the harness or the standard, as a user knows it
+    has_preamble: ClassVar[bool] = True  # its logs may open with records that bear no mark, and need not be read
     path = ""  # of the log, for what only its place tells; set before the first record is fed
 
     @staticmethod

@@ -29,6 +29,7 @@ class _Pass:
         self._path = path
         self.reader: Reader | None = None
         self.records = self.misshapen = 0
+        self.unclaimed = 0  # records before the first that a reader recognised
         self.has_calls = False  # whether or not the reader finds them
         for record in records:
             self.records += 1
@@ -43,6 +44,8 @@ class _Pass:
             self.reader = self.reader or _reader_for(record, self._path)
             if self.reader:
                 self.reader.feed(record)
+            else:
+                self.unclaimed += 1
         except WRONG_SHAPE:
             self.misshapen += 1
 
@@ -65,6 +68,8 @@ def read_log(path: str) -> Log:
         return Log([], unread=Unread(name, _why_unclaimed(records, found)))
     sessions = found.reader.sessions(records.digest)
     skipped = records.skipped + found.misshapen
+    if not found.reader.has_preamble:
+        skipped += found.unclaimed
     if not any(each.requests or each.calls or each.total for each in sessions):
         if records.undecodable:
             return Log([], unread=Unread(name, Fault.ENCODING))

@@ -11,6 +11,7 @@ _ENVELOPE = ("type", "event", "role")  # these say which of several kinds a reco
 
 class Simple(Reader):
     name = "JSON Lines"
+    has_preamble = False
     KEYS = ("command", "output", "exit_code", "id", "model", "timestamp", "usage")
 
     @staticmethod

@@ -25,7 +25,7 @@ _OTHER_HARNESS = (
 def skipped_line(skipped: Skipped) -> str:
     parts = []
     if skipped.corrupt_lines:
-        parts.append(f"{plural(skipped.corrupt_lines, 'line')} (cut off or corrupt)")
+        parts.append(f"{plural(skipped.corrupt_lines, 'line')} (cut off, corrupt or of the wrong shape)")
     if skipped.undecodable_lines:
         parts.append(f"{plural(skipped.undecodable_lines, 'line')} ({_CAUSES[Fault.ENCODING]})")
     return "; ".join([*parts, *_by_cause(skipped.files)])
