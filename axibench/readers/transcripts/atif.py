@@ -27,7 +27,7 @@ class Atif(Reader):
         self._sessions: list[Session] = []
 
     def feed(self, record: Record) -> None:
-        self._sessions += _sessions_of(record, parent="")
+        self._sessions += list(_sessions_of(record, parent=""))  # all of it, or none if it is misshapen
 
     def sessions(self, digest: str) -> list[Session]:
         return self._sessions

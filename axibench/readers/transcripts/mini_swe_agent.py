@@ -40,8 +40,8 @@ class MiniSweAgent(Reader):
 
     def feed(self, record: Record) -> None:
         run = _Run(record.get("info") or {})
-        self._runs.append(run)
         run.read(record["messages"])
+        self._runs.append(run)
 
     def sessions(self, digest: str) -> list[Session]:
         return [
@@ -53,8 +53,9 @@ class MiniSweAgent(Reader):
 class _Run:
     def __init__(self, info: Record) -> None:
         self.context = Context()
-        self.usd = dollars(info.get("model_stats", {}).get("instance_cost")) or None  # 0 where it knew no price
-        self._model = str(info.get("config", {}).get("model", {}).get("model_name") or "")
+        self.usd = dollars((info.get("model_stats") or {}).get("instance_cost")) or None  # 0 where it knew no price
+        settings = (info.get("config") or {}).get("model") or {}
+        self._model = str(settings.get("model_name") or "")
         self._submitted = info.get("exit_status") == "Submitted"
         self._waiting: deque[str] = deque()  # the latest reply's calls that have no result yet
 
@@ -74,7 +75,7 @@ class _Run:
     def _request(self, response: Any, message: Record) -> None:
         if type(response) is not dict:
             response = {}
-        logged = message.get("timestamp") or message.get("extra", {}).get("timestamp")
+        logged = message.get("timestamp") or (message.get("extra") or {}).get("timestamp")
         time = moment(logged or response.get("created") or response.get("created_at"))
         # LiteLLM's name for a model starts with who serves it, and the response has only the rest.
         provider = self._model.partition("/")[0] if "/" in self._model else ""
@@ -83,7 +84,7 @@ class _Run:
         self.context.requests.append(_billed(request, response.get("usage")))
 
     def _reply(self, message: Record) -> None:
-        context, extra = self.context, message.get("extra", {})
+        context, extra = self.context, message.get("extra") or {}
         self._request(extra.get("response", message), message)
         text = words_of(message.get("content"))
         context.passage(Voice.REASONING, words_of(message.get("reasoning_content")))
@@ -104,7 +105,7 @@ class _Run:
         self._waiting.append(id)
 
     def _answer(self, message: Record) -> None:
-        context, extra = self.context, message.get("extra", {})
+        context, extra = self.context, message.get("extra") or {}
         text = text_of(message.get("output", message.get("content")))
         if "response" in extra:  # a reply that could not be parsed is billed, and only this complaint is kept
             self._request(extra["response"], message)
