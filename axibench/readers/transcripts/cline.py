@@ -2,8 +2,9 @@
 
 import json
 import os
+import re
 import shlex
-from typing import Any
+from typing import Any, TypeGuard
 
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import Charge, Request, Session, SessionTotal, Voice
@@ -12,7 +13,11 @@ from axibench.readers.transcripts.usage import inclusive_usage
 
 _VERSION = 1  # of the file's contract, which is raised only by a change that breaks readers
 _AGENTS = ("lead", "subagent", "teammate")
-_SHELL = "run_commands"
+_SHELL, _READ = "run_commands", "read_files"
+_LONGEST_RESULT, _LONGEST_READ = 8_000, 50_000  # characters sent to the model: the defaults of Cline 3.0.76
+_NOTICE = "\n\n...[truncated {} chars]...\n\n"
+_CUT = re.compile(r"^\.\.\.\[truncated \d+ chars\]\.\.\.$", re.MULTILINE)
+_HARNESS_NOTICE = "[SYSTEM] "  # opens a user message that Cline wrote
 
 
 class Cline(Reader):
@@ -34,6 +39,7 @@ class Cline(Reader):
     def __init__(self) -> None:
         self._context = Context()
         self._id = ""
+        self._is_lead = True
         self._usd: float | None = None
         self._turn_start = 0  # the index of the first request since the user last spoke
         self._summed = False  # whether some usage is that of a whole turn
@@ -44,7 +50,7 @@ class Cline(Reader):
             return
         if record.get("version", _VERSION) != _VERSION:
             raise UnreadableLog(self.name, f"only version {_VERSION} of its messages file is known")
-        self._id = str(record["sessionId"])
+        self._id, self._is_lead = str(record["sessionId"]), record["agent"] == "lead"
         for message in record["messages"]:
             self._message(message)
 
@@ -93,10 +99,16 @@ class Cline(Reader):
         for block in blocks:
             match block.get("type"):
                 case "text" | "file":
-                    context.passage(Voice.PROMPT, text_of(block.get("text") or block.get("content")))
-                    self._turn_start = len(context.requests)
+                    self._told(text_of(block.get("text") or block.get("content")))
                 case "tool_result":
                     _result(context, block)
+
+    def _told(self, text: str) -> None:
+        if text.startswith(_HARNESS_NOTICE):
+            self._context.passage(Voice.REMINDER, text)
+        else:
+            self._context.passage(Voice.PROMPT, text)
+            self._turn_start = len(self._context.requests)
 
     def sessions(self, digest: str) -> list[Session]:
         """A subagent's file has its parent's id."""
@@ -108,7 +120,11 @@ class Cline(Reader):
         else:
             session = context.anonymous(digest, self.name)._replace(id=id)
         session = session._replace(stated_usd=self._usd)
-        return [_as_total(session) if self._summed else session]
+        if not self._summed:
+            return [session]
+        if not self._is_lead:  # a session has one total, and its parent's does not include this one
+            session = session._replace(id=f"{id}/{session.requests[0].id}")
+        return [_as_total(session)]
 
 
 class ClineTask(Reader):
@@ -152,13 +168,29 @@ def _script(arguments: Any) -> str:
 
 def _result(context: Context, block: Record) -> None:
     """Cline's own tools answer with a `{query, result, success}` for each thing asked, sent to the model as JSON."""
-    id, content, failed = str(block["tool_use_id"]), block.get("content"), bool(block.get("is_error"))
-    parsed = loaded(content)
-    answers = parsed if type(parsed) is list else [parsed]
-    if not answers or not all(type(each) is dict and each.keys() >= {"query", "result"} for each in answers):
-        context.result(id, text_of(content), failed=failed)
-        return
-    answers = [each | {"result": text_of(each["result"])} for each in answers]  # which leaves out images
-    output = content if type(content) is str else json.dumps(answers, ensure_ascii=False, separators=(",", ":"))
-    body = "\n".join(each["result"] or text_of(each.get("error")) for each in answers)
-    context.result(id, output, body, failed or any(each.get("success") is False for each in answers))
+    content = block.get("content")
+    limit = _LONGEST_READ if block.get("name") == _READ else _LONGEST_RESULT
+    if _are_answers(content):
+        answers = [each | {"result": _as_sent(text_of(each["result"]), limit)} for each in content]
+        output = json.dumps(answers, ensure_ascii=False, separators=(",", ":"))
+        body = "\n".join(each["result"] or text_of(each.get("error")) for each in answers)
+    else:
+        output = body = _as_sent(text_of(content), limit)
+        answers = [loaded(content)]  # the editor's one answer is stored as text
+    failed = bool(block.get("is_error")) or (
+        _are_answers(answers) and any(each.get("success") is False for each in answers)
+    )
+    context.result(str(block["tool_use_id"]), output, body, failed, cut=bool(_CUT.search(body)))
+
+
+def _are_answers(content: Any) -> TypeGuard[list[Record]]:
+    parts = blocks_of(content)
+    return bool(parts) and all(type(each) is dict and each.keys() >= {"query", "result"} for each in parts)
+
+
+def _as_sent(text: str, limit: int) -> str:
+    """The file holds more of a long result than the model is sent, which is its two ends around a notice."""
+    if len(text) <= limit:
+        return text
+    kept = (limit - len(_NOTICE.format(len(text) - limit))) // 2
+    return text[:kept] + _NOTICE.format(len(text) - 2 * kept) + text[-kept:]

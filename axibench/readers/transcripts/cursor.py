@@ -64,6 +64,7 @@ class _Chat:
         self.context = Context()
         self._model = ""
         self._charges: list[Charge] = []
+        self._first_run = ""
         self._turn = ""  # the latest turn's `model_call_id`, if it has one
         self._answered = True  # whether the model has been told something since then
         self._thought: list[str] = []
@@ -124,6 +125,7 @@ class _Chat:
     def _end(self, record: Record) -> None:
         self._finish_reply()
         self._answered = True
+        self._first_run = self._first_run or str(record.get("request_id") or "")
         if counts := record.get("usage"):
             # `inputTokens` is taken to leave out the cache, since it can be less than `cacheReadTokens`.
             usage = Usage(
@@ -138,6 +140,8 @@ class _Chat:
         self._finish_reply()
         total = SessionTotal(tuple(self._charges)) if self._charges else None
         session = self.context.anonymous(f"{digest}/{id}", Cursor.name)
+        if total:  # a resumed run has the same session id, but a total of its own
+            id = f"{id}/{self._first_run or digest}"
         return session._replace(id=id, total=total, knows_requests=False)
 
 
