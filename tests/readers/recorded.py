@@ -3,17 +3,16 @@
 import json
 from pathlib import Path
 
-import axibench
+from tests.readers.billed import COLUMNS, totals
 from tests.support import CORPUS
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TOKENS = ("input", "cache_write", "cache_read", "output")
-BILL = ("requests", "tool_calls", *TOKENS)
 
 
-def bill(*logs, columns=BILL):
-    (totals,) = axibench.session(*logs).tables["totals"]
-    return {name: totals[name] for name in columns}
+def tokens(*logs):
+    row = totals(*logs)
+    return {name: row[name] for name in TOKENS}
 
 
 def served(harness):
@@ -44,4 +43,4 @@ def assert_corpus_totals(folder):
     rows = [row for row in records_of(CORPUS / "harness-totals.jsonl") if f"/{folder}/" in row["file"]]
     assert rows
     for row in rows:
-        assert bill(CORPUS / row["file"]) == {name: row[name] for name in BILL}, row["file"]
+        assert totals(CORPUS / row["file"]) == {name: row[name] for name in COLUMNS}, row["file"]

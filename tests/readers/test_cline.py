@@ -5,7 +5,8 @@ import pytest
 import axibench
 from axibench.model.errors import AxibenchError
 from axibench.readers.transcripts.log import read_log
-from tests.readers.recorded import FIXTURES, assert_corpus_totals, bill, saved, served, tokens_served
+from tests.readers.billed import totals
+from tests.readers.recorded import FIXTURES, assert_corpus_totals, saved, served, tokens_served
 from tests.support import SHARED, needs_shared
 
 LOG = FIXTURES / "cline" / "session.messages.json"
@@ -31,7 +32,7 @@ def test_a_result_that_is_a_list_is_counted():
 
 
 def test_the_bill_is_what_was_served(tmp_path):
-    assert bill(LOG) == bill(LOG, saved(tmp_path / "copy.json", [document()])) == WHOLE
+    assert totals(LOG) == totals(LOG, saved(tmp_path / "copy.json", [document()])) == WHOLE
 
 
 def test_results_are_what_the_model_was_sent():
@@ -56,14 +57,14 @@ def test_a_turn_with_one_sum_is_a_total_and_a_subagent_adds_its_own(tmp_path):
         logs.append(saved(tmp_path / f"{agent}.json", [file]))
     (session,) = read_log(str(logs[0])).sessions
     assert not any(request.usage for request in session.requests)
-    assert bill(logs[0]) == WHOLE
-    assert bill(*logs) == {name: 2 * count for name, count in WHOLE.items()}
+    assert totals(logs[0]) == WHOLE
+    assert totals(*logs) == {name: 2 * count for name, count in WHOLE.items()}
 
 
 def test_a_file_that_was_cut_off_keeps_its_whole_messages(tmp_path):
     log = tmp_path / "cut.json"
     log.write_text(LOG.read_text("utf-8")[:20_000], "utf-8")
-    assert bill(log) == {"requests": 3, "tool_calls": 3, **tokens_served(USAGES[:3])}
+    assert totals(log) == {"requests": 3, "tool_calls": 3, **tokens_served(USAGES[:3])}
 
 
 def test_a_later_version_is_refused(tmp_path):

@@ -5,7 +5,8 @@ from axibench.model.errors import AxibenchError
 from axibench.model.session import Voice
 from axibench.readers.transcripts.cursor import Cursor
 from axibench.readers.transcripts.log import read_log
-from tests.readers.recorded import FIXTURES, TOKENS, assert_corpus_totals, bill, records_of, saved
+from tests.readers.billed import totals
+from tests.readers.recorded import FIXTURES, TOKENS, assert_corpus_totals, records_of, saved, tokens
 from tests.support import needs_shared
 
 LOG = FIXTURES / "cursor" / "stream.jsonl"
@@ -19,18 +20,17 @@ def test_the_corpus_totals():
 
 
 def test_a_total_is_billed_and_the_number_of_requests_is_unknown():
-    assert bill(LOG) == {"requests": None, "tool_calls": 4, **TOTAL}
+    assert totals(LOG) == {"requests": None, "tool_calls": 4, **TOTAL}
 
 
 def test_without_a_total_nothing_is_billed(tmp_path):
-    columns = (*TOKENS, "usd")
-    assert bill(saved(tmp_path / "a.jsonl", EVENTS), columns=columns) == dict.fromkeys(columns)
+    assert tokens(saved(tmp_path / "a.jsonl", EVENTS)) == dict.fromkeys(TOKENS)
 
 
 def test_a_resumed_run_adds_its_total_and_a_copy_does_not(tmp_path):
     resumed = saved(tmp_path / "resumed.jsonl", [*EVENTS, RESULT | {"request_id": "run-2"}])
     copy = saved(tmp_path / "copy.jsonl", [*EVENTS, RESULT])
-    assert bill(LOG, resumed, copy, columns=TOKENS) == {name: 2 * count for name, count in TOTAL.items()}
+    assert tokens(LOG, resumed, copy) == {name: 2 * count for name, count in TOTAL.items()}
 
 
 def test_results_and_turns():

@@ -8,7 +8,7 @@ from typing import Any, TypeGuard
 
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import Charge, Request, Session, SessionTotal, Voice
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, moment, text_of
+from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, moment, text_of, words_of
 from axibench.readers.transcripts.usage import inclusive_usage
 
 _VERSION = 1  # of the file's contract, which is raised only by a change that breaks readers
@@ -34,7 +34,9 @@ class Cline(Reader):
         """The whole file, or a message of one that was cut off."""
         if "messages" in record:
             return record.get("agent") in _AGENTS and "sessionId" in record
-        return record.keys() >= {"role", "content", "ts"} and str(record.get("id")).startswith("msg_")
+        if not record.keys() >= {"id", "role", "ts"} or not blocks_of(record.get("content")):
+            return False
+        return str(record["id"]).startswith("msg_") or words_of(record["content"]).startswith("<user_input")
 
     def __init__(self) -> None:
         self._context = Context()
