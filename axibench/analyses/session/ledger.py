@@ -29,11 +29,21 @@ class Trip(NamedTuple):
     usd: float | None
 
 
+class Account(NamedTuple):
+    """One context window, priced. Whatever is worked out from an account alone can be added up over accounts."""
+
+    tally: Tally  # with its calls scaled, where they were counted by a stand-in
+    steps: list[Step]
+    lines: list[Billed]  # what this context pays for
+    charges: list[Charged]  # of its calls in the selected time, whatever their command
+
+
 class Ledger(NamedTuple):
     requests: list[Billed]  # and what was billed beside them
     calls: list[Charged]  # of the selected commands
     trips: list[Trip]
     context: int  # the peak of every context window, added up
+    accounts: list[Account]
 
 
 def merge(tallies: Sequence[Tally], scope: Scope) -> Ledger:
@@ -42,6 +52,7 @@ def merge(tallies: Sequence[Tally], scope: Scope) -> Ledger:
     requests: list[Billed] = []
     charged: dict[str, Charged] = {}
     trips: list[Trip] = []
+    accounts: list[Account] = []
     context = 0
     for tally in tallies:
         calls, scales = tally.calls, scaler.of(tally)
@@ -50,13 +61,16 @@ def merge(tallies: Sequence[Tally], scope: Scope) -> Ledger:
             calls = [scaling.scaled(call, scale) if call.stands_in_for else call for call, scale in pairs]
             scales = [1.0] * len(calls)
         steps = payments.steps_of(tally, calls)
-        requests += payments.lines_of(tally, steps)
+        charges = list(_charges(tally.id, calls, steps, scales, scope.selection))
+        account = Account(tally._replace(calls=calls), steps, list(payments.lines_of(tally, steps)), charges)
+        accounts.append(account)
+        requests += account.lines
         trips += _trips(steps, {call.request for call in calls})
         context += peak_context(steps)
-        for entry in _charges(tally.id, calls, steps, scales, scope.selection):
+        for entry in charges:
             charged[entry.call.key] = _combined(charged.get(entry.call.key), entry)
     selected = [each for each in charged.values() if scope.selection.keeps_command(each.call.command)]
-    return Ledger(requests, selected, trips, context)
+    return Ledger(requests, selected, trips, context, accounts)
 
 
 class _Payments:
