@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import axibench
 from axibench.model.session import Usage, Voice
-from axibench.readers.transcripts.log import read_log
 from axibench.readers.transcripts.qwen import Qwen
 from tests.logs import lines
 from tests.readers.test_gemini import bill, session_of
@@ -42,13 +42,9 @@ def test_results_are_what_the_model_saw():
     assert unread.failed
 
 
-def test_the_stream_has_one_request_a_response():
-    main, side = read_log(str(FIXTURES / "stream.jsonl")).sessions
-    assert main.harness == "Qwen Code"
-    assert [request.usage for request in main.requests] == served(1, 2, 3, 4, 7)
-    assert [(call.request, call.failed) for call in main.calls] == [(0, 0), (0, 1), (1, 0), (2, 1), (3, 0)]
-    assert [request.usage for request in side.requests] == [None]
-    assert [call.body for call in side.calls] == ["inner"]
+def test_the_stream_is_refused_by_name():
+    with pytest.raises(axibench.AxibenchError, match="Qwen Code's standard output"):
+        axibench.session(FIXTURES / "stream.jsonl")
 
 
 @pytest.mark.parametrize(("total", "output"), [(130, 30), (120, 20)])
