@@ -10,7 +10,7 @@ from tests.readers.recorded import (
     served,
     tokens_served,
 )
-from tests.support import needs_shared
+from tests.support import cli, needs_shared
 
 LOG = FIXTURES / "copilot" / "events.jsonl"
 EVENTS = records_of(LOG)
@@ -61,6 +61,12 @@ def test_an_older_session_resumed_by_a_newer_version_and_killed(tmp_path):
         "session.shutdown", events=EVENTS[resume:]
     )
     assert totals(saved(tmp_path / "a.jsonl", events)) == WHOLE
+
+
+def test_requests_after_the_last_total_are_said_to_be_unbilled(tmp_path):
+    *killed, last_shutdown = without("session.usage_record")
+    assert "the bill of 1 request in billed" in cli("session", saved(tmp_path / "a.jsonl", killed)).stdout
+    assert "partial_usage" not in cli("session", saved(tmp_path / "b.jsonl", [*killed, last_shutdown])).stdout
 
 
 def test_a_provider_that_repeats_its_response_id(tmp_path):
