@@ -1,0 +1,43 @@
+"""What would have cut a bill. Each action is replayed alone, so two savings overlap and are never added."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class ActionKind(StrEnum):
+    """The comments say what an action's `size`, `name` and `times` hold."""
+
+    CAP = "cap"  # size: the tokens that a result may have
+    REREADS = "re-reads"
+    TEXT_STEPS = "text-steps"
+    FORMAT = "format"  # name: the format
+    FIELDS = "fields"  # name: the cut
+    THROUGH = "through"
+    COMPACT_AT = "compact-at"  # size: of the context; times: the compactions added
+    COMPACT_BEFORE_PAUSE = "compact-before-pause"  # size: the least context worth it; times: the compactions added
+    HOUR_CACHE = "one-hour-cache"  # times: the misses avoided
+    SHORT_CACHE = "five-minute-cache"  # times: the misses added
+    START_UP = "start-up"  # size: the tokens taken off
+    LISTINGS = "unused-listings"  # times: the entries
+    ROUND_TRIPS = "round-trips"  # times: the calls
+
+
+class Action(NamedTuple):
+    kind: ActionKind
+    usd: float  # saved; negative if it would have cost more
+    is_lossy: bool  # whether the model would have been shown less than it was
+    size: int = 0
+    name: str = ""
+    times: int = 0
+
+
+class RankedAction(NamedTuple):
+    action: Action
+    share: float | None  # of the bill, in percent
+    round_trips: float | None  # the extra ones that would cancel the saving; None unless it is lossy and saves
+
+
+class Actions(NamedTuple):
+    rows: list[RankedAction]  # the largest saving first
+    summary_tokens: int  # that each added compaction is taken to write
+    measured_summaries: int  # the compactions in the logs that this was taken from; 0 if it is assumed
