@@ -1,7 +1,7 @@
 """95% confidence intervals."""
 
 from collections.abc import Sequence
-from math import fsum, sqrt
+from math import exp, fsum, sqrt
 from typing import NamedTuple
 
 # Student's t at 97.5%, for 1 to 10 degrees of freedom. From there on the series below is within 0.001.
@@ -30,6 +30,21 @@ def interval(values: Sequence[float], digits: int = 2) -> Interval:
         return Interval()
     margin = t_quantile(len(values) - 1) * sqrt(_variance_of_mean(values))
     return _around(mean(values), margin, digits)
+
+
+def positive_interval(values: Sequence[float], digits: int = 2) -> Interval:
+    """Of the mean of amounts that cannot be negative, such as costs.
+
+    It is Student's interval for the logarithm of the mean, whose standard error is the mean's relative one (the delta
+    method). So it stays above zero, and reaches further up than down, as a few dear sessions make the mean do.
+    """
+    if len(values) < 2:
+        return Interval()
+    centre = mean(values)
+    if centre == 0:
+        return Interval(0.0, 0.0)
+    factor = exp(t_quantile(len(values) - 1) * sqrt(_variance_of_mean(values)) / centre)
+    return Interval(round(centre / factor, digits), round(centre * factor, digits))
 
 
 def welch_interval(new: Sequence[float], old: Sequence[float], digits: int = 2) -> Interval:

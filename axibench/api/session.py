@@ -40,6 +40,7 @@ def session(
     since: str | date | None = None,
     until: str | date | None = None,
     command: options.Names = None,
+    session: str | None = None,
     calls: bool = False,
     formats: FormatSpec | Sequence[FormatSpec] | None = None,
     baseline: str = AS_GIVEN,
@@ -70,6 +71,7 @@ def session(
         since: Only requests from this date (UTC) or age, such as "2027-01-31" or "7d".
         until: Only requests up to this date (UTC) or age. A date with no time includes that day.
         command: Only the calls of these commands, such as "gh" or "kubectl get".
+        session: Only the session with this id, or with an id that starts so. The table `sessions` lists them.
         calls: Add the table `calls`, with a row for each call.
         formats: The formats to try as policies.
         baseline: The policy that savings are against.
@@ -108,7 +110,7 @@ def session(
     if baseline not in baselines:
         raise unknown("baseline", baseline, baselines)
     trip = None if round_trip is None else options.whole("round-trip", round_trip)
-    scope = Scope(selection, baseline, options.resolve_prices(prices), trip, list_calls=calls)
+    scope = Scope(selection, baseline, options.resolve_prices(prices), trip, list_calls=calls, session=session or "")
     stated = _stated(scope, settings)
 
     if places:
@@ -143,6 +145,7 @@ def _stated(scope: Scope, settings: Settings) -> dict[str, Any]:
         since=scope.selection.since,
         until=scope.selection.until,
         command=scope.selection.commands,
+        session=scope.session,
         model=settings.model,
         prices=list(scope.prices) if scope.prices else None,
         round_trip=scope.round_trip,

@@ -26,6 +26,7 @@ COMMAND = Command(
         Option("--since", "WHEN", "only from this date (UTC) or age, such as 2027-01-31 or 7d"),
         Option("--until", "WHEN", "only up to this date (UTC, included) or age"),
         Option("--command", "LIST", "only these commands, such as gh or 'kubectl get'", True),
+        Option("--session", "ID", "only the session whose id starts with this"),
         Option("--group", "", "treat each path as a condition, and set them side by side"),
         Option("--calls", "", "list every call"),
         Option("-f --formats", "LIST", "the formats to try as policies", True),

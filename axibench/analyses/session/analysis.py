@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from axibench.analyses import cost
+from axibench.analyses.session.choice import chosen_session
 from axibench.analyses.session.ledger import Ledger, merge
 from axibench.analyses.session.policies import Policies
 from axibench.analyses.session.request_counts import with_request_counts
 from axibench.analyses.session.rows import avoidable, commands, gaps, groups, hints, round_trips, savings, totals
 from axibench.analyses.session.scope import Scope
+from axibench.analyses.session.spend import spend
 from axibench.analyses.session.sums import itemised
 from axibench.analyses.session.tally import Tally
 from axibench.model.findings.session import PriceSource, RoundTrips, SessionFindings
@@ -18,12 +20,15 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
     """Over all conditions together. Several are also set side by side."""
     conditions = {name: _without_outlines(group) for name, group in conditions.items()}
     tallies = [tally for group in conditions.values() for tally in group]
+    if scope.session:
+        scope = scope._replace(session=chosen_session(scope.session, (tally.id for tally in tallies)))
     ledger = _ledger(tallies, scope)
+    tallies = _reported(tallies, scope)
     whole = totals.totals(ledger, tallies)
     bill_usd = whole.usd if itemised(ledger.requests) else None  # a modelled saving is no share of a real bill
     trips = round_trips.round_trips(ledger.trips)
     compared = None
-    if len(conditions) > 1:
+    if len(conditions) > 1 and not scope.session:
         compared = groups.groups({name: _ledger(group, scope) for name, group in conditions.items()})
     counted = [tally for tally in tallies if tally.calls] or tallies
     return SessionFindings(
@@ -32,6 +37,7 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
         price_source=PriceSource.GIVEN if scope.prices else PriceSource.LISTED,
         totals=whole,
         models=totals.models(ledger),
+        spend=spend(ledger.requests, whole.usd),
         commands=commands.commands(ledger.calls),
         calls=commands.each_call(ledger.calls) if scope.list_calls else None,
         savings=savings.savings(ledger.calls, policies, scope.baseline, bill_usd, _trip_tokens(scope, trips)),
@@ -53,7 +59,11 @@ def _without_outlines(tallies: Sequence[Tally]) -> list[Tally]:
 
 
 def _ledger(tallies: Sequence[Tally], scope: Scope) -> Ledger:
-    return with_request_counts(merge(tallies, scope), tallies, scope.selection)
+    return with_request_counts(merge(tallies, scope), _reported(tallies, scope), scope.selection)
+
+
+def _reported(tallies: Sequence[Tally], scope: Scope) -> list[Tally]:
+    return [tally for tally in tallies if not scope.session or tally.id == scope.session]
 
 
 def _trip_tokens(scope: Scope, measured: RoundTrips | None) -> int:

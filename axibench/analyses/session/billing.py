@@ -24,6 +24,7 @@ class Billed(NamedTuple):
     unlogged_output: int = 0  # tokens that the request's own text proves beyond its logged output
     unlogged_usd: float = 0.0
     is_total: bool = False  # of a whole session, whose log does not give each request's usage
+    day: str = ""  # in UTC; empty if unknown
 
     @property
     def usd(self) -> float | None:
@@ -38,7 +39,7 @@ def request_lines(session: str, step: Step, written: int, given: Prices | None) 
     """`written` is the output that the request's text proves. `given` replaces each model's own prices."""
     request, model = step.request, _shown(step.request.model)
     if not step.is_known:
-        yield Billed(session, model, usage=None, token_usd=None)
+        yield Billed(session, model, usage=None, token_usd=None, day=_day(request.time))
         return
     terms = terms_of(request)
     unlogged = max(written - step.usage.output - sum(extra.usage.output for extra in request.extras), 0)
@@ -50,6 +51,7 @@ def request_lines(session: str, step: Step, written: int, given: Prices | None) 
         fee_usd=search_fees(terms, request.web_searches),
         unlogged_output=unlogged,
         unlogged_usd=unlogged * step.prices.output / MILLION if step.prices else 0.0,
+        day=_day(request.time),
     )
     for extra in request.extras:
         yield _line(session, extra, terms, extra.usage.context, given)
@@ -68,7 +70,12 @@ def _line(session: str, charge: Charge, beside: Terms, context: int, given: Pric
     if charge.model and charge.model != beside.model:
         terms = terms._replace(model=charge.model, speed="")  # fast mode is the requested model's alone
     prices = given or prices_for(terms, context)
-    return Billed(session, _shown(terms.model), charge.usage, prices.of(charge.usage) if prices else None, requests=0)
+    usd = prices.of(charge.usage) if prices else None
+    return Billed(session, _shown(terms.model), charge.usage, usd, requests=0, day=_day(terms.time))
+
+
+def _day(time: str) -> str:
+    return time.partition("T")[0]
 
 
 def _shown(model: str) -> str:

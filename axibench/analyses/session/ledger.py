@@ -20,6 +20,7 @@ class Charged(NamedTuple):
     call: CallTally
     carry: float | None  # dollars for each token of its result, with every later read
     trip_usd: float | None  # its share of the request that made it
+    time: str = ""  # of that request
 
 
 class Trip(NamedTuple):
@@ -61,8 +62,11 @@ def merge(tallies: Sequence[Tally], scope: Scope) -> Ledger:
             calls = [scaling.scaled(call, scale) if call.stands_in_for else call for call, scale in pairs]
             scales = [1.0] * len(calls)
         steps = payments.steps_of(tally, calls)
+        lines = list(payments.lines_of(tally, steps))
+        if scope.session and tally.id != scope.session:
+            continue  # it has paid for its requests, so a fork of it costs the same alone as among the rest
         charges = list(_charges(tally.id, calls, steps, scales, scope.selection))
-        account = Account(tally._replace(calls=calls), steps, list(payments.lines_of(tally, steps)), charges)
+        account = Account(tally._replace(calls=calls), steps, lines, charges)
         accounts.append(account)
         requests += account.lines
         trips += _trips(steps, {call.request for call in calls})
@@ -158,13 +162,14 @@ def _charges(
         step = steps[maker_of(call.request, len(steps))] if steps else None
         if step and not selection.keeps_request(step.request):
             continue
+        time = step.request.time if step else ""
         if step is None or step.prices is None:
-            yield Charged(session, call, carry=None, trip_usd=None)
+            yield Charged(session, call, carry=None, trip_usd=None, time=time)
             continue
         reader = call.request + 1
         rate = carry[reader] if reader < len(carry) else 0.0  # a log's last result is never read
         trip_usd = step.prices.of_round_trip(step.usage) / siblings[call.request]
-        yield Charged(session, call, rate * scale if call.has_result else None, trip_usd)
+        yield Charged(session, call, rate * scale if call.has_result else None, trip_usd, time)
 
 
 def _combined(old: Charged | None, new: Charged) -> Charged:

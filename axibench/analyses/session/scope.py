@@ -32,6 +32,7 @@ class Scope(NamedTuple):
     prices: Prices | None = None  # in place of each model's own
     round_trip: int | None = None  # tokens, in place of the measured ones
     list_calls: bool = False
+    session: str = ""  # the id of the only session to report on, or the start of that id
 
 
 def _names(name: str, command: str) -> bool:

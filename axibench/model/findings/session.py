@@ -4,6 +4,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from axibench.model.columns import Change, Share, Usd
+from axibench.model.findings.spend import Spend
 
 
 class PolicyKind(StrEnum):
@@ -88,6 +89,8 @@ class CallRow(NamedTuple):
     tokens: int
     usd: Usd | None
     avoidable: str  # a Detour, or empty
+    session: str
+    time: str | None  # of the request that made it, in UTC
 
 
 class Saving(NamedTuple):
@@ -208,6 +211,7 @@ class SessionFindings(NamedTuple):
     price_source: PriceSource
     totals: Totals
     models: list[ModelRow]
+    spend: Spend
     commands: list[CommandRow]  # dearest first
     calls: list[CallRow] | None  # None unless asked for
     savings: Savings

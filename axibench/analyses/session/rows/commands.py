@@ -30,7 +30,15 @@ def _command(name: str, calls: Sequence[Charged]) -> CommandRow:
 
 def each_call(calls: Sequence[Charged]) -> list[CallRow]:
     return [
-        CallRow(each.call.id, each.call.command, each.call.tokens, carried([each]), each.call.detour or "")
+        CallRow(
+            id=each.call.id,
+            command=each.call.command,
+            tokens=each.call.tokens,
+            usd=carried([each]),
+            avoidable=each.call.detour or "",
+            session=each.session,
+            time=each.time or None,
+        )
         for each in calls
         if not each.call.orphan
     ]

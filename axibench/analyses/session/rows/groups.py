@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from axibench.analyses.intervals import interval, mean, welch_interval
+from axibench.analyses.intervals import mean, positive_interval, welch_interval
 from axibench.analyses.session.ledger import Ledger
 from axibench.analyses.session.sums import bill, grouped, request_count, result_tokens
 from axibench.model.findings.session import CostDifference, GroupRow, Groups, Measure
@@ -38,7 +38,7 @@ def _samples(ledger: Ledger) -> dict[Measure, Sequence[float]]:
 
 def _row(measure: Measure, condition: str, values: Sequence[float], reference: Sequence[float]) -> GroupRow:
     digits = _USD_DIGITS if measure is Measure.USD else _COUNT_DIGITS
-    low, high = interval(values, digits)
+    low, high = positive_interval(values, digits)
     row = GroupRow(measure, condition, len(values), round(mean(values), digits) if values else None, low, high)
     if not values or not reference:
         return row

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from axibench.model.columns import Usd
 from axibench.model.findings import session as found
 from axibench.model.findings.session import Detour, SessionFindings
+from axibench.model.findings.spend import DayRow, SessionRow
 from axibench.model.result import NextStep, Result, Table, View, table_of
 from axibench.reports.kinds.session.closing import closing_lines
 from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace, opening_lines, provenance
@@ -54,6 +55,8 @@ def _tables(findings: SessionFindings, source: Logs | Trace) -> dict[str, Table]
         "avoidable": table_of(AvoidableRow, avoidable),
         "hints": table_of(found.Hints, [findings.hints] if findings.hints else []),
         "models": table_of(found.ModelRow, findings.models),
+        "sessions": table_of(SessionRow, findings.spend.sessions),
+        "days": table_of(DayRow, findings.spend.days),
         "timeline": table_of(found.TimelinePoint, findings.timeline),
     }
     if findings.groups:
