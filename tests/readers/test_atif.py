@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from axibench.model.errors import UnreadableLog
 from axibench.model.session import Usage, Voice
 from axibench.readers.transcripts.log import read_log
 
@@ -77,3 +78,14 @@ def test_copied_context_is_not_counted_again(tmp_path, trajectory):
 def test_sidechain_steps_are_a_context_of_their_own(tmp_path, trajectory):
     trajectory["steps"][3]["extra"] = {"is_sidechain": True, "agent_id": "a1"}
     assert [len(session.requests) for session in read(tmp_path, trajectory)] == [3, 1, 1]
+
+
+def test_a_step_from_an_unknown_source_is_refused(tmp_path, trajectory):
+    trajectory["steps"][2]["source"] = "assistant"
+    with pytest.raises(UnreadableLog, match="step 3"):
+        read(tmp_path, trajectory)
+
+
+def test_a_stated_cost_that_is_no_amount_is_unknown(tmp_path, trajectory):
+    trajectory["final_metrics"]["total_cost_usd"] = float("nan")
+    assert read(tmp_path, trajectory)[0].stated_usd is None

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from axibench.model.errors import UnreadableLog
 from axibench.model.session import Charge, Request, Session, SessionTotal, Usage, Voice
 from axibench.readers.transcripts.base import Context, Reader, Record, moment, text_of, words_of
 from axibench.readers.transcripts.usage import count_of, dollars, reasoning_of, split_prompt
@@ -46,8 +47,10 @@ def _sessions_of(trajectory: Record, parent: str) -> Iterator[Session]:
         context = contexts[_context_name(step)]
         if step["source"] == "agent":
             _agent_step(context, step, f"{scope}/{number}", model)
-        else:
+        elif step["source"] in ("user", "system"):
             _other_step(context, step)
+        else:
+            raise UnreadableLog(Atif.name, f"the source of step {number + 1} is not system, user or agent")
 
     for name, context in contexts.items():
         session = context.session(id, Atif.name)

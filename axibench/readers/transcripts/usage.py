@@ -62,7 +62,7 @@ def split_prompt(*, prompt: int, cache_write: int, cache_read: int, output: int,
 
 def dollars(stated: Any) -> float | None:
     """A log's own figure for its cost, if that is a number."""
-    return stated if type(stated) in (int, float) else None
+    return stated if type(stated) in (int, float) and 0 <= stated < _LARGEST_COUNT else None
 
 
 def api_usage(usage: Any) -> Usage | None:
