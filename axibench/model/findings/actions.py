@@ -3,6 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+SUMMARY_TOKENS = 5_000  # that an added compaction writes
+RESTORED_TOKENS = 15_000  # that the harness then puts back, such as recent files and listings
+
 
 class ActionKind(StrEnum):
     """The comments say what an action's `size`, `name` and `times` hold."""
@@ -35,9 +38,3 @@ class RankedAction(NamedTuple):
     action: Action
     share: float | None  # of the bill, in percent
     round_trips: float | None  # the extra ones that would cancel the saving; None unless it is lossy and saves
-
-
-class Actions(NamedTuple):
-    rows: list[RankedAction]  # the largest saving first
-    summary_tokens: int  # that each added compaction is taken to write
-    measured_summaries: int  # the compactions in the logs that this was taken from; 0 if it is assumed

@@ -1,0 +1,56 @@
+"""An account's billed requests in the terms that a replay needs."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from axibench.analyses.cost import Prices
+from axibench.analyses.session.steps import Step, epochs
+from axibench.model.session import Request, Usage
+
+SHORT_LIFE, LONG_LIFE = 5 * 60, 60 * 60  # seconds that an unread cache entry lasts. Source: Anthropic's caching docs.
+
+
+class Turn(NamedTuple):
+    request: Request
+    prices: Prices
+    usage: Usage
+    context: int
+    fresh_rate: float  # what it paid for a million tokens that were not cached
+    is_own: bool
+    before: "Usage | None"  # of the request whose context it continues; None at the start and after a compaction
+    pause: float  # seconds since that request; 0 if unknown, or if the model changed, which empties any cache
+
+    @property
+    def missed(self) -> int:
+        """The tokens that were sent before, and that it did not find in the cache."""
+        if self.before is None:
+            return 0
+        return max(min(self.before.context, self.context) - self.usage.cache_read, 0)
+
+
+def turns_of(steps: list[Step]) -> list[Turn]:
+    """A request with no usage or no price is left out."""
+    turns = []
+    for epoch in epochs(steps):
+        last = None
+        for step in epoch:
+            usage, prices = step.usage, step.prices
+            if not (step.is_known and prices and usage.context):
+                continue
+            before = last.usage if last else None
+            pause = _pause(last.request, step.request) if last else 0.0
+            rate = prices.fresh_rate(usage)
+            turns.append(Turn(step.request, prices, usage, usage.context, rate, step.is_own, before, pause))
+            last = step
+    return turns
+
+
+def start_up(turns: list[Turn]) -> int:
+    """The smallest context. That is the first, unless the log begins in the middle of a session."""
+    return min(turn.context for turn in turns)
+
+
+def _pause(earlier: Request, later: Request) -> float:
+    if not (earlier.time and later.time) or earlier.model != later.model:
+        return 0.0
+    return (datetime.fromisoformat(later.time) - datetime.fromisoformat(earlier.time)).total_seconds()

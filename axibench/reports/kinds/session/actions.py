@@ -1,0 +1,73 @@
+"""The words of the `actions` table: what to do, and what each saving assumes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, assert_never
+
+from axibench.model.columns import Share, Usd
+from axibench.model.findings.actions import RESTORED_TOKENS, SUMMARY_TOKENS, Action, ActionKind, RankedAction
+from axibench.model.result import Table, table_of
+
+_COMPACTION = f"each writes a {SUMMARY_TOKENS:,}-token summary and restores {RESTORED_TOKENS:,}; no work is redone"
+
+
+class ActionRow(NamedTuple):
+    action: str
+    usd: Usd
+    share: Share | None
+    assumes: str
+    kind: ActionKind
+    lossy: bool
+    round_trips: float | None
+
+
+class _Words(NamedTuple):
+    action: str
+    assumes: str
+
+
+def actions_table(actions: Sequence[RankedAction]) -> Table:
+    return table_of(ActionRow, [_row(each) for each in actions])
+
+
+def _row(ranked: RankedAction) -> ActionRow:
+    action, words = ranked.action, _words(ranked.action)
+    return ActionRow(
+        words.action, action.usd, ranked.share, words.assumes, action.kind, action.is_lossy, ranked.round_trips
+    )
+
+
+def _words(action: Action) -> _Words:
+    size, times = f"{action.size:,}", f"{action.times:,}"
+    match action.kind:
+        case ActionKind.CAP:
+            return _Words(f"cap each result at {size} tokens", "the agent never asks for the rest")
+        case ActionKind.REREADS:
+            return _Words("do not re-read lines that the context holds", "the agent finds them in the earlier result")
+        case ActionKind.TEXT_STEPS:
+            return _Words("apply the text steps to plain output", "the agent reads the shorter text as well")
+        case ActionKind.FORMAT:
+            return _Words(f"print data as {action.name}", "the agent reads that format as well")
+        case ActionKind.FIELDS:
+            return _Words(f"cut data by the policy {action.name}", "the agent never asks for what was cut")
+        case ActionKind.THROUGH:
+            return _Words("pass each result through your filter", "the agent never asks for what it removes")
+        case ActionKind.COMPACT_AT:
+            return _Words(f"compact at {size} tokens", f"compactions added: {times}; {_COMPACTION}")
+        case ActionKind.COMPACT_BEFORE_PAUSE:
+            assumes = f"you foresee each pause that empties the cache; compactions added: {times}; {_COMPACTION}"
+            return _Words(f"compact before a pause, from {size} tokens", assumes)
+        case ActionKind.HOUR_CACHE:
+            assumes = f"every write costs more, and pauses of 5 to 60 minutes keep the cache; misses avoided: {times}"
+            return _Words("use the one-hour cache", assumes)
+        case ActionKind.SHORT_CACHE:
+            assumes = f"every write costs less, and pauses over 5 minutes empty the cache; misses added: {times}"
+            return _Words("use the five-minute cache", assumes)
+        case ActionKind.START_UP:
+            return _Words(f"take {size} tokens off the start-up", f"the agent does not need them; for each {size}")
+        case ActionKind.LISTINGS:
+            assumes = f"each context lists only what it goes on to use; entries dropped: {times}"
+            return _Words("stop listing unused skills, agents and servers", assumes)
+        case ActionKind.ROUND_TRIPS:
+            return _Words("remove the avoidable round trips", f"no other call replaces them; calls removed: {times}")
+        case _:
+            assert_never(action.kind)
