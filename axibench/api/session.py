@@ -47,6 +47,7 @@ def session(
     fields: options.Names = None,
     truncate: int | None = None,
     limit: int | None = None,
+    compact_at: int | None = None,
     tokenizers: options.Tokenizers = None,
     model: str | None = None,
     prices: options.PriceList = None,
@@ -78,6 +79,7 @@ def session(
         fields: What the policy `fields` keeps. By default, what `profile` would suggest.
         truncate: The characters of each string that the policy `truncate` keeps. By default 500.
         limit: Add the policy `limit`, which keeps this many rows.
+        compact_at: Replay compaction at this many tokens of context, in place of the best of a few sizes.
         tokenizers: One tokenizer to count with, in place of each session's own.
         model: The model of the trace, and of logs that name none.
         prices: Dollars a million tokens of input, cache write, cache read and output, in place of each model's own.
@@ -111,6 +113,8 @@ def session(
         raise unknown("baseline", baseline, baselines)
     trip = None if round_trip is None else options.whole("round-trip", round_trip)
     scope = Scope(selection, baseline, options.resolve_prices(prices), trip, list_calls=calls, session=session or "")
+    if compact_at is not None:
+        scope = scope._replace(compact_at=options.whole("compact-at", compact_at, least=1))
     stated = _stated(scope, settings)
 
     if places:
@@ -149,5 +153,6 @@ def _stated(scope: Scope, settings: Settings) -> dict[str, Any]:
         model=settings.model,
         prices=list(scope.prices) if scope.prices else None,
         round_trip=scope.round_trip,
+        compact_at=scope.compact_at,
         **settings.cuts._asdict(),
     )

@@ -32,6 +32,7 @@ COMMAND = Command(
         Option("-f --formats", "LIST", "the formats to try as policies", True),
         Option("--baseline", "NAME", "the policy that savings are against (default as-given)"),
         *options.CUTS,
+        Option("--compact-at", "N", "replay compaction at N tokens of context (default: the best of four sizes)"),
         options.TOKENIZERS[0]._replace(help="count with this tokenizer, not each session's own"),
         options.TOKENIZERS[1]._replace(help="the model of the trace, and of logs that name none"),
         *options.PRICING,

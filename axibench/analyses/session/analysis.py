@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from axibench.analyses import cost
+from axibench.analyses.session.actions import ranking
 from axibench.analyses.session.choice import chosen_session
 from axibench.analyses.session.ledger import Ledger, merge
 from axibench.analyses.session.policies import Policies
@@ -31,6 +32,9 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
     if len(conditions) > 1 and not scope.session:
         compared = groups.groups({name: _ledger(group, scope) for name, group in conditions.items()})
     counted = [tally for tally in tallies if tally.calls] or tallies
+    detours = avoidable.avoidable(ledger.calls, scope.round_trip)
+    actions = ranking.combined((ranking.of(account, scope) for account in ledger.accounts), scope)
+    actions += ranking.without_detours(detours)
     return SessionFindings(
         harnesses=_sessions_by_harness(tallies),
         tokenizers={use for tally in counted for use in tally.tokenizers},
@@ -42,7 +46,8 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
         calls=commands.each_call(ledger.calls) if scope.list_calls else None,
         savings=savings.savings(ledger.calls, policies, scope.baseline, bill_usd, _trip_tokens(scope, trips)),
         timeline=savings.timeline(ledger.calls, policies),
-        avoidable=avoidable.avoidable(ledger.calls, scope.round_trip),
+        avoidable=detours,
+        actions=ranking.ranked(actions, bill_usd, ranking.trip_price(trips, whole, scope)),
         hints=hints.hints(ledger.calls),
         round_trips=trips,
         fixed_round_trip=scope.round_trip,

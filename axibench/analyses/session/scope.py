@@ -33,6 +33,7 @@ class Scope(NamedTuple):
     round_trip: int | None = None  # tokens, in place of the measured ones
     list_calls: bool = False
     session: str = ""  # the id of the only session to report on, or the start of that id
+    compact_at: int | None = None  # tokens of context, in place of the sizes that are tried
 
 
 def _names(name: str, command: str) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from axibench.analyses.session.counting import Counting
 from axibench.analyses.session.detours import detours
 from axibench.analyses.session.hints import Uptake, hint_blocks, uptake
+from axibench.analyses.session.listings import UnusedListing, unused_listings
 from axibench.analyses.session.policies import Policies, Rewritten
 from axibench.analyses.session.scope import Selection
 from axibench.analyses.session.written import written_tokens
@@ -51,6 +52,7 @@ class Tally(NamedTuple):
     total: SessionTotal | None
     knows_requests: bool
     misses_calls: bool = False
+    unused_listings: tuple[UnusedListing, ...] = ()
 
 
 def tally(session: Session, policies: Policies, selection: Selection, chosen: Tokenizer | None, model: str) -> Tally:
@@ -87,6 +89,7 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
         written=written_tokens(session, counting),
         total=session.total,
         knows_requests=session.knows_requests,
+        unused_listings=unused_listings(session, counting),
     )
 
 

@@ -4,6 +4,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from axibench.model.columns import Change, Share, Usd
+from axibench.model.findings.actions import RankedAction
 from axibench.model.findings.spend import Spend
 
 
@@ -217,6 +218,7 @@ class SessionFindings(NamedTuple):
     savings: Savings
     timeline: list[TimelinePoint]
     avoidable: list[Avoidable]  # dearest first
+    actions: list[RankedAction]  # the largest saving first
     hints: Hints | None  # None if no result gave any
     round_trips: RoundTrips | None  # None if none could be measured
     fixed_round_trip: int | None  # the tokens that each was priced at instead

@@ -17,7 +17,7 @@ class Turn(NamedTuple):
     context: int
     fresh_rate: float  # what it paid for a million tokens that were not cached
     is_own: bool
-    before: "Usage | None"  # of the request whose context it continues; None at the start and after a compaction
+    before: Usage | None  # of the request whose context it continues; None at the start and after a compaction
     pause: float  # seconds since that request; 0 if unknown, or if the model changed, which empties any cache
 
     @property
