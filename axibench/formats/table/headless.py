@@ -45,7 +45,15 @@ def read_tabbed(lines: list[str], guessing: bool) -> Grid | None:
             return None
         if any(map(_OTHER_TEXT.match, columns[0])) or any(map(_CODE.search, top)):
             return None
+        if not any(map(_opens_with_data, columns)):
+            return None
     return _grid({at: [cell.strip() for cell in line.split("\t")] for at, line in enumerate(lines) if line.strip()})
+
+
+def _opens_with_data(column: tuple[str, ...]) -> bool:
+    """Whether its first cell is like those below it, as a heading is not."""
+    first, *below = column
+    return first in below or (are_figures([first]) and are_figures(below))
 
 
 def _is_other_text(line: str) -> bool:
