@@ -12,6 +12,7 @@ from axibench import formats, tokenizers
 from axibench.analyses.session.policies import Policies
 from axibench.analyses.session.scope import Selection
 from axibench.analyses.session.tally import Tally, tally
+from axibench.analyses.session.through import Through
 from axibench.api import options
 from axibench.api.conditions import Place
 from axibench.cuts import Cuts
@@ -34,9 +35,11 @@ class Settings(NamedTuple):
     tokenizer: tokenizers.TokenizerSpec | None
     model: str | None
     selection: Selection
+    cap: int | None = None
+    through: Through | None = None
 
     def policies(self) -> Policies:
-        return Policies(options.distinct(map(formats.resolve, self.formats)), self.cuts)
+        return Policies(options.distinct(map(formats.resolve, self.formats)), self.cuts, self.cap, self.through)
 
     def tally(self, sessions: Sequence[Session]) -> list[Tally]:
         chosen = tokenizers.resolve(self.tokenizer) if self.tokenizer else None

@@ -15,6 +15,7 @@ from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.logs import Progress, Settings, gather
 from axibench.api.period import period
 from axibench.api.report import Report
+from axibench.api.through import FilterSpec, resolve_filter
 from axibench.formats import AS_GIVEN, DEFAULTS, FormatSpec
 from axibench.model.errors import unknown
 from axibench.model.result import Result
@@ -48,6 +49,9 @@ def session(
     truncate: int | None = None,
     limit: int | None = None,
     compact_at: int | None = None,
+    cap: int | None = None,
+    through: FilterSpec | None = None,
+    timeout: float = options.TIMEOUT,
     tokenizers: options.Tokenizers = None,
     model: str | None = None,
     prices: options.PriceList = None,
@@ -80,6 +84,10 @@ def session(
         truncate: The characters of each string that the policy `truncate` keeps. By default 500.
         limit: Add the policy `limit`, which keeps this many rows.
         compact_at: Replay compaction at this many tokens of context, in place of the best of a few sizes.
+        cap: The tokens of each result that the policy `cap` keeps. By default 2,000.
+        through: Add the policy `through`, which passes each result through your own filter: a command that reads
+            standard input and is run without a shell, or a function from text to text.
+        timeout: The seconds that such a command may take for one result.
         tokenizers: One tokenizer to count with, in place of each session's own.
         model: The model of the trace, and of logs that name none.
         prices: Dollars a million tokens of input, cache write, cache read and output, in place of each model's own.
@@ -101,12 +109,15 @@ def session(
         options.one_tokenizer(tokenizers)  # refuses a wrong name before any log is read
     within = period(since, until)
     selection = Selection(within.since, options.listed("command", command), within.until)
+    own_filter = None if through is None else resolve_filter(through, timeout)
     settings = Settings(
         formats=tuple(spec for spec in options.listed("formats", formats) or _POLICIES if spec != AS_GIVEN),
         cuts=options.resolve_cuts(fields, truncate, limit),
         tokenizer=next(iter(options.listed("tokenizers", tokenizers)), None),
         model=model,
         selection=selection,
+        cap=options.resolve_cap(cap),
+        through=own_filter.through if own_filter else None,
     )
     baselines = (AS_GIVEN, *settings.policies().names)
     if baseline not in baselines:
@@ -115,7 +126,7 @@ def session(
     scope = Scope(selection, baseline, options.resolve_prices(prices), trip, list_calls=calls, session=session or "")
     if compact_at is not None:
         scope = scope._replace(compact_at=options.whole("compact-at", compact_at, least=1))
-    stated = _stated(scope, settings)
+    stated = _stated(scope, settings) | options.stated(through=own_filter.name if own_filter else None)
 
     if places:
         gathered = gather(places, settings, executor, progress)
@@ -154,5 +165,6 @@ def _stated(scope: Scope, settings: Settings) -> dict[str, Any]:
         prices=list(scope.prices) if scope.prices else None,
         round_trip=scope.round_trip,
         compact_at=scope.compact_at,
+        cap=settings.cap,
         **settings.cuts._asdict(),
     )

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from axibench.cuts.roles import Role, lines_of
 from axibench.model.text import plural
 
+# Tokens. About 150 lines of a log: room for how a run began and how it ended, and a hundredth of a usual context.
+DEFAULT_CAP = 2000
 _WIDEST_TOKEN = 16  # characters, well above the mean of any real text. It only bounds the search.
 _LONG_LINE = 200  # characters, from which a part of a line is better than none of it
 

@@ -1,4 +1,4 @@
-"""Runs a command: no shell, no standard input, limits on time and output, and its process group ended afterwards."""
+"""Runs a command: no shell, no terminal, limits on time and output, and its process group ended afterwards."""
 
 import os
 import shutil
@@ -38,21 +38,30 @@ def run(
     cwd: str | None = None,
     env: Mapping[str, str] | None = None,
     max_bytes: int = MAX_BYTES,
+    stdin: bytes | None = None,
 ) -> Run:
     """Exactly as written, and unconfined: for a command that the user wrote."""
 
     def start() -> Process:
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [locate(argv[0], cwd), *argv[1:]],
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.DEVNULL if stdin is None else subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=cwd,
             env=env,
             start_new_session=True,  # with no terminal to open, a password prompt fails instead of waiting
         )
+        if stdin is not None:
+            threading.Thread(target=_feed, args=(process.stdin, stdin), daemon=True).start()
+        return process
 
     return supervise(argv, start, timeout, max_bytes)
+
+
+def _feed(pipe: IO[bytes], data: bytes) -> None:
+    with suppress(OSError), pipe:  # a command such as `head` does not read to the end
+        pipe.write(data)
 
 
 def supervise(argv: Sequence[str], start: Callable[[], Process], timeout: float, max_bytes: int) -> Run:

@@ -73,3 +73,10 @@ class Run(NamedTuple):
     def printed(self) -> str:
         """Standard output, or standard error where that is all there is."""
         return self.stdout if self.stdout.strip() else self.stderr
+
+
+class Filtered(NamedTuple):
+    """What a filter made of a text."""
+
+    text: str = ""
+    failure: str = ""  # such as "exit code 2", and never any of the text

@@ -5,14 +5,12 @@ from functools import cache
 from typing import NamedTuple
 
 from axibench.cuts import collapse, paths, tidy
-from axibench.cuts.cap import cap
+from axibench.cuts.cap import DEFAULT_CAP, cap
 from axibench.formats import AS_GIVEN
 from axibench.model.findings.profile import Effect, Stage, Step, StepLoss, WhatIf
 from axibench.model.payload import Payload
 from axibench.tokenizers.base import Tokenizer
 
-# Tokens. About 150 lines of a log: room for how a run began and how it ended, and a hundredth of a usual context.
-DEFAULT_CAP = 2000
 _FORMAT = "text"
 _TEXT_FOR_THE_EYE = ("text", "table", "key-value", "diagnostics")  # no parser depends on the layout of these
 

@@ -7,8 +7,11 @@ from axibench import cuts
 from axibench.analyses.matrix import render
 from axibench.analyses.profile.schema import suggest_for
 from axibench.analyses.session.structured import Structured, structured
+from axibench.analyses.session.through import Through
+from axibench.cuts.cap import DEFAULT_CAP
 from axibench.formats.base import Document, Format
 from axibench.model.errors import AxibenchError
+from axibench.model.findings.session import TextPolicy
 from axibench.model.session import Call
 from axibench.model.shape import is_rows
 from axibench.tokenizers.base import Tokenizer
@@ -29,10 +32,13 @@ class Rewritten(NamedTuple):
 class Policies:
     """Applies the policies to one log's results, and remembers what spares work on the later ones."""
 
-    def __init__(self, formats: Sequence[Format], asked: cuts.Cuts) -> None:
+    def __init__(self, formats: Sequence[Format], asked: cuts.Cuts, cap: int | None = None, through: Through | None = None) -> None:
+        self.cap = cap or DEFAULT_CAP
+        self.through = through
+        self.text_policies = [each for each in TextPolicy if through or each is not TextPolicy.THROUGH]
         self.formats = formats
         self.cut_names = [FIELDS, TRUNCATE] if asked.limit is None else [FIELDS, TRUNCATE, LIMIT]
-        self.names = [*(form.name for form in formats), *self.cut_names]
+        self.names = [*(form.name for form in formats), *self.cut_names, *map(str, self.text_policies)]
         self._asked = asked
         self._suggested: dict[tuple[str, ...], list[str]] = {}  # fields, by command and shape of row
         self._lossy: set[str] = set()  # one loss settles a format's verdict, so these are not decoded again

@@ -74,5 +74,6 @@ def scaled(call: CallTally, scale: float) -> CallTally:
         tokens=round(call.tokens * scale),
         argument_tokens=round(call.argument_tokens * scale),
         rewritten=rewritten,
+        shortened=call.shortened.scaled(scale) if call.shortened else None,
         hint_tokens=round(call.hint_tokens * scale),
     )

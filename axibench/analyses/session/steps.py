@@ -5,10 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from axibench.analyses import cost
+from axibench.analyses.session.compactions import follows_a_compaction
 from axibench.analyses.session.tally import CallTally
 from axibench.model.session import Request, Usage
-
-_COMPACTED_TO = 0.5  # a context that falls below this part of its size was compacted, whether or not the log says so
 
 
 class Step(NamedTuple):
@@ -34,8 +33,7 @@ def epochs(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
     """The runs of steps between compactions."""
     start = 0
     for index, (before, step) in enumerate(pairwise(steps), 1):
-        has_shrunk = 0 < step.usage.context < before.usage.context * _COMPACTED_TO
-        if has_shrunk or step.request.epoch != before.request.epoch:
+        if follows_a_compaction(before.request, step.request):
             yield steps[start:index]
             start = index
     if steps:

@@ -1,7 +1,7 @@
 """A Session -> a Tally: its figures and command names, and none of its text. Tallies are what workers send back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from axibench.analyses.session.counting import Counting
@@ -10,6 +10,7 @@ from axibench.analyses.session.hints import Uptake, hint_blocks, uptake
 from axibench.analyses.session.listings import UnusedListing, unused_listings
 from axibench.analyses.session.policies import Policies, Rewritten
 from axibench.analyses.session.scope import Selection
+from axibench.analyses.session.shortening import Shortened, Shortener
 from axibench.analyses.session.written import written_tokens
 from axibench.model.findings.session import Detour, TokenizerUse
 from axibench.model.session import Call, Request, Session, SessionTotal
@@ -33,11 +34,13 @@ class CallTally(NamedTuple):
     hint_tokens: int
     uptake: Uptake
     stands_in_for: str  # the tokenizer or model that billed its result, if it was counted with another
+    shortened: Shortened | None = None  # None if its result is empty
 
-    def tokens_under(self, policy: str) -> int:
-        if self.rewritten is None:
-            return self.tokens
-        return self.tokens + self.rewritten.added.get(policy, 0)
+    @property
+    def added(self) -> Mapping[str, int]:
+        """The tokens that each policy adds to its result, for those that apply to it."""
+        added = self.shortened.added if self.shortened else {}
+        return {**self.rewritten.added, **added} if self.rewritten else added
 
 
 class Tally(NamedTuple):
@@ -69,12 +72,16 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
             injected[passage.call].append(passage.text)
 
     calls, used = [], set()
-    for call, detour in zip(session.calls, detours(session), strict=True):
+    shortener = Shortener(
+        session, counting, policies.cap, policies.through, lambda call: _is_selected(call, timed, selection)
+    )
+    for at, (call, detour) in enumerate(zip(session.calls, detours(session), strict=True)):
         reader = call.request + 1  # the request that first reads the result
         tokenizer = counting.at(reader)
         used.add(counting.use_at(reader))
         rewritten = policies.apply(call, tokenizer, _is_selected(call, timed, selection))
         counted = _tally_call(call, counting, detour, rewritten, made_by[reader])
+        counted = counted._replace(shortened=shortener.apply(at, counted.tokens, is_data=rewritten is not None))
         if texts := injected.pop(call.id, None):
             counted = counted._replace(tokens=counted.tokens + sum(tokenizer.count_all(texts)))
         calls.append(counted)

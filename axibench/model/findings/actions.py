@@ -13,6 +13,7 @@ class ActionKind(StrEnum):
     CAP = "cap"  # size: the tokens that a result may have
     REREADS = "re-reads"
     TEXT_STEPS = "text-steps"
+    LOSSY_TEXT_STEPS = "lossy-text-steps"
     FORMAT = "format"  # name: the format
     FIELDS = "fields"  # name: the cut
     THROUGH = "through"

@@ -14,6 +14,16 @@ class PolicyKind(StrEnum):
     CUT = "cut"
 
 
+class TextPolicy(StrEnum):
+    """A policy that applies to any result, whether or not it is data."""
+
+    CAP = "cap"
+    REREADS = "re-reads"
+    STEPS = "text-steps"  # those that lose nothing
+    LOSSY_STEPS = "lossy-text-steps"  # those, and then the others
+    THROUGH = "through"  # the user's own filter
+
+
 class Detour(StrEnum):
     """A kind of round trip that a better CLI would have spared."""
 
@@ -108,6 +118,14 @@ class Saving(NamedTuple):
     round_trips: float | None  # the extra round trips that would cancel the saving
 
 
+class Filtering(NamedTuple):
+    """How the user's own filter fared."""
+
+    results: int  # that it was given
+    failed: int  # of those; they count as they were
+    failure: str  # the commonest, or empty
+
+
 class Savings(NamedTuple):
     rows: list[Saving]  # fewest tokens first
     baseline: str
@@ -116,6 +134,7 @@ class Savings(NamedTuple):
     reencoded_share: float | None  # of the tokens of all results
     cheapest_lossless: Saving | None  # None if it saves nothing
     best_cut: Saving | None  # likewise
+    filtering: Filtering | None = None  # None without a filter
 
 
 class TimelinePoint(NamedTuple):

@@ -1,18 +1,28 @@
 """All tool output under each policy, and which policy is best."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import fsum
 from typing import NamedTuple
 
 from axibench.analyses.lossless import Candidate, cheapest_lossless
 from axibench.analyses.session.ledger import Charged
 from axibench.analyses.session.policies import Policies, Rewritten
-from axibench.analyses.session.sums import USD_DIGITS, carried, result_tokens
+from axibench.analyses.session.sums import USD_DIGITS, result_tokens
 from axibench.formats import AS_GIVEN
 from axibench.formats.base import Exactness, Format
 from axibench.model.columns import change, share
-from axibench.model.findings.session import PolicyKind, Saving, Savings, TimelinePoint
+from axibench.model.errors import AxibenchError
+from axibench.model.findings.session import Filtering, PolicyKind, Saving, Savings, TextPolicy, TimelinePoint
 
 _TIMELINE_POINTS = 200  # at most; enough for a smooth line
+_TEXT_KINDS = {
+    TextPolicy.CAP: PolicyKind.CUT,
+    TextPolicy.REREADS: PolicyKind.LOSSLESS,
+    TextPolicy.STEPS: PolicyKind.LOSSLESS,
+    TextPolicy.LOSSY_STEPS: PolicyKind.CUT,
+    TextPolicy.THROUGH: PolicyKind.MAY_LOSE,
+}
 
 
 class _Output(NamedTuple):
@@ -29,8 +39,9 @@ def savings(
     kinds = {AS_GIVEN: PolicyKind.LOSSLESS}
     kinds |= {form.name: _kind_of(form, rewritten) for form in policies.formats}
     kinds |= dict.fromkeys(policies.cut_names, PolicyKind.CUT)
-    before = _under(baseline, calls)
-    rows = [_saving(name, kind, _under(name, calls), before, bill_usd, trip_tokens) for name, kind in kinds.items()]
+    kinds |= {policy.value: _TEXT_KINDS[policy] for policy in policies.text_policies}
+    under = _outputs(calls, list(kinds))
+    rows = [_saving(name, kind, under[name], under[baseline], bill_usd, trip_tokens) for name, kind in kinds.items()]
     rows.sort(key=lambda row: row.tokens)
 
     applied = {AS_GIVEN, *(policy for each in rewritten for policy in each.added)}
@@ -41,20 +52,22 @@ def savings(
         reencoded_results=len(rewritten),
         reencoded_share=share(sum(each.tokens for each in rewritten), result_tokens(calls)),
         cheapest_lossless=_if_it_saves(_cheapest_lossless([row for row in rows if row.policy in applied])),
-        best_cut=_if_it_saves(next(row for row in rows if row.kind is PolicyKind.CUT)),
+        best_cut=_if_it_saves(next(row for row in rows if row.policy in policies.cut_names)),
+        filtering=_filtering(calls) if policies.through else None,
     )
 
 
 def timeline(calls: Sequence[Charged], policies: Policies) -> list[TimelinePoint]:
     """Tool output so far under each policy, at evenly spaced calls."""
-    running = dict.fromkeys((AS_GIVEN, *policies.names), 0)
+    given, added = 0, dict.fromkeys((AS_GIVEN, *policies.names), 0)
     spacing = len(calls) // _TIMELINE_POINTS + 1
     points = []
     for number, each in enumerate(calls, 1):
-        for policy in running:
-            running[policy] += each.call.tokens_under(policy)
+        given += each.call.tokens
+        for policy, tokens in each.call.added.items():
+            added[policy] += tokens
         if number % spacing == 0 or number == len(calls):
-            points += [TimelinePoint(number, policy, tokens) for policy, tokens in running.items()]
+            points += [TimelinePoint(number, policy, given + tokens) for policy, tokens in added.items()]
     return points
 
 
@@ -66,9 +79,33 @@ def _kind_of(form: Format, results: Sequence[Rewritten]) -> PolicyKind:
     return PolicyKind.LOSSLESS if is_lossless else PolicyKind.MAY_LOSE
 
 
-def _under(policy: str, calls: Sequence[Charged]) -> _Output:
-    tokens = sum(each.call.tokens_under(policy) for each in calls)
-    return _Output(tokens, carried(calls, lambda call: call.tokens_under(policy)))
+def _outputs(calls: Sequence[Charged], names: Sequence[str]) -> dict[str, _Output]:
+    """By policy. Most policies leave most results as they are, so only the differences are added up."""
+    added_tokens: dict[str, int] = defaultdict(int)
+    added_usd: dict[str, float] = defaultdict(float)
+    for each in calls:
+        for policy, tokens in each.call.added.items():
+            added_tokens[policy] += tokens
+            added_usd[policy] += tokens * (each.carry or 0.0)
+    priced = [each.call.tokens * each.carry for each in calls if each.carry is not None]
+    given, given_usd = result_tokens(calls), fsum(priced)
+    has_price = bool(priced) or not calls
+    return {
+        name: _Output(given + added_tokens[name], round(given_usd + added_usd[name], USD_DIGITS) if has_price else None)
+        for name in names
+    }
+
+
+def _filtering(calls: Sequence[Charged]) -> Filtering:
+    filtered = [each.call.shortened for each in calls if each.call.shortened and each.call.shortened.is_filtered]
+    failures = Counter(each.failure for each in filtered if each.failure)
+    commonest = max(failures, key=failures.__getitem__, default="")
+    if failures and failures.total() == len(filtered):
+        raise AxibenchError(
+            f"the filter failed on every result, mostly with {commonest}",
+            "Try it on a sample: it is given one result, and must give back the text that the model would see",
+        )
+    return Filtering(len(filtered), failures.total(), commonest)
 
 
 def _saving(

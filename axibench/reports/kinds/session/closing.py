@@ -2,6 +2,7 @@
 
 from axibench.model.findings.session import (
     CostDifference,
+    Filtering,
     Gaps,
     Hints,
     PriceSource,
@@ -23,6 +24,8 @@ def closing_lines(findings: SessionFindings) -> dict[str, str]:
     if savings.reencoded_results:
         lines[BEST_LOSSLESS] = _best(savings.cheapest_lossless)
         lines["best_cut"] = _best(savings.best_cut)
+    if savings.filtering:
+        lines["through"] = _filtering(savings.filtering, savings.results)
     if findings.hints:
         lines["hints"] = _hints(findings.hints)
     if findings.round_trips:
@@ -58,6 +61,15 @@ def _best(saving: Saving | None) -> str:
     if saving.bill_share is not None:
         shares += f", {saving.bill_share:.1f}% of the bill"
     return f"{saving.policy} saves {saving.saved_tokens:,} tokens ({shares})"
+
+
+def _filtering(filtering: Filtering, results: int) -> str:
+    line = f"the filter was given {filtering.results:,} of {plural(results, 'result')}"
+    if filtering.results < results:
+        line += " (the rest are empty, or cut by the harness)"
+    if filtering.failed:
+        line += f"; it failed on {filtering.failed:,}, mostly with {filtering.failure}, and those count as they were"
+    return line
 
 
 def _hints(hints: Hints) -> str:

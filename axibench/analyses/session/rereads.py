@@ -1,0 +1,71 @@
+"""Finds the lines of each result that an earlier result had already put in the same context."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, compress, count, pairwise
+
+from axibench.analyses.session.compactions import follows_a_compaction
+from axibench.model.session import Session
+
+POINTER_TOKENS = 20  # of a note such as "[lines 120 to 180 are unchanged since you read them above]"
+_SHORTEST_RUN = 3  # lines; fewer repeat by chance, as a brace and a blank line do
+_NUMBER = r" *+(\d{1,7}+)(?:[\t→:]| ?\|)"  # as `cat -n`, `grep -n` and the harnesses' own readers write it
+_NUMBERED_PAIR = re.compile(rf"\n{_NUMBER}.*+\n{_NUMBER}")
+_NUMBERED = re.compile(rf"\n{_NUMBER}")
+
+_Lines = tuple[str, ...]
+
+
+def rereads(session: Session) -> Iterator[list[str]]:
+    """For each call, the runs of its result's lines that one pointer each could stand in for."""
+    windows = [0, *accumulate(follows_a_compaction(*pair) for pair in pairwise(session.requests))]
+    held, window = _Held(), 0
+    for call in session.calls:
+        own = windows[max(0, min(call.request, len(windows) - 1))]
+        if own != window:
+            held, window = _Held(), own
+        text = call.body.rstrip("\n")
+        runs = held.take(_without_numbers(text)) if text else []
+        lines = text.split("\n") if runs else []
+        yield ["\n".join(lines[run]) for run in runs]
+
+
+class _Held:
+    """The lines that a context holds."""
+
+    def __init__(self) -> None:
+        self._lines: list[str | None] = []  # None ends a result, so that no run reaches into the next
+        self._places: dict[_Lines, int] = {}  # where each shortest run last began
+        self._short_results: set[_Lines] = set()
+
+    def take(self, lines: Sequence[str]) -> list[slice]:
+        """The runs that were held already, in the same order. From now on all the lines are held."""
+        if len(lines) < _SHORTEST_RUN:
+            is_held = tuple(lines) in self._short_results
+            self._short_results.add(tuple(lines))
+            return [slice(len(lines))] if is_held else []
+        openings = list(zip(*(lines[skipped:] for skipped in range(_SHORTEST_RUN)), strict=False))
+        runs, end = [], 0
+        for start in compress(count(), map(self._places.__contains__, openings)):
+            if start >= end:
+                end = self._end_of_run(lines, start, self._places[openings[start]])
+                runs.append(slice(start, end))
+        self._places.update(zip(openings, count(len(self._lines))))
+        self._lines += lines
+        self._lines.append(None)
+        return runs
+
+    def _end_of_run(self, lines: Sequence[str], start: int, place: int) -> int:
+        for at in range(start + _SHORTEST_RUN, len(lines)):
+            if lines[at] != self._lines[place + at - start]:
+                return at
+        return len(lines)
+
+
+def _without_numbers(text: str) -> list[str]:
+    """Its lines. A first column is taken for line numbers only if it counts up, which the sizes of `du` do not."""
+    opened = f"\n{text}"  # a pattern that starts with a plain character is found several times as fast
+    pair = _NUMBERED_PAIR.search(opened)
+    if pair and int(pair[2]) == int(pair[1]) + 1:
+        text = _NUMBERED.sub("\n", opened).removeprefix("\n")
+    return text.split("\n")
