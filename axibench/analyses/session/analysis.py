@@ -9,6 +9,7 @@ from axibench.analyses.session.choice import chosen_session
 from axibench.analyses.session.ledger import Ledger, merge
 from axibench.analyses.session.policies import Policies
 from axibench.analyses.session.request_counts import with_request_counts
+from axibench.analyses.session.result_actions import result_actions
 from axibench.analyses.session.rows import avoidable, commands, gaps, groups, hints, round_trips, savings, totals
 from axibench.analyses.session.scope import Scope
 from axibench.analyses.session.spend import spend
@@ -35,6 +36,8 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
     detours = avoidable.avoidable(ledger.calls, scope.round_trip)
     actions = ranking.combined((ranking.of(account, scope) for account in ledger.accounts), scope)
     actions += ranking.without_detours(detours)
+    saved = savings.savings(ledger.calls, policies, scope.baseline, bill_usd, _trip_tokens(scope, trips))
+    actions += result_actions(saved, policies)
     return SessionFindings(
         harnesses=_sessions_by_harness(tallies),
         tokenizers={use for tally in counted for use in tally.tokenizers},
@@ -44,7 +47,7 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
         spend=spend(ledger.requests, whole.usd),
         commands=commands.commands(ledger.calls),
         calls=commands.each_call(ledger.calls) if scope.list_calls else None,
-        savings=savings.savings(ledger.calls, policies, scope.baseline, bill_usd, _trip_tokens(scope, trips)),
+        savings=saved,
         timeline=savings.timeline(ledger.calls, policies),
         avoidable=detours,
         actions=ranking.ranked(actions, bill_usd, ranking.trip_price(trips, whole, scope)),

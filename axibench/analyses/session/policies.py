@@ -32,7 +32,9 @@ class Rewritten(NamedTuple):
 class Policies:
     """Applies the policies to one log's results, and remembers what spares work on the later ones."""
 
-    def __init__(self, formats: Sequence[Format], asked: cuts.Cuts, cap: int | None = None, through: Through | None = None) -> None:
+    def __init__(
+        self, formats: Sequence[Format], asked: cuts.Cuts, cap: int | None = None, through: Through | None = None
+    ) -> None:
         self.cap = cap or DEFAULT_CAP
         self.through = through
         self.text_policies = [each for each in TextPolicy if through or each is not TextPolicy.THROUGH]

@@ -1,6 +1,7 @@
 """The policies on tool results, as actions."""
 
 from axibench.analyses.session.policies import FIELDS, Policies
+from axibench.analyses.session.rereads import POINTER_TOKENS
 from axibench.formats import AS_GIVEN
 from axibench.model.findings.actions import Action, ActionKind
 from axibench.model.findings.session import PolicyKind, Savings, TextPolicy
@@ -27,6 +28,7 @@ def result_actions(savings: Savings, policies: Policies) -> list[Action]:
 
     actions = {policy: action(_KINDS[policy], policy) for policy in policies.text_policies}
     actions[TextPolicy.CAP] = actions[TextPolicy.CAP]._replace(size=policies.cap)
+    actions[TextPolicy.REREADS] = actions[TextPolicy.REREADS]._replace(size=POINTER_TOKENS)
     if rows[TextPolicy.LOSSY_STEPS].tokens == rows[TextPolicy.STEPS].tokens:
         del actions[TextPolicy.LOSSY_STEPS]  # they add nothing to the lossless ones
     found = list(actions.values())

@@ -11,7 +11,7 @@ class ActionKind(StrEnum):
     """The comments say what an action's `size`, `name` and `times` hold."""
 
     CAP = "cap"  # size: the tokens that a result may have
-    REREADS = "re-reads"
+    REREADS = "re-reads"  # size: the tokens of a pointer
     TEXT_STEPS = "text-steps"
     LOSSY_TEXT_STEPS = "lossy-text-steps"
     FORMAT = "format"  # name: the format

@@ -42,9 +42,13 @@ def _words(action: Action) -> _Words:
         case ActionKind.CAP:
             return _Words(f"cap each result at {size} tokens", "the agent never asks for the rest")
         case ActionKind.REREADS:
-            return _Words("do not re-read lines that the context holds", "the agent finds them in the earlier result")
+            assumes = f"a {size}-token pointer replaces each run, and the agent finds it in the earlier result"
+            return _Words("do not re-read lines that the context holds", assumes)
         case ActionKind.TEXT_STEPS:
-            return _Words("apply the text steps to plain output", "the agent reads the shorter text as well")
+            return _Words("write repeated paths once, and no colour", "the agent reads the shorter text as well")
+        case ActionKind.LOSSY_TEXT_STEPS:
+            assumes = "the agent never asks for the routine lines, and needs no alignment or borders"
+            return _Words("write paths once, and drop padding and routine lines", assumes)
         case ActionKind.FORMAT:
             return _Words(f"print data as {action.name}", "the agent reads that format as well")
         case ActionKind.FIELDS:
