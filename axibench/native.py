@@ -18,6 +18,7 @@ from axibench.model import engines
 Encode = Callable[[str], list[int]]
 
 TIKTOKEN_RELEASE = "0.14.0"  # the one whose core we call directly. Raise it once the tests pass on a newer one.
+_BETWEEN_PIECES = "\ue000"  # ctok drops private characters from a text, so no piece of its vocabularies has one
 
 
 def tiktoken_encoder(name: str, pattern: str, ranks: dict[bytes, int]) -> Encode:
@@ -33,16 +34,65 @@ def tiktoken_encoder(name: str, pattern: str, ranks: dict[bytes, int]) -> Encode
     return Encoding(name, pat_str=pattern, mergeable_ranks=ranks, special_tokens={}).encode
 
 
-def claude_content_counter(version: str) -> Callable[[str], int]:
-    """The step inside `ctok.token_count` that counts the content.
+class Ctok:
+    """The steps inside `ctok.token_count`, which also adds a message frame and spells out every token."""
 
-    The public function adds a message frame and spells out every token, which is too slow to do for each segment.
+    def __init__(self, version: str) -> None:
+        from ctok import constants, engine
+        from ctok.normalize import mark_case
+
+        self._constants, self._engine, self._mark_case = constants, engine, mark_case
+        self._model = ctok_model(version)
+
+    def content(self, text: str) -> int:
+        return int(self._engine.tile(text, self._model)[0])
+
+    def word(self, letters: str) -> int:
+        """A whole run of ASCII letters. Most of `content` goes on finding that it is one."""
+        marked = letters
+        if letters.istitle() or letters.isupper():  # no other word takes a mark of its case
+            marked = self._mark_case(letters, self._model.allcaps_min)
+        case_mark, spelling = marked[: -len(letters)], marked[-len(letters) :]
+        return self._tiles(case_mark + self._constants.BOW_G + spelling + self._constants.EOW_G)
+
+    def number(self, digits: str) -> int:
+        """A whole run of ASCII digits, which takes no marks."""
+        return self._tiles(digits)
+
+    def _tiles(self, stream: str) -> int:
+        if stream in self._model.vocab:
+            return 1
+        return int(self._engine.min_vocab_tile(stream, self._model.trie, _one_byte)[0])
+
+
+def _one_byte(_position: int) -> int:
+    return 1
+
+
+def ctok_model(version: str) -> Any:
+    """`ctok.main._model`, which takes half a second, as it reads the marks in each piece a character at a time.
+
+    ctok still reads the pieces that are one character or hold raw bytes. The marks of the others are replaced at once.
     """
-    from ctok.engine import tile
-    from ctok.main import _family, _model
+    import ctok.main
+    import orjson
+    from ctok.constants import ATOM_TO_GLYPH
+    from ctok.engine import ReverseTrie
 
-    model = _model(_family(version))
-    return lambda text: int(tile(text, model)[0])
+    family = ctok.main.FAMILIES[ctok.main._family(version)]
+    with open(os.path.join(ctok.__path__[0], "data", family.pieces), "rb") as file:
+        document = orjson.loads(file.read())
+    groups, plain = document["tokens"], []
+    for name in groups.keys() - {"bytes_fallback", "contractions"}:
+        plain += [piece for piece in groups[name] if "⟨0x" not in piece]
+        groups[name] = [piece for piece in groups[name] if len(piece) == 1 or "⟨0x" in piece]
+    model = ctok.main.TokenizerModel({"meta": document["meta"] | dict(family.meta), "tokens": groups})
+    joined = _BETWEEN_PIECES.join(plain)
+    for atom, glyph in ATOM_TO_GLYPH.items():
+        joined = joined.replace(atom, glyph)
+    model.vocab = model.vocab.union(joined.split(_BETWEEN_PIECES))
+    model.trie = ReverseTrie(model.vocab)
+    return model
 
 
 def yaml_dumper(stream: TextIO, width: int) -> Any:
