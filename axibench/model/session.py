@@ -49,6 +49,7 @@ class Invocation(NamedTuple):
     commands: tuple[tuple[str, ...], ...] = ()  # the words of each shell command that printed
     piped: bool = False
     several: bool = False
+    line: str = ""  # the whole shell line, with what does not print
 
     @property
     def program(self) -> str:
@@ -67,6 +68,13 @@ class Offer(NamedTuple):
     would_succeed: bool
 
 
+class Poll(StrEnum):
+    """What came of asking after a command that had been left running."""
+
+    EMPTY = "empty"  # it still ran, and had printed nothing new
+    ANSWERED = "answered"
+
+
 class Call(NamedTuple):
     id: str
     key: str  # the same in every log that repeats this call
@@ -79,6 +87,8 @@ class Call(NamedTuple):
     cut: bool = False  # by the harness
     orphan: bool = False  # a result whose call is not in the log
     offers: tuple[Offer, ...] = ()  # generated only; the most relevant first
+    names: tuple[str, ...] = ()  # of its arguments, in their order
+    poll: Poll | None = None  # a poll has the name of the command that it polls
 
 
 class Voice(StrEnum):

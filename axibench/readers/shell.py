@@ -72,7 +72,8 @@ def invocation(command: str | Words, nesting: int = 0) -> Invocation:
     printing = [words for words in commands if program_of(words[0]) not in _SILENT] or commands[-1:]
     names = list(dict.fromkeys(map(command_name, printing))) or ["(shell)"]
     name = f"{names[0]} + others" if len(names) > 1 else names[0]
-    return Invocation(name, tuple(printing), piped, looped or len(printing) > 1)
+    text = command if isinstance(command, str) else " ".join(command)
+    return Invocation(name, tuple(printing), piped, looped or len(printing) > 1, text)
 
 
 @cache

@@ -33,6 +33,7 @@ class Detour(StrEnum):
     PAGING = "paging"
     REPEAT = "identical repeat"
     PROBE = "probe after an empty result"
+    POLL = "empty poll"
 
 
 class Measure(StrEnum):

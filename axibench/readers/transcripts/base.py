@@ -18,7 +18,7 @@ _SHELL_TOOLS = re.compile(r"(?i)(?:^|[._])(?:bash|shell|terminal|exec|execute|cm
 _LONGEST_NAME = 120  # characters of a tool's name; a longer one is a damaged record
 _MILLISECONDS_FROM = 10**11  # as seconds this is the year 5138, and as milliseconds 1973
 _CUT_BY_HARNESS = re.compile(
-    r"<persisted-output>|\.\.\. \[\d+ (?:lines|characters) truncated\]|…\d+ (?:tokens|chars) truncated…"
+    r"(?m)\A<persisted-output>|^\.\.\. \[\d+ (?:lines|characters) truncated\]|…\d+ (?:tokens|chars) truncated…"
 )
 
 
@@ -69,10 +69,10 @@ class Context:
         values = tuple(each if type(each) is str else json.dumps(each, ensure_ascii=False) for each in members.values())
         if id in self._latest and not self.knows(id):  # its result was logged first
             at = self._latest[id]
-            self.calls[at] = self.calls[at]._replace(invocation=ran, arguments=values, request=request, orphan=False)
+            self.calls[at] = self.calls[at]._replace(invocation=ran, arguments=values, names=tuple(members), request=request, orphan=False)
         else:
             self._latest[id] = len(self.calls)
-            self.calls.append(Call(id, id, ran, values, request))
+            self.calls.append(Call(id, id, ran, values, request, names=tuple(members)))
 
     def knows(self, id: str) -> bool:
         return id in self._latest and not self.calls[self._latest[id]].orphan

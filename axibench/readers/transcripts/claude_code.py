@@ -7,6 +7,7 @@ from axibench.model.session import Request, Session, Voice
 from axibench.readers.transcripts.anthropic_blocks import read_results, read_writing
 from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
 from axibench.readers.transcripts.claude_injected import read_attachment, read_user_text
+from axibench.readers.transcripts.polls import CLAUDE_CODE, with_polls
 from axibench.readers.transcripts.usage import billed, count_of
 
 _ROWS = ("assistant", "user", "system", "result", "attachment")
@@ -124,6 +125,7 @@ class ClaudeCode(Reader):
 
     def sessions(self, digest: str) -> list[Session]:
         for name, context in self._contexts.items():
+            context.calls[:] = with_polls(context.calls, CLAUDE_CODE)
             context.requests[:] = [
                 request._replace(id=request.id or f"{digest}/{name}/{index}")
                 for index, request in enumerate(context.requests)

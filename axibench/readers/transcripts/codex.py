@@ -174,7 +174,7 @@ class Codex(Reader):
         context.call(id, tool, arguments, request, command)
         call = context.calls[-1]
         if call.id == id:  # else its result was logged first, and it stands earlier
-            polled = None if command else self._running.polled(tool, arguments)
+            polled = None if command else self._running.polled(id, tool, arguments)
             context.calls[-1] = call._replace(invocation=polled or call.invocation)
             self._invocations[id] = context.calls[-1].invocation
 
@@ -187,6 +187,7 @@ class Codex(Reader):
 
     def sessions(self, digest: str) -> list[Session]:
         context, id = self._context, self._id or digest
+        context.calls = [self._running.marked(call) for call in context.calls]
         if not context.requests:
             context.requests = self._turns
             context.calls = [

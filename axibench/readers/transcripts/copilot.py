@@ -9,6 +9,7 @@ from collections import defaultdict, deque
 
 from axibench.model.session import MCP_PREFIX, Charge, Request, Session, SessionTotal, Voice
 from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of
+from axibench.readers.transcripts.polls import COPILOT, with_polls
 from axibench.readers.transcripts.usage import count_of, inclusive_usage
 
 _MAIN = ""  # the agent that is no subagent
@@ -119,6 +120,7 @@ class Copilot(Reader):
             if total is None:
                 self._attach_receipts(agent)
             agent.context.key_calls_by_request()
+            agent.context.calls[:] = with_polls(agent.context.calls, COPILOT)
             if name == _MAIN:
                 sessions.append(agent.context.session(id, self.name)._replace(total=total))
             elif agent.context.requests or agent.context.calls:

@@ -22,6 +22,7 @@ _PRINCIPLES = {
     Detour.PAGING: "4 Pre-computed aggregates",
     Detour.REPEAT: "7 Ambient context",
     Detour.PROBE: "5 Definitive empty states",
+    Detour.POLL: "4 Pre-computed aggregates",
 }
 
 
