@@ -61,7 +61,7 @@ def test_a_name_holds_subcommands_and_no_argument(line, name):
     ],
 )
 def test_pipes_and_chains(line, piped, several):
-    assert invocation(line)[2:] == (piped, several)
+    assert invocation(line)[2:4] == (piped, several)
 
 
 @given(

@@ -1,107 +1,118 @@
-"""Finds the calls that a better CLI would have spared."""
+"""Finds the calls that a better tool would have spared."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from axibench.analyses.session.effects import FILE_PRINTERS, Effect, effect_of
+from axibench.analyses.session.follow_ups import follow_up, question
 from axibench.model.findings.session import Detour
-from axibench.model.session import MCP_PREFIX, Call, Invocation, Session
+from axibench.model.session import Call, Poll, Session, Voice
 
-_USAGE_ERROR = re.compile(
-    r"(?i)\b(?:unknown|unrecognized|unexpected|invalid|no such|missing)(?: \w+){0,2} (?:flag|option|command|argument|"
-    r"subcommand|choice|field)|^usage:|(?:is|are) required|does not support|validation_?error|requires? .{0,20}arg",
-    re.MULTILINE,
-)
-_ERROR_LENGTH = 2000  # characters searched: a usage error comes first, and a long failing run may quote one later
-_TRUNCATED = re.compile(r"(?i)\btruncated\b|--full\b")
-_EMPTY = re.compile(r"|\[\s*\]|\{\s*\}|null|\{\s*\"\w+\":\s*\[\s*\]\s*\}")
-_PAGE = re.compile(r"(?i)(?:^--?|[?&])(?:page|offset|skip|cursor|after|(?:next|starting|page)[-_]?token)(?:=|$)")
-_EDITS = re.compile(r"(?i)edit|write$|patch")
-_QUERY = re.compile(r"(?i)list|search|find|query|get|show|view|\b(?:ls|ps|logs?)\b")
-_LISTING_VERBS = ("list", "search", "get", "ls")
-_SEARCHES = ("grep", "rg", "find", "ls", "cat", "sed", "head", "tail", "echo")
-_HAS_OWN_H = ("ls", "du", "df", "free", "sort", "grep", "psql", "mysql", "ps", "tar", "chown", "ln", "redis-cli")
+_RECENT = 8  # calls of one request that the next one's are compared with; the limit keeps the work linear
+_OPENING = 2000  # characters, within which a help page shows what it is
+_HELP_PAGE = re.compile(r"(?im)^\W*(?:usage|synopsis|options|flags|(?:available )?commands)\b")
+_TAKES_ANY_WORD = FILE_PRINTERS | {"find", "ls", "echo", "printf"}
+_RUNS_THE_PROJECT = (("go", "run"), ("cargo", "run"))
+_UNCHANGED = ("File unchanged since last read", "Wasted call")  # Claude Code's answers to a re-read
+_SLEEP = re.compile(r"sleep [\d.]+[smh]?")
+_CD = re.compile(r"\bcd ([^;&|\n]+)")
 
 
-class _Exchange(NamedTuple):
-    """Equal for two calls if the second told the agent nothing that its context did not hold."""
+class _Question(NamedTuple):
+    tool: str
+    arguments: frozenset[tuple[str, str]]
 
-    epoch: int
-    command: str
-    asked: Sequence[object]
-    answer: str
+
+class _Stretch:
+    """Calls with no word from the user and no compaction between them."""
+
+    def __init__(self) -> None:
+        self._answers: dict[_Question, str] = {}  # those that nothing can have changed since
+        self._awaited: dict[str, str] = {}  # the last answer to each line that sleeps and then asks
+        self._folder = ""
+        self._request = -1
+        self._seen: deque[Call] = deque(maxlen=_RECENT)  # the calls of the request before this one
+        self._made: deque[Call] = deque(maxlen=_RECENT)
+
+    def judge(self, call: Call) -> Detour | None:
+        """Each call once, in order."""
+        if call.request != self._request:
+            self._seen = self._made if call.request == self._request + 1 else deque()
+            self._made = deque(maxlen=_RECENT)
+            self._request = call.request
+        self._made.append(call)
+        effect = effect_of(call)
+        is_repeat = self._repeats(call, effect)
+        if call.poll is Poll.EMPTY or self._waited_in_vain(call, effect):
+            return Detour.POLL
+        if call.poll or call.output is None:
+            return None
+        if is_repeat:
+            return Detour.REPEAT
+        if _looks_up_help(call):
+            return Detour.HELP
+        return next(filter(None, (follow_up(call, before) for before in reversed(self._seen))), None)
+
+    def _repeats(self, call: Call, effect: Effect) -> bool:
+        if effect is Effect.TAKES_NOTES:
+            return False
+        if effect is Effect.CHANGES:
+            self._answers.clear()
+            return False
+        if (moved := _CD.search(call.invocation.line)) and moved[1].strip() != self._folder:
+            self._folder = moved[1].strip()
+            self._answers.clear()
+        asked = _Question(call.invocation.name, question(call))
+        earlier = self._answers.get(asked)
+        if effect is Effect.UNKNOWN:
+            self._answers.clear()
+        if earlier and call.body.startswith(_UNCHANGED):
+            return True
+        if call.failed or not call.body.strip():  # a failure may pass, and an image has no text to compare
+            return False
+        self._answers[asked] = call.body
+        return earlier == call.body
+
+    def _waited_in_vain(self, call: Call, effect: Effect) -> bool:
+        """A poll written in the shell, such as `sleep 30; gh pr checks`, that got the answer of the last one."""
+        if not _SLEEP.match(call.invocation.line):
+            if effect is not Effect.READS:
+                self._awaited.clear()
+            return False
+        asked = _SLEEP.sub("", call.invocation.line)
+        earlier = self._awaited.get(asked)
+        self._awaited[asked] = call.body
+        return earlier == call.body and bool(call.body.strip())
 
 
 def detours(session: Session) -> Iterator[Detour | None]:
     """For each call, the kind of avoidable round trip that it is, if any."""
-    seen: set[_Exchange] = set()
-    latest: dict[str, Call] = {}  # by program
+    prompts = sorted(passage.request for passage in session.passages if passage.voice is Voice.PROMPT)
+    stretch, turn, epoch = _Stretch(), 0, 0
     for call in session.calls:
-        ran = call.invocation
-        before = latest.get(ran.program)
-        if before and before.request != call.request - 1:
-            before = None  # only an answer that the agent had just seen can have caused this call
-        epoch = session.requests[call.request].epoch if 0 <= call.request < len(session.requests) else 0
-        exchange = _Exchange(epoch, ran.name, ran.commands or call.arguments, call.body)
-        if ran.commands or ran.program.startswith(MCP_PREFIX):
-            yield _detour(call, before, is_repeat=exchange in seen and bool(call.body.strip()))
-        else:
-            yield None  # a tool of the harness, which no CLI's maintainer can change
-        if not ran.commands and _EDITS.search(ran.program):
-            seen.clear()  # after an edit, the same command is a fair question
-        seen.add(exchange)
-        latest[ran.program] = call
+        its_turn = bisect_left(prompts, call.request)
+        its_epoch = session.requests[call.request].epoch if 0 <= call.request < len(session.requests) else epoch
+        if its_turn != turn or its_epoch != epoch:
+            stretch, turn, epoch = _Stretch(), its_turn, its_epoch
+        yield stretch.judge(call)
 
 
-def _detour(call: Call, before: Call | None, is_repeat: bool) -> Detour | None:
-    ran = call.invocation
-    if _asks_for_help(ran):
-        return Detour.HELP
-    if before and before.failed and _USAGE_ERROR.search(before.body[:_ERROR_LENGTH]):
-        return Detour.RETRY
-    if is_repeat:
-        return Detour.REPEAT
-    if before is None:
-        return None
-    if _fetches_again(ran, before):
-        return Detour.REFETCH
-    if _turns_a_page(ran, before.invocation):
-        return Detour.PAGING
-    if _probes(ran, before):
-        return Detour.PROBE
-    return None
+def _looks_up_help(call: Call) -> bool:
+    """A call that also does other work would have been made anyway."""
+    commands = call.invocation.commands
+    return bool(commands) and all(_asks_for_help(words, call) for words in commands)
 
 
-def _asks_for_help(ran: Invocation) -> bool:
-    if "--help" in ran.words or ran.program == "man":
+def _asks_for_help(words: tuple[str, ...], call: Call) -> bool:
+    program, *arguments = words
+    if words[:2] in _RUNS_THE_PROJECT:
+        return False  # the agent is testing the help that it works on
+    if program in _TAKES_ANY_WORD:
+        return arguments == ["--help"]
+    if not call.failed and (program == "man" or "--help" in arguments or arguments[:1] == ["help"]):
         return True
-    if len(ran.words) > 1 and ran.words[1] == "help" and ran.program not in _SEARCHES:
-        return True
-    return bool(ran.words) and ran.words[-1] == "-h" and ran.program not in _HAS_OWN_H
-
-
-def _fetches_again(ran: Invocation, before: Call) -> bool:
-    if not ran.words or ran.name != before.invocation.name or _operands(ran) != _operands(before.invocation):
-        return False
-    return before.cut or bool(_TRUNCATED.search(before.body))
-
-
-def _operands(ran: Invocation) -> list[str]:
-    return list(takewhile(lambda word: not word.startswith("-"), ran.words))
-
-
-def _turns_a_page(ran: Invocation, earlier: Invocation) -> bool:
-    return ran.name == earlier.name and ran.words != earlier.words and any(map(_PAGE.search, ran.words))
-
-
-def _probes(ran: Invocation, before: Call) -> bool:
-    earlier, answer = before.invocation, before.body.strip()
-    if before.output is None or before.failed or not _EMPTY.fullmatch(answer):
-        return False
-    if ran.program in _SEARCHES or earlier.piped:
-        return False
-    _, _, subcommand = earlier.name.partition(" ")
-    asks_again = ran.name == earlier.name or any(word in _LISTING_VERBS for word in subcommand.split())
-    # Silence from `git add` is success. From a query it leaves the agent guessing.
-    return asks_again and bool(answer or _QUERY.search(earlier.name))
+    # `-h` has other meanings, and some programs fail after they print their help.
+    return arguments[-1:] in (["-h"], ["--help"]) and bool(_HELP_PAGE.search(call.body[:_OPENING]))
