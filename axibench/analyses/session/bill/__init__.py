@@ -1,0 +1,1 @@
+"""Splits the bill by what filled the context: `texts` measures, `filling` places, `rates` prices, `split` adds up."""

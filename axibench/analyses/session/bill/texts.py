@@ -1,0 +1,67 @@
+"""The sizes of the text in a context that is neither a tool's arguments nor its result."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from axibench.analyses.images import image_tokens
+from axibench.analyses.session.counting import Counting
+from axibench.model.findings.bill import Detail
+from axibench.model.session import Passage, Request, Session, Voice
+
+BEFORE_ALL = -1  # in place of a request's index, for what came before the first
+_DETAILS = {
+    Voice.PROMPT: Detail.TYPED,
+    Voice.SUMMARY: Detail.SUMMARIES,
+    Voice.SKILL: Detail.SKILLS,
+    Voice.HOOK: Detail.HOOKS,
+    Voice.LISTING: Detail.LISTINGS,
+    Voice.REMINDER: Detail.REMINDERS,
+}
+_SAMPLE = 4000  # characters of replies that are counted, to turn the length of the others into tokens
+
+
+class Texts(NamedTuple):
+    """A request is given by its index."""
+
+    added: dict[int, dict[Detail, int]]  # tokens that the user and the harness added after each request
+    replies: dict[int, int]  # the tokens of each request's reply, estimated from its length
+    reasoned: frozenset[int]  # the requests that reasoned, whether or not the log shows the words
+    shell_commands: frozenset[str]  # the names of the commands that a shell ran
+
+
+def measure(session: Session, counting: Counting, is_wanted: Callable[[Request], bool]) -> Texts:
+    """What followed a request that is not wanted is not counted."""
+    unwanted = {index for index, request in enumerate(session.requests) if not is_wanted(request)}
+    passages = [each for each in session.passages if each.request not in unwanted]
+    added: dict[int, Counter[Detail]] = defaultdict(Counter)
+    for passage in passages:
+        if _needs_counting(passage):
+            added[passage.request][_DETAILS[passage.voice]] += counting.at(passage.request + 1).count(passage.text)
+    for image in session.images:
+        if not image.call:
+            added[image.request][Detail.IMAGES] += image_tokens(image, counting.model_at(image.request + 1))
+    return Texts(
+        added={index: dict(tokens) for index, tokens in added.items()},
+        replies=_estimated([each for each in passages if each.voice is Voice.REPLY], counting),
+        reasoned=frozenset(each.request for each in passages if each.voice is Voice.REASONING),
+        shell_commands=frozenset(call.invocation.name for call in session.calls if call.invocation.commands),
+    )
+
+
+def _needs_counting(passage: Passage) -> bool:
+    """The bill gives the size of the model's output and of a compaction's summary. A call's text is in its result."""
+    if passage.voice is Voice.SUMMARY:
+        return passage.request == BEFORE_ALL
+    return passage.voice in _DETAILS and not passage.call
+
+
+def _estimated(replies: Sequence[Passage], counting: Counting) -> dict[int, int]:
+    sample = "\n".join(each.text for each in replies)[:_SAMPLE]
+    if not sample:
+        return {}
+    density = counting.at(replies[0].request).count(sample) / len(sample)
+    tokens: Counter[int] = Counter()
+    for reply in replies:
+        tokens[reply.request] += round(len(reply.text) * density)
+    return dict(tokens)
