@@ -4,9 +4,7 @@ A token is paid for once when it is written to the cache, then at the read price
 compaction. A round trip costs one more read of the whole context, and the call at the output price.
 """
 
-from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from axibench.model.session import Usage
@@ -45,25 +43,33 @@ class Prices(NamedTuple):
         return usage.input * self.input + (usage.cache_write - hour) * self.cache_write + hour * self.cache_write_1h
 
 
-def carrying_prices(usages: Sequence[Usage], prices: Sequence[Prices | None]) -> list[float]:
-    """For each request between two compactions: the dollars that a token costs from there on, if it enters there.
+class Reading(NamedTuple):
+    """What one request pays for a token of its context, in dollars."""
 
-    A request without prices was paid for elsewhere. What a request did not find in the cache it paid afresh.
+    new: float = 0.0  # for one that no earlier request read
+    old: float = 0.0  # the read price; anything paid above it is a cache miss
+
+
+def reading(usage: Usage, prices: Prices | None, new_tokens: float) -> Reading:
+    """A request without prices was paid for elsewhere. Even new tokens may be cached, by another session."""
+    if prices is None:
+        return Reading()
+    fresh = min((usage.input + usage.cache_write) / new_tokens, 1.0) if new_tokens else 1.0
+    new = fresh * prices.fresh_rate(usage) + (1 - fresh) * prices.cache_read
+    return Reading(new / MILLION, prices.cache_read / MILLION)
+
+
+def carrying_prices(readings: Sequence[Reading], stayed: Sequence[float]) -> list[float]:
+    """For each request: the dollars that a token costs from there on, if it enters there. Cache misses are apart.
+
+    `stayed` has, for each request, the fraction of the earlier tokens that are still in its context.
     """
-    sizes = list(accumulate((usage.context for usage in usages), max))
-    steps = [0.0] * (len(usages) + 1)  # a difference array, so that a miss is charged to all it touched at once
-    for index, (usage, price) in enumerate(zip(usages, prices, strict=True)):
-        if price is None:
-            continue
-        first = min(bisect_right(sizes, usage.cache_read), index)  # the first whose tokens were not all cached
-        before = sizes[first - 1] if first else 0
-        missed = min(1.0, max(0.0, (sizes[first] - usage.cache_read) / max(sizes[first] - before, 1)))
-        extra = price.fresh_rate(usage) - price.cache_read
-        steps[0] += price.cache_read
-        steps[first] += extra * missed
-        steps[first + 1] += extra * (1 - missed)
-        steps[index + 1] -= price.cache_read + extra
-    return [max(total, 0.0) / MILLION for total in accumulate(steps[:-1])]
+    prices = []
+    later = 0.0
+    for each, fraction in zip(reversed(readings), reversed(stayed), strict=True):
+        prices.append(each.new + later)
+        later = fraction * (each.old + later)
+    return prices[::-1]
 
 
 def modelled_usage(results: Sequence[Sequence[int]], context: int = CONTEXT) -> list[Usage]:

@@ -24,6 +24,7 @@ class Charge(NamedTuple):
     model: str
     usage: Usage
     provider: str = ""
+    is_compaction: bool = False  # the provider wrote a summary with them
 
 
 class Request(NamedTuple):
@@ -113,6 +114,15 @@ class Passage(NamedTuple):
     call: str = ""  # the id of the call that caused it, as for a skill's text
 
 
+class Image(NamedTuple):
+    """One in the context whose size is known, in pixels."""
+
+    width: int
+    height: int
+    request: int  # the index of the last request before it; -1 before the first
+    call: str = ""  # the id of the call whose result holds it; empty if the user gave it
+
+
 class SessionTotal(NamedTuple):
     """The bill of a whole session, from a harness that does not give each request's."""
 
@@ -129,6 +139,7 @@ class Session(NamedTuple):
     passages: Sequence[Passage] = ()
     total: SessionTotal | None = None  # on one context of the session only; its requests then have no usage
     knows_requests: bool = True  # False if `requests` only stand for the turns, and their number is not in the log
+    images: Sequence[Image] = ()
 
 
 GENERATED = "generated"  # the harness of a generated trace

@@ -24,6 +24,7 @@ class Billed(NamedTuple):
     unlogged_output: int = 0  # tokens that the request's own text proves beyond its logged output
     unlogged_usd: float = 0.0
     is_total: bool = False  # of a whole session, whose log does not give each request's usage
+    is_compaction: bool = False  # by the provider, beside a request
     day: str = ""  # in UTC; empty if unknown
 
     @property
@@ -54,7 +55,7 @@ def request_lines(session: str, step: Step, written: int, given: Prices | None) 
         day=_day(request.time),
     )
     for extra in request.extras:
-        yield _line(session, extra, terms, extra.usage.context, given)
+        yield _line(session, extra, terms, extra.usage.context, given)._replace(is_compaction=extra.is_compaction)
 
 
 def total_lines(session: str, total: SessionTotal, first: Request | None, given: Prices | None) -> Iterator[Billed]:

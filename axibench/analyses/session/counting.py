@@ -42,8 +42,11 @@ class Counting:
     def use_at(self, request: int) -> TokenizerUse:
         return self._choice(request).use
 
+    def model_at(self, request: int) -> str:
+        return self._models[max(0, min(request, len(self._models) - 1))]
+
     def _choice(self, request: int) -> _Choice:
-        model = self._models[max(0, min(request, len(self._models) - 1))]
+        model = self.model_at(request)
         if model not in self._choices:
             self._choices[model] = self._choose(model)
         return self._choices[model]

@@ -29,27 +29,21 @@ def usages(requests: Sequence[Request], calls: Sequence[CallTally]) -> list[Usag
     return cost.modelled_usage(results)
 
 
+def compactions(steps: Sequence[Step]) -> set[int]:
+    """The index of the first step after each."""
+    found = set()
+    for index, (before, step) in enumerate(pairwise(steps), 1):
+        has_shrunk = 0 < step.usage.context < before.usage.context * _COMPACTED_TO
+        if has_shrunk or step.request.epoch != before.request.epoch:
+            found.add(index)
+    return found
+
+
 def epochs(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
     """The runs of steps between compactions."""
-    start = 0
-    for index, (before, step) in enumerate(pairwise(steps), 1):
-        if follows_a_compaction(before.request, step.request):
-            yield steps[start:index]
-            start = index
     if steps:
-        yield steps[start:]
-
-
-def carrying_prices(steps: Sequence[Step]) -> list[float]:
-    """For each step, the dollars that this log pays for a token that enters there, with every later read."""
-    prices: list[float] = []
-    for epoch in epochs(steps):
-        paid = [step.prices if step.is_own else None for step in epoch]
-        rates = cost.carrying_prices([step.usage for step in epoch], paid)
-        if prices:
-            rates[0] = 0.0  # what came just before a compaction is not read after it
-        prices += rates
-    return prices
+        for start, end in pairwise([0, *sorted(compactions(steps)), len(steps)]):
+            yield steps[start:end]
 
 
 def peak_context(steps: Sequence[Step]) -> int:

@@ -44,7 +44,7 @@ class Detail(StrEnum):
     AFTER_A_PAUSE = "after a pause"
     OTHER_MISSES = "other misses"
     WEB_SEARCHES = "web searches"
-    ADVISORS = "advisors"
+    ADVISORS = "advisors and other extra samplings"
     GROWTH = "growth that the log does not show"
     TOTAL_ONLY = "sessions with only a total"
 

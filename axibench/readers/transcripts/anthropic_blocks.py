@@ -24,13 +24,14 @@ def read_results(context: Context, content: Any) -> None:
                 _WRAPPER.sub("", output) if wrapped else None,
                 bool(block.get("is_error")),
             )
+            context.note_images(block.get("content"), str(block["tool_use_id"]))
 
 
 def read_writing(context: Context, content: Any, request: int) -> None:
     """The reply and the reasoning in the model's message."""
     for block in blocks_of(content):
-        if block.get("type") == "thinking":
-            context.passage(Voice.REASONING, text_of(block.get("thinking")), request)
+        if block.get("type") in ("thinking", "redacted_thinking"):
+            context.reasoning(text_of(block.get("thinking")), request)
         elif block.get("type") == "compaction":
             context.passage(Voice.SUMMARY, text_of(block.get("content")), request)
     for text in texts_of(content):

@@ -7,9 +7,10 @@ from abc import ABC, abstractmethod
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
-from axibench.model.session import MCP_PREFIX, Call, Invocation, Passage, Request, Session, Voice, timestamp
+from axibench.model.session import MCP_PREFIX, Call, Image, Invocation, Passage, Request, Session, Voice, timestamp
 from axibench.readers.shell import invocation
 from axibench.readers.transcripts.blocks import as_json, is_media, is_text
+from axibench.readers.transcripts.images import size_of
 
 Record = dict[str, Any]
 
@@ -59,6 +60,7 @@ class Context:
         self.requests: list[Request] = []
         self.calls: list[Call] = []
         self.passages: list[Passage] = []
+        self.images: list[Image] = []
         self.epoch = 0
         self._latest: dict[str, int] = {}
 
@@ -96,8 +98,18 @@ class Context:
         if text:
             self.passages.append(Passage(voice, text, len(self.requests) - 1 if request is None else request, call))
 
+    def reasoning(self, text: str, request: int) -> None:
+        """Kept even if the provider hid its words, since it shows what the request's output was spent on."""
+        self.passages.append(Passage(Voice.REASONING, text, request))
+
+    def note_images(self, content: Any, call: str = "") -> None:
+        """Those among the blocks of a user's message, or of this call's result."""
+        for block in blocks_of(content):
+            if size := size_of(block):
+                self.images.append(Image(size.width, size.height, len(self.requests) - 1, call))
+
     def session(self, id: str, harness: str, stated_usd: float | None = None) -> Session:
-        return Session(id, harness, self.requests, self.calls, stated_usd, self.passages)
+        return Session(id, harness, self.requests, self.calls, stated_usd, self.passages, images=self.images)
 
     def key_calls_by_request(self) -> None:
         """For a log whose request ids are unique, but whose call ids are whatever the provider chose."""
@@ -109,7 +121,7 @@ class Context:
         """For a log whose ids, if any, are not unique beyond it."""
         requests = [request._replace(id=f"{digest}/{index}") for index, request in enumerate(self.requests)]
         calls = [call._replace(key=f"{digest}/{index}") for index, call in enumerate(self.calls)]
-        return Session(digest, harness, requests, calls, passages=self.passages)
+        return Session(digest, harness, requests, calls, passages=self.passages, images=self.images)
 
 
 def _what_ran(tool: str, arguments: Record, command: Any) -> Invocation:

@@ -54,6 +54,7 @@ def read_attachment(context: Context, attachment: Record) -> None:
 
 def read_user_text(context: Context, row: Record) -> None:
     """A `user` row may be the user's, or the harness speaking in that role."""
+    context.note_images(row["message"]["content"])
     for text in texts_of(row["message"]["content"]):
         if row.get("isCompactSummary"):
             context.passage(Voice.SUMMARY, text)

@@ -161,6 +161,7 @@ class Codex(Reader):
         elif item.get("role") == "assistant":
             context.passage(Voice.REPLY, "\n".join(texts_of(item.get("content"))), writing)
         elif "role" in item:
+            context.note_images(item.get("content"))
             for text in texts_of(item.get("content")):
                 context.passage(_voice(item["role"], text), text)
         self._answered = self._answered or kind in items.RESULTS or item.get("role") == "user"
@@ -182,6 +183,7 @@ class Codex(Reader):
         id, output = items.call_id(item), items.output_of(item)
         printed = unwrapped(output)
         self._context.result(id, output, printed.body, printed.failed or items.has_failed(item))
+        self._context.note_images(item.get("output"), id)
         if id in self._invocations:
             self._running.note(self._invocations[id], output)
 

@@ -70,6 +70,7 @@ class Responses(Reader):
             context.call(items.call_id(item), items.tool_of(item), arguments, request, items.shell_lines(item))
         elif kind in items.RESULTS:
             context.result(items.call_id(item), items.output_of(item), failed=items.has_failed(item))
+            context.note_images(item.get("output"), items.call_id(item))
             self._answered = True
         elif kind == "mcp_call":  # the provider ran it, within the request
             tool = f"mcp__{item['server_label']}__{item['name']}"
@@ -85,6 +86,7 @@ class Responses(Reader):
 
     def _message(self, message: Record) -> None:
         voice = {"assistant": Voice.REPLY, "user": Voice.PROMPT}.get(message["role"], Voice.REMINDER)
+        self._context.note_images(message.get("content"))
         for text in texts_of(message.get("content")):
             self._context.passage(voice, text)
         self._answered = self._answered or voice is not Voice.REPLY

@@ -110,7 +110,7 @@ def _with_iterations(request: Request, top: Usage, iterations: list[dict[str, An
         if each.get("type", "message") in ("message", "fallback_message"):
             messages.append(charge)
         else:
-            extras.append(charge)
+            extras.append(charge._replace(is_compaction=each["type"] == "compaction"))
     added_up = Usage(*map(sum, zip(*(charge.usage for charge in messages), strict=True)))
     if len(messages) > 1 and added_up.context == top.context:
         *earlier, last = messages

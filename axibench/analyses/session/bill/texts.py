@@ -30,6 +30,9 @@ class Texts(NamedTuple):
     shell_commands: frozenset[str]  # the names of the commands that a shell ran
 
 
+NO_TEXTS = Texts({}, {}, frozenset(), frozenset())
+
+
 def measure(session: Session, counting: Counting, is_wanted: Callable[[Request], bool]) -> Texts:
     """What followed a request that is not wanted is not counted."""
     unwanted = {index for index, request in enumerate(session.requests) if not is_wanted(request)}
@@ -49,11 +52,20 @@ def measure(session: Session, counting: Counting, is_wanted: Callable[[Request],
     )
 
 
+def result_images(session: Session, counting: Counting) -> dict[str, int]:
+    """The tokens of the images in each result, by its call's id. A resumed log may repeat a result."""
+    by_call: dict[str, dict[int, int]] = defaultdict(Counter)
+    for image in session.images:
+        if image.call:
+            by_call[image.call][image.request] += image_tokens(image, counting.model_at(image.request + 1))
+    return {call: max(copies.values()) for call, copies in by_call.items()}
+
+
 def _needs_counting(passage: Passage) -> bool:
-    """The bill gives the size of the model's output and of a compaction's summary. A call's text is in its result."""
+    """The bill gives the size of the model's output and of a compaction's summary."""
     if passage.voice is Voice.SUMMARY:
         return passage.request == BEFORE_ALL
-    return passage.voice in _DETAILS and not passage.call
+    return passage.voice in _DETAILS
 
 
 def _estimated(replies: Sequence[Passage], counting: Counting) -> dict[int, int]:
