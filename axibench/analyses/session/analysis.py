@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from axibench.analyses import cost
 from axibench.analyses.session.actions import ranking
+from axibench.analyses.session.bill import split
 from axibench.analyses.session.choice import chosen_session
 from axibench.analyses.session.ledger import Ledger, merge
 from axibench.analyses.session.policies import Policies
@@ -43,6 +44,7 @@ def analyse(conditions: Mapping[str, Sequence[Tally]], policies: Policies, scope
         tokenizers={use for tally in counted for use in tally.tokenizers},
         price_source=PriceSource.GIVEN if scope.prices else PriceSource.LISTED,
         totals=whole,
+        bill=split.combined([split.of(account) for account in ledger.accounts], whole.usd),
         models=totals.models(ledger),
         spend=spend(ledger.requests, whole.usd),
         commands=commands.commands(ledger.calls),

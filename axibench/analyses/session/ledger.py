@@ -8,9 +8,10 @@ from typing import NamedTuple
 from axibench.analyses import cost
 from axibench.analyses.prices import prices_for
 from axibench.analyses.session import scaling
+from axibench.analyses.session.bill.rates import Contents, contents_of
 from axibench.analyses.session.billing import Billed, request_lines, terms_of, total_lines
-from axibench.analyses.session.scope import Scope, Selection
-from axibench.analyses.session.steps import Step, carrying_prices, peak_context, usages
+from axibench.analyses.session.scope import Scope
+from axibench.analyses.session.steps import Step, peak_context, usages
 from axibench.analyses.session.tally import CallTally, Tally, dated, maker_of
 from axibench.model.session import GENERATED, Request, SessionTotal
 
@@ -37,6 +38,7 @@ class Account(NamedTuple):
     steps: list[Step]
     lines: list[Billed]  # what this context pays for
     charges: list[Charged]  # of its calls in the selected time, whatever their command
+    contents: Contents  # what filled it, and at what price
 
 
 class Ledger(NamedTuple):
@@ -65,8 +67,9 @@ def merge(tallies: Sequence[Tally], scope: Scope) -> Ledger:
         lines = list(payments.lines_of(tally, steps))
         if scope.session and tally.id != scope.session:
             continue  # it has paid for its requests, so a fork of it costs the same alone as among the rest
-        charges = list(_charges(tally.id, calls, steps, scales, scope.selection))
-        account = Account(tally._replace(calls=calls), steps, lines, charges)
+        contents = contents_of(tally._replace(calls=calls), steps, scales)
+        charges = list(_charges(tally.id, calls, steps, scales, contents.result_rates))
+        account = Account(tally._replace(calls=calls), steps, lines, charges, contents)
         accounts.append(account)
         requests += account.lines
         trips += _trips(steps, {call.request for call in calls})
@@ -104,6 +107,7 @@ class _Payments:
                 self._scope.prices or prices_for(terms_of(request), usage.context),
                 is_own=request.id in self._unpaid and self._scope.selection.keeps_request(request),
                 is_known=request.usage is not None or tally.harness == GENERATED,
+                is_in_period=self._scope.selection.keeps_request(request),
             )
             for request, usage in zip(requests, usages(requests, calls), strict=True)
         ]
@@ -154,13 +158,12 @@ def _trips(steps: Sequence[Step], calling: set[int]) -> Iterator[Trip]:
 
 
 def _charges(
-    session: str, calls: Sequence[CallTally], steps: Sequence[Step], scales: Sequence[float], selection: Selection
+    session: str, calls: Sequence[CallTally], steps: Sequence[Step], scales: Sequence[float], carry: Sequence[float]
 ) -> Iterator[Charged]:
-    carry = carrying_prices(steps)
     siblings = Counter(call.request for call in calls)
     for call, scale in zip(calls, scales, strict=True):
         step = steps[maker_of(call.request, len(steps))] if steps else None
-        if step and not selection.keeps_request(step.request):
+        if step and not step.is_in_period:
             continue
         time = step.request.time if step else ""
         if step is None or step.prices is None:

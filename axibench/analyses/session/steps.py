@@ -16,6 +16,7 @@ class Step(NamedTuple):
     prices: cost.Prices | None
     is_own: bool  # paid for in this log, and not in another that repeats it
     is_known: bool  # whether its usage is the bill's
+    is_in_period: bool = True  # whether it lies in the time that the user asked for
 
 
 def usages(requests: Sequence[Request], calls: Sequence[CallTally]) -> list[Usage]:
@@ -31,12 +32,8 @@ def usages(requests: Sequence[Request], calls: Sequence[CallTally]) -> list[Usag
 
 def compactions(steps: Sequence[Step]) -> set[int]:
     """The index of the first step after each."""
-    found = set()
-    for index, (before, step) in enumerate(pairwise(steps), 1):
-        has_shrunk = 0 < step.usage.context < before.usage.context * _COMPACTED_TO
-        if has_shrunk or step.request.epoch != before.request.epoch:
-            found.add(index)
-    return found
+    pairs = enumerate(pairwise(steps), 1)
+    return {index for index, (before, step) in pairs if follows_a_compaction(before.request, step.request)}
 
 
 def epochs(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
@@ -44,6 +41,19 @@ def epochs(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
     if steps:
         for start, end in pairwise([0, *sorted(compactions(steps)), len(steps)]):
             yield steps[start:end]
+
+
+def carrying_prices(steps: Sequence[Step]) -> list[float]:
+    """For each step, the billed dollars of a token that enters there and stays until the next compaction."""
+    prices: list[float] = []
+    for epoch in epochs(steps):
+        readings, held = [], 0
+        for step in epoch:
+            paid = step.prices if step.is_own and step.is_known else None
+            readings.append(cost.reading(step.usage, paid, max(step.usage.context - held, 0)))
+            held = step.usage.context
+        prices += cost.carrying_prices(readings, [1.0] * len(readings))
+    return prices
 
 
 def peak_context(steps: Sequence[Step]) -> int:

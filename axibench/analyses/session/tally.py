@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from axibench.analyses.session.bill import texts as bill_texts
 from axibench.analyses.session.counting import Counting
 from axibench.analyses.session.detours import detours
 from axibench.analyses.session.hints import Uptake, hint_blocks, uptake
@@ -22,7 +23,7 @@ class CallTally(NamedTuple):
     key: str  # the same in every log that repeats this call
     command: str
     request: int  # the index of the request that made it
-    tokens: int  # of its result, and of any text that it had the harness inject
+    tokens: int  # of its result with its images, and of any text that it had the harness inject
     argument_tokens: int
     piped: bool
     several: bool
@@ -56,6 +57,7 @@ class Tally(NamedTuple):
     knows_requests: bool
     misses_calls: bool = False
     unused_listings: tuple[UnusedListing, ...] = ()
+    texts: bill_texts.Texts = bill_texts.NO_TEXTS
 
 
 def tally(session: Session, policies: Policies, selection: Selection, chosen: Tokenizer | None, model: str) -> Tally:
@@ -71,6 +73,8 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
         if passage.call:
             injected[passage.call].append(passage.text)
 
+    images = bill_texts.result_images(session, counting)
+
     calls, used = [], set()
     shortener = Shortener(
         session, counting, policies.cap, policies.through, lambda call: _is_selected(call, timed, selection)
@@ -84,6 +88,8 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
         counted = counted._replace(shortened=shortener.apply(at, counted.tokens, is_data=rewritten is not None))
         if texts := injected.pop(call.id, None):
             counted = counted._replace(tokens=counted.tokens + sum(tokenizer.count_all(texts)))
+        if call.id in images:
+            counted = counted._replace(tokens=counted.tokens + images[call.id])
         calls.append(counted)
     return Tally(
         id=session.id,
@@ -96,6 +102,7 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
         written=written_tokens(session, counting),
         total=session.total,
         knows_requests=session.knows_requests,
+        texts=bill_texts.measure(session, counting, selection.keeps_request),
         unused_listings=unused_listings(session, counting),
     )
 

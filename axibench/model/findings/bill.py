@@ -38,6 +38,7 @@ class Detail(StrEnum):
     SEARCHES = "searches"
     COMMANDS = "commands"
     MCP = "MCP servers"
+    CALLED_SKILLS = "skills that the model loaded"
     OTHER_TOOLS = "other tools"
     SUMMARIES = "summaries"
     COMPACTING = "compaction by the provider"
@@ -54,7 +55,7 @@ DETAILS = {
     Part.PROMPTS: (Detail.TYPED, Detail.IMAGES),
     Part.INJECTED: (Detail.SKILLS, Detail.HOOKS, Detail.LISTINGS, Detail.REMINDERS, Detail.FRAMING),
     Part.MODEL_OUTPUT: (Detail.REASONING, Detail.ARGUMENTS, Detail.REPLIES),
-    Part.TOOL_OUTPUT: (Detail.FILE_READS, Detail.SEARCHES, Detail.COMMANDS, Detail.MCP, Detail.OTHER_TOOLS),
+    Part.TOOL_OUTPUT: (Detail.FILE_READS, Detail.SEARCHES, Detail.COMMANDS, Detail.MCP, Detail.CALLED_SKILLS, Detail.OTHER_TOOLS),
     Part.SUMMARIES: (Detail.SUMMARIES, Detail.COMPACTING),
     Part.CACHE_MISSES: (Detail.AFTER_A_PAUSE, Detail.OTHER_MISSES),
     Part.FEES: (Detail.WEB_SEARCHES, Detail.ADVISORS),

@@ -4,6 +4,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from axibench.model.columns import Change, Share, Usd
+from axibench.model.findings.bill import BillFindings
 from axibench.model.findings.actions import RankedAction
 from axibench.model.findings.spend import Spend
 
@@ -231,6 +232,7 @@ class SessionFindings(NamedTuple):
     tokenizers: set[TokenizerUse]
     price_source: PriceSource
     totals: Totals
+    bill: BillFindings
     models: list[ModelRow]
     spend: Spend
     commands: list[CommandRow]  # dearest first

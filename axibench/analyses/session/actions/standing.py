@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from axibench.analyses import cost
 from axibench.analyses.session.actions.turns import Turn, start_up
 from axibench.analyses.session.listings import UnusedListing
-from axibench.analyses.session.steps import Step, epochs
+from axibench.analyses.session.steps import Step, carrying_prices
 from axibench.model.findings.actions import Action, ActionKind
 
 _TRIMMED = 1000  # tokens: a unit, for the user to multiply
@@ -27,10 +27,7 @@ def trimmed_start_up(turns: list[Turn]) -> Iterator[Action]:
 def dropped_listings(listings: Sequence[UnusedListing], steps: Sequence[Step]) -> Iterator[Action]:
     if not listings:
         return
-    carry: list[float] = []
-    for epoch in epochs(steps):  # a listing at a compaction is the new context's, unlike a result there
-        paid = [step.prices if step.is_own and step.is_known else None for step in epoch]
-        carry += cost.carrying_prices([step.usage for step in epoch], paid)
+    carry = carrying_prices(steps)
     for listing in listings:
         if listing.reader < len(carry) and carry[listing.reader]:
             times = listing.entries if steps[listing.reader].is_own else 0

@@ -11,7 +11,6 @@ from axibench.analyses.session.bill.course import Point, context_rows, course
 from axibench.analyses.session.bill.filling import Layer, layer_of
 from axibench.analyses.session.bill.misses import misses
 from axibench.analyses.session.ledger import Account
-from axibench.analyses.session.scope import Scope, Selection
 from axibench.analyses.session.sums import USD_DIGITS
 from axibench.model.columns import share
 from axibench.model.findings.bill import DETAILS, PART_OF, BillFindings, Detail, DetailRow, Part, PartRow
@@ -28,12 +27,12 @@ class _Cost(NamedTuple):
     usd: float
 
 
-def of(account: Account, scope: Scope) -> Split:
+def of(account: Account) -> Split:
     steps, fills = account.steps, account.contents.fills
     missed = list(misses(steps, fills))
     costs = list(_beside_the_context(account))
     if any(step.is_known for step in steps):  # else the steps are modelled, and are no part of the bill
-        costs += _of_contents(account, scope.selection)
+        costs += _of_contents(account)
         costs += _of_writing(account)
         for miss in missed:
             if steps[miss.step].is_own:
@@ -61,11 +60,11 @@ def combined(splits: Sequence[Split], total: float | None) -> BillFindings:
     )
 
 
-def _of_contents(account: Account, selection: Selection) -> Iterator[_Cost]:
+def _of_contents(account: Account) -> Iterator[_Cost]:
     """Each token of the context, where it enters and each time that it is read again."""
     steps, contents = account.steps, account.contents
     for index, fill in enumerate(contents.fills):
-        is_earlier = not selection.keeps_request(steps[max(index - 1, 0)].request)
+        is_earlier = not steps[max(index - 1, 0)].is_in_period
         for detail, tokens in fill.entered.items():
             layer = layer_of(detail)
             usd = tokens * contents.rates[layer][index]

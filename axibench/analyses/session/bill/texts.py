@@ -62,10 +62,10 @@ def result_images(session: Session, counting: Counting) -> dict[str, int]:
 
 
 def _needs_counting(passage: Passage) -> bool:
-    """The bill gives the size of the model's output and of a compaction's summary."""
+    """The bill gives the size of the model's output and of a compaction's summary. A call's text is in its result."""
     if passage.voice is Voice.SUMMARY:
         return passage.request == BEFORE_ALL
-    return passage.voice in _DETAILS
+    return passage.voice in _DETAILS and not passage.call
 
 
 def _estimated(replies: Sequence[Passage], counting: Counting) -> dict[int, int]:

@@ -1,4 +1,4 @@
-"""Sorts tool output into file reads, searches, commands, MCP servers and other tools, by the tool's name."""
+"""Sorts tool output into file reads, searches, commands, MCP servers, skills and other tools, by the tool's name."""
 
 from collections.abc import Container
 
@@ -22,6 +22,8 @@ def detail_of(command: str, shell_commands: Container[str]) -> Detail:
     program = command.partition(" ")[0].lower()
     if command.startswith(MCP_PREFIX):
         return Detail.MCP
+    if program == "skill":
+        return Detail.CALLED_SKILLS
     if program in _READERS:
         return Detail.FILE_READS
     if program in _SEARCHERS or command in _SEARCHING_COMMANDS:

@@ -9,6 +9,7 @@ from axibench.model.findings.session import Detour, SessionFindings
 from axibench.model.findings.spend import DayRow, SessionRow
 from axibench.model.result import NextStep, Result, Table, View, table_of
 from axibench.reports.kinds.session.actions import actions_table
+from axibench.reports.kinds.session.bill import bill_tables
 from axibench.reports.kinds.session.closing import closing_lines
 from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace, opening_lines, provenance
 
@@ -51,6 +52,7 @@ def _tables(findings: SessionFindings, source: Logs | Trace) -> dict[str, Table]
     avoidable = [AvoidableRow(**each._asdict(), principle=_PRINCIPLES[each.kind]) for each in findings.avoidable]
     tables = {
         "totals": table_of(found.Totals, [findings.totals]),
+        **bill_tables(findings.bill),
         "commands": table_of(found.CommandRow, findings.commands),
         "actions": actions_table(findings.actions),
         "round_trips": table_of(found.RoundTrips, [findings.round_trips] if findings.round_trips else []),
