@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 from axibench.analyses import cost
 from axibench.analyses.session.analysis import analyse
+from axibench.analyses.session.books import books_of
+from axibench.analyses.session.choice import chosen_session
+from axibench.analyses.session.scaling import measures, pooled
 from axibench.analyses.session.scope import Scope, Selection
 from axibench.analyses.session.simulation import simulate_hints
 from axibench.api import options
@@ -130,7 +133,17 @@ def session(
 
     if places:
         gathered = gather(places, settings, executor, progress)
-        findings = analyse(gathered.conditions, settings.policies(), scope)
+        tallies = [tally for group in gathered.conditions.values() for tally in group]
+        if scope.session:
+            scope = scope._replace(session=chosen_session(scope.session, (tally.id for tally in tallies)))
+        compared = {}
+        if len(gathered.conditions) > 1 and not scope.session:
+            compared = {
+                name: [books_of(own, scope, pooled([measures(own)]))] for name, own in gathered.conditions.items()
+            }
+        findings = analyse(
+            [books_of(tallies, scope, pooled([measures(tallies)]))], compared, settings.policies(), scope
+        )
         result = present(findings, Logs(gathered.skipped), _narrowing(selection))
         return Report(result, gathered.files, **stated)
     if dataset not in (None, _TRACE):
@@ -143,7 +156,9 @@ def _of_trace(recipe: Recipe, shape: _TraceShape, tokenizer: Tokenizer, settings
     trace = recipe.trace(shape.length, shape.mix, shape.rows)
     model = settings.model or cost.DEFAULT_MODEL
     tallies = settings._replace(tokenizer=tokenizer, model=model).tally([trace])
-    findings = analyse({_TRACE: tallies}, settings.policies(), scope)
+    if scope.session:
+        scope = scope._replace(session=chosen_session(scope.session, [trace.id]))
+    findings = analyse([books_of(tallies, scope, pooled([measures(tallies)]))], {}, settings.policies(), scope)
     trip = cost.ASSUMED_ROUND_TRIP if scope.round_trip is None else scope.round_trip
     simulation = simulate_hints(trace, tokenizer, trip)
     source = Trace(recipe.origin(_TRACE), len(trace.calls), model, cost.CONTEXT, simulation)

@@ -1,7 +1,7 @@
 """Merges tallies into one ledger, in which each request and call stands once and has its price."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -49,16 +49,18 @@ class Ledger(NamedTuple):
     accounts: list[Account]
 
 
-def merge(tallies: Sequence[Tally], scope: Scope) -> Ledger:
+def merge(tallies: Sequence[Tally], scope: Scope, pooled: Mapping[str, float] | None = None) -> Ledger:
+    """`pooled` has the scales for logs that give no measure of their own."""
     payments = _Payments(tallies, scope)
-    scaler = scaling.Scales(tallies)
     requests: list[Billed] = []
     charged: dict[str, Charged] = {}
     trips: list[Trip] = []
     accounts: list[Account] = []
     context = 0
     for tally in tallies:
-        calls, scales = tally.calls, scaler.of(tally)
+        if scope.selection.leaves_out(tally.requests):
+            continue
+        calls, scales = tally.calls, scaling.scales_of(tally, pooled or {})
         if not tally.is_chosen:
             pairs = zip(calls, scales, strict=True)
             calls = [scaling.scaled(call, scale) if call.stands_in_for else call for call, scale in pairs]

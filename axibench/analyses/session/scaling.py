@@ -1,7 +1,7 @@
 """Where results were not counted with their model's own tokenizer, scales the counts to the billed context growth."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -20,24 +20,43 @@ _OTHERS = _Habits(cost.FRAMING, 1.0)  # not measured, so their logged output has
 _FEWEST_TOKENS = 100  # of results in a step; below that, the error in the framing swamps the ratio
 _LOWEST, _HIGHEST = 0.8, 2.5  # a ratio beyond these means that something else entered or left the context
 _FEWEST_RATIOS = 3  # for a median that one odd step cannot set
+_POOLED_DIGITS = 3  # finer than the estimate, and coarse enough that one more step seldom reprices every log
 
 
-class Scales:
-    """Billed tokens for each one counted: by a log's own measure, or else by that of all logs of the same model."""
+class Measures(NamedTuple):
+    """What some logs say of the scales, and what they need from others."""
 
-    def __init__(self, tallies: Sequence[Tally]) -> None:
-        pooled: dict[str, list[float]] = defaultdict(list)
-        for tally in tallies:
-            for model, ratios in _ratios(tally).items():
-                pooled[model] += ratios
-        self._pooled = {model: median(ratios) for model, ratios in pooled.items()}
+    ratios: dict[str, list[float]]  # by what the counts stand in for
+    lacking: list[str]  # those for which some context has too few ratios of its own
 
-    def of(self, tally: Tally) -> list[float]:
-        """For each of its calls."""
-        scales = self._pooled | {
-            model: median(ratios) for model, ratios in _ratios(tally).items() if len(ratios) >= _FEWEST_RATIOS
-        }
-        return [scales.get(call.stands_in_for, _habits(call.stands_in_for).scale) for call in tally.calls]
+
+def measures(tallies: Sequence[Tally]) -> Measures:
+    ratios: dict[str, list[float]] = {}
+    lacking: set[str] = set()
+    for tally in tallies:
+        for model, found in _ratios(tally).items():
+            ratios.setdefault(model, []).extend(found)
+        lacking |= {call.stands_in_for for call in tally.calls if call.stands_in_for} - _own(tally).keys()
+    return Measures(ratios, sorted(lacking))
+
+
+def pooled(logs: Iterable[Measures]) -> dict[str, float]:
+    """The scale of each model, over all logs."""
+    ratios: dict[str, list[float]] = defaultdict(list)
+    for log in logs:
+        for model, found in log.ratios.items():
+            ratios[model] += found
+    return {model: round(median(found), _POOLED_DIGITS) for model, found in ratios.items()}
+
+
+def scales_of(tally: Tally, pooled: Mapping[str, float]) -> list[float]:
+    """Billed tokens for each one counted, call by call: by the log's own measure, or else by the `pooled` one."""
+    scales = {**pooled, **_own(tally)}
+    return [scales.get(call.stands_in_for, _habits(call.stands_in_for).scale) for call in tally.calls]
+
+
+def _own(tally: Tally) -> dict[str, float]:
+    return {model: median(ratios) for model, ratios in _ratios(tally).items() if len(ratios) >= _FEWEST_RATIOS}
 
 
 def _habits(model: str) -> _Habits:

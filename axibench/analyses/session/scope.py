@@ -22,6 +22,11 @@ class Selection(NamedTuple):
             return True
         return self.since <= request.time and (not self.until or request.time <= self.until)
 
+    def leaves_out(self, requests: Sequence[Request]) -> bool:
+        """Whether all of a context's requests lie outside the period."""
+        timed = [request for request in requests if request.time]
+        return self.is_dated and bool(timed) and not any(map(self.keeps_request, timed))
+
     def keeps_command(self, command: str) -> bool:
         return not self.commands or any(_names(name, command) for name in self.commands)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from axibench.analyses.session.billing import Billed
 from axibench.analyses.session.ledger import Charged
 from axibench.analyses.session.tally import CallTally
+from axibench.model.session import Usage
 
 Entry = TypeVar("Entry")
 Key = TypeVar("Key")
@@ -70,13 +71,48 @@ def dollars(amounts: Iterable[float | None]) -> float | None:
     return round(fsum(known), USD_DIGITS)
 
 
+def subtotal(amounts: Iterable[float | None]) -> float | None:
+    """Like `dollars`, and not rounded, since it will be added to others."""
+    known = [amount for amount in amounts if amount is not None]
+    return fsum(known) if known else None
+
+
+def folded(lines: Iterable[Billed]) -> list[Billed]:
+    """The same bill in fewer lines: those that differ only in their amounts become one."""
+    alike = grouped(lines, _without_amounts)
+    return [_added(group) for group in alike.values()]
+
+
+def _without_amounts(line: Billed) -> Billed:
+    return line._replace(
+        usage=None if line.usage is None else Usage(),
+        token_usd=None if line.token_usd is None else 0.0,
+        requests=None if line.requests is None else 0,
+        fee_usd=0.0,
+        unlogged_output=0,
+        unlogged_usd=0.0,
+    )
+
+
+def _added(lines: Sequence[Billed]) -> Billed:
+    usages = [line.usage for line in lines if line.usage]
+    return lines[0]._replace(
+        usage=Usage(*map(sum, zip(*usages, strict=True))) if usages else None,
+        token_usd=subtotal(line.token_usd for line in lines),
+        requests=request_count(lines),
+        fee_usd=fsum(line.fee_usd for line in lines),
+        unlogged_output=sum(line.unlogged_output for line in lines),
+        unlogged_usd=fsum(line.unlogged_usd for line in lines),
+    )
+
+
 def result_tokens(calls: Iterable[Charged]) -> int:
     return sum(each.call.tokens for each in calls)
 
 
 def carried(calls: Iterable[Charged], tokens: Callable[[CallTally], int] = lambda call: call.tokens) -> float | None:
-    """What these tokens of each result cost, with every later read."""
-    return dollars(None if each.carry is None else tokens(each.call) * each.carry for each in calls)
+    """What these tokens of each result cost, with every later read. It is a `subtotal`."""
+    return subtotal(None if each.carry is None else tokens(each.call) * each.carry for each in calls)
 
 
 def grouped(entries: Iterable[Entry], key: Callable[[Entry], Key]) -> dict[Key, list[Entry]]:

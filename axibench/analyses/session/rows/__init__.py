@@ -1,1 +1,1 @@
-"""A ledger -> the rows of each table, and what follows from them. One module for each concern."""
+"""The rows of each table. One module for each concern: `of` sums up a ledger, and `combined` adds such sums."""

@@ -1,22 +1,36 @@
 """What each kind of avoidable round trip cost."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from axibench.analyses import cost
 from axibench.analyses.session.ledger import Charged
-from axibench.analyses.session.sums import carried, dollars, grouped
+from axibench.analyses.session.sums import carried, dollars, grouped, subtotal
 from axibench.analyses.session.tally import CallTally
 from axibench.model.findings.session import Avoidable, Detour
 
 
-def avoidable(calls: Sequence[Charged], fixed_tokens: int | None) -> list[Avoidable]:
+class Partial(NamedTuple):
+    """Some round trips of one kind."""
+
+    kind: Detour
+    calls: Counter[str]  # by command
+    tokens: int
+    usd: float | None
+
+
+def of(calls: Sequence[Charged], fixed_tokens: int | None) -> list[Partial]:
     by_kind = grouped(calls, lambda each: each.call.detour)
-    rows = [_cost_of(kind, group, fixed_tokens) for kind, group in by_kind.items() if kind]
+    return [_cost_of(kind, group, fixed_tokens) for kind, group in by_kind.items() if kind]
+
+
+def combined(partials: Iterable[Partial]) -> list[Avoidable]:
+    rows = [_row(kind, group) for kind, group in grouped(partials, lambda each: each.kind).items()]
     return sorted(rows, key=lambda row: (-(row.usd or 0), -row.tokens))
 
 
-def _cost_of(kind: Detour, calls: Sequence[Charged], fixed_tokens: int | None) -> Avoidable:
+def _cost_of(kind: Detour, calls: Sequence[Charged], fixed_tokens: int | None) -> Partial:
     def tokens(call: CallTally) -> int:
         return call.tokens + cost.CALL + cost.FRAMING if fixed_tokens is None else fixed_tokens
 
@@ -24,5 +38,17 @@ def _cost_of(kind: Detour, calls: Sequence[Charged], fixed_tokens: int | None) -
     if fixed_tokens is None:  # a fixed size stands for the whole price of a round trip
         amounts += [each.trip_usd for each in calls]
     by_command = Counter(each.call.command for each in calls)
-    mostly = max(by_command, key=by_command.__getitem__)
-    return Avoidable(kind, len(calls), sum(tokens(each.call) for each in calls), dollars(amounts), mostly)
+    return Partial(kind, by_command, sum(tokens(each.call) for each in calls), subtotal(amounts))
+
+
+def _row(kind: Detour, partials: Sequence[Partial]) -> Avoidable:
+    by_command: Counter[str] = Counter()
+    for each in partials:
+        by_command.update(each.calls)
+    return Avoidable(
+        kind=kind,
+        calls=by_command.total(),
+        tokens=sum(each.tokens for each in partials),
+        usd=dollars(each.usd for each in partials),
+        mostly=max(by_command, key=by_command.__getitem__),
+    )

@@ -1,30 +1,56 @@
 """What tool output cost: by command, and call by call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import median
+from typing import NamedTuple
 
 from axibench.analyses.session.ledger import Charged
-from axibench.analyses.session.sums import carried, grouped
+from axibench.analyses.session.sums import carried, dollars, grouped
 from axibench.model.findings.session import CallRow, CommandRow
 
 
-def commands(calls: Sequence[Charged]) -> list[CommandRow]:
-    rows = [_command(name, group) for name, group in grouped(calls, lambda each: each.call.command).items()]
+class Partial(NamedTuple):
+    """Some calls of one command."""
+
+    command: str
+    sizes: list[int]
+    usd: float | None
+    piped: int
+    several: int
+    failed: int
+
+
+def of(calls: Sequence[Charged]) -> list[Partial]:
+    return [
+        Partial(
+            command=name,
+            sizes=[each.call.tokens for each in group],
+            usd=carried(group),
+            piped=sum(each.call.piped for each in group),
+            several=sum(each.call.several for each in group),
+            failed=sum(each.call.failed for each in group),
+        )
+        for name, group in grouped(calls, lambda each: each.call.command).items()
+    ]
+
+
+def combined(partials: Iterable[Partial]) -> list[CommandRow]:
+    rows = [_command(name, group) for name, group in grouped(partials, lambda each: each.command).items()]
     return sorted(rows, key=lambda row: (-(row.usd or 0), -row.tokens, row.command))
 
 
-def _command(name: str, calls: Sequence[Charged]) -> CommandRow:
-    sizes = [each.call.tokens for each in calls]
+def _command(name: str, partials: Sequence[Partial]) -> CommandRow:
+    sizes = [size for each in partials for size in each.sizes]
     return CommandRow(
         command=name,
-        calls=len(calls),
+        calls=len(sizes),
         tokens=sum(sizes),
         median=round(median(sizes)),
         largest=max(sizes),
-        usd=carried(calls),
-        piped=sum(each.call.piped for each in calls),
-        several=sum(each.call.several for each in calls),
-        failed=sum(each.call.failed for each in calls),
+        usd=dollars(each.usd for each in partials),
+        piped=sum(each.piped for each in partials),
+        several=sum(each.several for each in partials),
+        failed=sum(each.failed for each in partials),
     )
 
 
@@ -34,7 +60,7 @@ def each_call(calls: Sequence[Charged]) -> list[CallRow]:
             id=each.call.id,
             command=each.call.command,
             tokens=each.call.tokens,
-            usd=carried([each]),
+            usd=dollars([carried([each])]),
             avoidable=each.call.detour or "",
             session=each.session,
             time=each.time or None,

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from axibench.analyses.intervals import mean, positive_interval, welch_interval
-from axibench.analyses.session.ledger import Ledger
-from axibench.analyses.session.sums import bill, grouped, request_count, result_tokens
+from axibench.analyses.session.books import Books
+from axibench.analyses.session.sums import bill, grouped, request_count
 from axibench.model.findings.session import CostDifference, GroupRow, Groups, Measure
 
 _USD_DIGITS = 4  # a short session costs about a cent
 _COUNT_DIGITS = 1
 
 
-def groups(conditions: Mapping[str, Ledger]) -> Groups:
-    samples = {name: _samples(ledger) for name, ledger in conditions.items()}
+def groups(conditions: Mapping[str, Sequence[Books]]) -> Groups:
+    samples = {name: _samples(books) for name, books in conditions.items()}
     first = next(iter(samples))
     rows = []
     for measure in Measure:
@@ -22,17 +22,17 @@ def groups(conditions: Mapping[str, Ledger]) -> Groups:
     return Groups(rows, list(_cost_differences(rows)))
 
 
-def _samples(ledger: Ledger) -> dict[Measure, Sequence[float]]:
+def _samples(books: Sequence[Books]) -> dict[Measure, Sequence[float]]:
     """A value for each session that has one."""
-    sessions = grouped(ledger.requests, lambda request: request.session)
-    calls = grouped(ledger.calls, lambda each: each.session)
+    sessions = grouped((line for each in books for line in each.lines), lambda line: line.session)
+    tool_tokens = {session.id: session.tool_tokens for each in books for session in each.sessions}
     bills = [bill(requests) for requests in sessions.values()]
     counts = [request_count(requests) for requests in sessions.values()]
     return {
         Measure.USD: [each.usd for each in bills if each.usd is not None],
         Measure.REQUESTS: [count for count in counts if count is not None],
         Measure.BILLED_TOKENS: [each.tokens for each in bills if each.tokens is not None],
-        Measure.TOOL_TOKENS: [result_tokens(calls.get(id, ())) for id in sessions],
+        Measure.TOOL_TOKENS: [tool_tokens[id] for id in sessions],
     }
 
 

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from math import fsum
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from axibench.analyses.lossless import Candidate, cheapest_lossless
 from axibench.analyses.session.ledger import Charged
-from axibench.analyses.session.policies import Policies, Rewritten
-from axibench.analyses.session.sums import USD_DIGITS, result_tokens
+from axibench.analyses.session.policies import Policies
+from axibench.analyses.session.sums import USD_DIGITS, carried, dollars
 from axibench.formats import AS_GIVEN
 from axibench.formats.base import Exactness, Format
 from axibench.model.columns import change, share
@@ -32,80 +32,123 @@ class _Output(NamedTuple):
     usd: float | None
 
 
-def savings(
-    calls: Sequence[Charged], policies: Policies, baseline: str, bill_usd: float | None, trip_tokens: int
-) -> Savings:
-    rewritten = [each.call.rewritten for each in calls if each.call.rewritten]
-    kinds = {AS_GIVEN: PolicyKind.LOSSLESS}
-    kinds |= {form.name: _kind_of(form, rewritten) for form in policies.formats}
-    kinds |= dict.fromkeys(policies.cut_names, PolicyKind.CUT)
-    kinds |= {policy.value: _TEXT_KINDS[policy] for policy in policies.text_policies}
-    under = _outputs(calls, list(kinds))
-    rows = [_saving(name, kind, under[name], under[baseline], bill_usd, trip_tokens) for name, kind in kinds.items()]
-    rows.sort(key=lambda row: row.tokens)
+class Partial(NamedTuple):
+    sizes: list[int]  # of each result as given, in order
+    added: dict[str, list[int]]  # to each of those, by each policy that could be applied to any
+    usd: float | None  # of the results as given
+    added_usd: dict[str, float]
+    reencoded: int  # the results that are data
+    reencoded_tokens: int  # of the parts of them that the formats apply to
+    lossy: set[str]  # the formats that were applied to some result, and not shown to keep all of it
+    filtered: int  # the results that went through the user's filter
+    failures: Counter[str]  # of that filter, by kind
 
-    applied = {AS_GIVEN, *(policy for each in rewritten for policy in each.added)}
-    return Savings(
-        rows=rows,
-        baseline=baseline,
-        results=len(calls),
-        reencoded_results=len(rewritten),
-        reencoded_share=share(sum(each.tokens for each in rewritten), result_tokens(calls)),
-        cheapest_lossless=_if_it_saves(_cheapest_lossless([row for row in rows if row.policy in applied])),
-        best_cut=_if_it_saves(next(row for row in rows if row.policy in policies.cut_names)),
-        filtering=_filtering(calls) if policies.through else None,
+
+def of(calls: Sequence[Charged]) -> Partial:
+    added: dict[str, list[int]] = {}
+    added_usd: dict[str, float] = defaultdict(float)
+    for index, each in enumerate(calls):
+        for policy, tokens in each.call.added.items():
+            if policy not in added:
+                added[policy] = [0] * len(calls)
+            added[policy][index] = tokens
+            added_usd[policy] += tokens * (each.carry or 0.0)
+    rewritten = [each.call.rewritten for each in calls if each.call.rewritten]
+    filtered = [each.call.shortened for each in calls if each.call.shortened and each.call.shortened.is_filtered]
+    return Partial(
+        sizes=[each.call.tokens for each in calls],
+        added=added,
+        usd=carried(calls),
+        added_usd=dict(added_usd),
+        reencoded=len(rewritten),
+        reencoded_tokens=sum(each.tokens for each in rewritten),
+        lossy={policy for each in rewritten for policy in each.added if policy not in each.lossless},
+        filtered=len(filtered),
+        failures=Counter(each.failure for each in filtered if each.failure),
     )
 
 
-def timeline(calls: Sequence[Charged], policies: Policies) -> list[TimelinePoint]:
+def combined(
+    partials: Sequence[Partial], policies: Policies, baseline: str, bill_usd: float | None, trip_tokens: int
+) -> Savings:
+    partials = [each for each in partials if each.sizes]
+    applied = {policy for each in partials for policy in each.added}
+    lossy = {policy for each in partials for policy in each.lossy}
+    kinds = {AS_GIVEN: PolicyKind.LOSSLESS}
+    kinds |= {form.name: _kind_of(form, applied, lossy) for form in policies.formats}
+    kinds |= dict.fromkeys(policies.cut_names, PolicyKind.CUT)
+    tried = {AS_GIVEN, *applied.intersection(kinds)}
+    kinds |= {policy.value: _TEXT_KINDS[policy] for policy in policies.text_policies}
+    under = _outputs(partials, list(kinds))
+    rows = [_saving(name, kind, under[name], under[baseline], bill_usd, trip_tokens) for name, kind in kinds.items()]
+    rows.sort(key=lambda row: row.tokens)
+
+    return Savings(
+        rows=rows,
+        baseline=baseline,
+        results=sum(len(each.sizes) for each in partials),
+        reencoded_results=sum(each.reencoded for each in partials),
+        reencoded_share=share(sum(each.reencoded_tokens for each in partials), under[AS_GIVEN].tokens),
+        cheapest_lossless=_if_it_saves(_cheapest_lossless([row for row in rows if row.policy in tried])),
+        best_cut=_if_it_saves(next(row for row in rows if row.policy in policies.cut_names)),
+        filtering=_filtering(partials) if policies.through else None,
+    )
+
+
+def timeline(partials: Sequence[Partial], policies: Policies) -> list[TimelinePoint]:
     """Tool output so far under each policy, at evenly spaced calls."""
-    given, added = 0, dict.fromkeys((AS_GIVEN, *policies.names), 0)
-    spacing = len(calls) // _TIMELINE_POINTS + 1
-    points = []
-    for number, each in enumerate(calls, 1):
-        given += each.call.tokens
-        for policy, tokens in each.call.added.items():
-            added[policy] += tokens
-        if number % spacing == 0 or number == len(calls):
-            points += [TimelinePoint(number, policy, given + tokens) for policy, tokens in added.items()]
-    return points
+    sizes = [size for each in partials for size in each.sizes]
+    if not sizes:
+        return []
+    spacing = len(sizes) // _TIMELINE_POINTS + 1
+    numbers = [*range(spacing, len(sizes), spacing), len(sizes)]
+
+    def so_far(amounts: Sequence[int]) -> list[int]:
+        return list(accumulate(sum(amounts[start:end]) for start, end in pairwise([0, *numbers])))
+
+    given = so_far(sizes)
+    added = {policy: so_far(_added_by(policy, partials)) for policy in (AS_GIVEN, *policies.names)}
+    return [
+        TimelinePoint(number, policy, given[index] + tokens[index])
+        for index, number in enumerate(numbers)
+        for policy, tokens in added.items()
+    ]
 
 
-def _kind_of(form: Format, results: Sequence[Rewritten]) -> PolicyKind:
-    if applied := [each for each in results if form.name in each.added]:
-        is_lossless = all(form.name in each.lossless for each in applied)
+def _added_by(policy: str, partials: Sequence[Partial]) -> list[int]:
+    return list(chain.from_iterable(each.added.get(policy) or [0] * len(each.sizes) for each in partials))
+
+
+def _kind_of(form: Format, applied: set[str], lossy: set[str]) -> PolicyKind:
+    if form.name in applied:
+        is_lossless = form.name not in lossy
     else:
         is_lossless = form.exactness is Exactness.BY_DESIGN  # no other is called lossless for want of evidence
     return PolicyKind.LOSSLESS if is_lossless else PolicyKind.MAY_LOSE
 
 
-def _outputs(calls: Sequence[Charged], names: Sequence[str]) -> dict[str, _Output]:
+def _outputs(partials: Sequence[Partial], names: Sequence[str]) -> dict[str, _Output]:
     """By policy. Most policies leave most results as they are, so only the differences are added up."""
-    added_tokens: dict[str, int] = defaultdict(int)
-    added_usd: dict[str, float] = defaultdict(float)
-    for each in calls:
-        for policy, tokens in each.call.added.items():
-            added_tokens[policy] += tokens
-            added_usd[policy] += tokens * (each.carry or 0.0)
-    priced = [each.call.tokens * each.carry for each in calls if each.carry is not None]
-    given, given_usd = result_tokens(calls), fsum(priced)
-    has_price = bool(priced) or not calls
-    return {
-        name: _Output(given + added_tokens[name], round(given_usd + added_usd[name], USD_DIGITS) if has_price else None)
-        for name in names
-    }
+    given = sum(sum(each.sizes) for each in partials)
+    priced = [each for each in partials if each.usd is not None]
+    outputs = {}
+    for name in names:
+        tokens = given + sum(sum(each.added.get(name, ())) for each in partials)
+        amounts = [*(each.usd for each in partials), *(each.added_usd.get(name) for each in priced)]
+        outputs[name] = _Output(tokens, dollars(amounts))
+    return outputs
 
 
-def _filtering(calls: Sequence[Charged]) -> Filtering:
-    filtered = [each.call.shortened for each in calls if each.call.shortened and each.call.shortened.is_filtered]
-    failures = Counter(each.failure for each in filtered if each.failure)
+def _filtering(partials: Sequence[Partial]) -> Filtering:
+    filtered = sum(each.filtered for each in partials)
+    failures = sum((each.failures for each in partials), Counter[str]())
     commonest = max(failures, key=failures.__getitem__, default="")
-    if failures and failures.total() == len(filtered):
+    if failures and failures.total() == filtered:
         raise AxibenchError(
             f"the filter failed on every result, mostly with {commonest}",
             "Try it on a sample: it is given one result, and must give back the text that the model would see",
         )
-    return Filtering(len(filtered), failures.total(), commonest)
+    return Filtering(filtered, failures.total(), commonest)
 
 
 def _saving(

@@ -2,39 +2,40 @@
 
 from collections.abc import Sequence
 
-from axibench.analyses.session.ledger import Ledger
+from axibench.analyses.session.billing import Billed
+from axibench.analyses.session.rows.sessions import SessionFacts
 from axibench.analyses.session.scope import Selection
-from axibench.analyses.session.sums import bill, carried, grouped, itemised, request_count, result_tokens
-from axibench.analyses.session.tally import Tally
+from axibench.analyses.session.sums import bill, dollars, grouped, itemised, request_count
 from axibench.model.columns import share
 from axibench.model.findings.session import ModelRow, Totals
 
 
-def totals(ledger: Ledger, tallies: Sequence[Tally]) -> Totals:
-    whole = bill(ledger.requests)
-    measured = itemised(ledger.requests)
+def totals(lines: Sequence[Billed], sessions: Sequence[SessionFacts], context: int) -> Totals:
+    """`context` is the peak of every context window, added up."""
+    measured = itemised(lines)
     billed = {line.session for line in measured}
-    comparable = [each for each in ledger.calls if each.session in billed]  # a share needs its whole
-    is_blind = not ledger.calls and any(tally.misses_calls for tally in tallies)
+    calling = [each for each in sessions if each.results]
+    comparable = [each for each in calling if each.id in billed]  # a share needs its whole
+    is_blind = not calling and any(each.misses_calls for each in sessions)
     return Totals(
-        requests=request_count(ledger.requests),
-        tool_calls=sum(not each.call.orphan for each in ledger.calls),
-        **whole._asdict(),
-        tool_tokens=result_tokens(ledger.calls),
-        tool_usd=None if is_blind else carried(ledger.calls),
-        context_share=None if is_blind else share(result_tokens(comparable), ledger.context),
-        bill_share=None if is_blind else share(carried(comparable), bill(measured).usd),
+        requests=request_count(lines),
+        tool_calls=sum(each.calls for each in calling),
+        **bill(lines)._asdict(),
+        tool_tokens=sum(each.tool_tokens for each in calling),
+        tool_usd=None if is_blind else dollars(each.tool_usd for each in calling),
+        context_share=None if is_blind else share(sum(each.tool_tokens for each in comparable), context),
+        bill_share=None if is_blind else share(dollars(each.tool_usd for each in comparable), bill(measured).usd),
     )
 
 
-def models(ledger: Ledger) -> list[ModelRow]:
-    by_model = grouped(ledger.requests, lambda request: request.model)
-    return [ModelRow(name, request_count(lines), **bill(lines)._asdict()) for name, lines in sorted(by_model.items())]
+def models(lines: Sequence[Billed]) -> list[ModelRow]:
+    by_model = grouped(lines, lambda line: line.model)
+    return [ModelRow(name, request_count(own), **bill(own)._asdict()) for name, own in sorted(by_model.items())]
 
 
-def stated_usd(tallies: Sequence[Tally], selection: Selection) -> float | None:
+def stated_usd(sessions: Sequence[SessionFacts], selection: Selection) -> float | None:
     """Only where it covers the same requests as our total."""
-    stated = {tally.id: tally.stated_usd for tally in tallies if tally.stated_usd is not None}
-    if selection.is_dated or not stated or stated.keys() != {tally.id for tally in tallies}:
+    stated = [each.stated_usd for each in sessions if each.stated_usd is not None]
+    if selection.is_dated or not stated or len(stated) < len(sessions):
         return None
-    return sum(stated.values())
+    return sum(stated)
