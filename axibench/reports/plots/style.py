@@ -94,7 +94,7 @@ def bars(axes: Axes, marks: Sequence[Bar], unit: str) -> float:
     axes.set_ylim(max(len(marks), 1) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.set_xlabel(unit)
-    _numbers(axes.xaxis, whole=all(type(bar.size) is int for bar in marks))
+    numbers(axes.xaxis, whole=all(type(bar.size) is int for bar in marks))
     return 1.5 + 0.27 * len(marks)
 
 
@@ -118,8 +118,8 @@ def lines(
         place = min(max(height, place + step), 1 - step * (len(ends) - 1 - rank))
         leader = {"arrowstyle": "-", "color": colour_of(name), "linewidth": 0.6, "relpos": (0, 0.5)}
         axes.annotate(short(name), (x, y), (1.03, place), textcoords="axes fraction", va="center", arrowprops=leader)
-    _numbers(axes.xaxis, whole=True)
-    _numbers(axes.yaxis, whole=False)
+    numbers(axes.xaxis, whole=True)
+    numbers(axes.yaxis, whole=False)
     return 4.8
 
 
@@ -159,7 +159,7 @@ def finish(axes: Axes, finding: str, tokenizers: str) -> None:
         text.set(parse_math=False, fontsize=_TITLE_POINTS if text is axes.title else _TEXT_POINTS)
 
 
-def _numbers(axis: Any, whole: bool) -> None:
+def numbers(axis: Any, whole: bool) -> None:
     axis.set_major_locator(MaxNLocator(6, integer=whole, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(
         FuncFormatter(lambda value, _: f"{value / 1e6:g}M" if abs(value) >= 1e6 else f"{value:,.6g}")

@@ -1,0 +1,105 @@
+"""The plots of where a session's money went: by part, by request, by day and by condition."""
+
+from datetime import date, timedelta
+
+from matplotlib.axes import Axes
+from matplotlib.dates import date2num
+
+from axibench.model.findings.session import Measure
+from axibench.model.findings.window import PART_OF_COLUMN
+from axibench.model.result import Result, Row
+from axibench.reports.cells import money
+from axibench.reports.plots.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, Bar, bars, numbers, short
+
+_COLOURS = {
+    "start-up": "#332288",
+    "prompts": GREEN,
+    "injected": PURPLE,
+    "model output": ORANGE,
+    "tool output": BLUE,
+    "summaries": SKY,
+    "cache misses": RED,
+    "fees": "#999933",
+    "unexplained": "#BBBBBB",
+}
+_MOST_DATES = 7  # whose labels fit side by side
+_MARK_HEIGHT = 1.04  # of the largest context, so that the marks of misses stand clear of the areas
+
+
+def bill(axes: Axes, result: Result) -> tuple[str, float]:
+    rows = sorted((row for row in result.tables["bill"].rows if row["usd"]), key=lambda row: -row["usd"])
+    marks = [
+        Bar(row["part"], row["usd"], f"{money(row['usd'])}  {row['share']:.1f}%", _COLOURS.get(row["part"], GREY))
+        for row in rows
+    ]
+    total = money(sum(row["usd"] for row in rows))
+    finding = f"The largest part of {total} is {rows[0]['part']}, at {rows[0]['share']:.0f}%"
+    return finding, bars(axes, marks, "dollars, with later re-reads")
+
+
+def window(axes: Axes, result: Result) -> tuple[str, float]:
+    rows = result.tables["window"].rows
+    parts = {part: column for column, part in PART_OF_COLUMN.items() if any(row[column] for row in rows)}
+    # Each request is a step, one wide and centred on its number.
+    edges = [*(row["request"] - 0.5 for row in rows), rows[-1]["request"] + 0.5]
+    areas = [[row[column] for row in (*rows, rows[-1])] for column in parts.values()]
+    colours = [_COLOURS[part] for part in parts]
+    axes.stackplot(edges, areas, labels=list(parts), colors=colours, step="post", linewidth=0)
+
+    peak = max(row["tokens"] for row in rows)
+    if compactions := [row["request"] - 0.5 for row in rows if row["compacted"]]:
+        axes.vlines(compactions, 0, peak * _MARK_HEIGHT, "black", "dashed", "compaction", linewidth=1)
+    if misses := [row["request"] for row in rows if row["missed"]]:
+        heights = [peak * _MARK_HEIGHT] * len(misses)
+        axes.plot(misses, heights, "v", color=_COLOURS["cache misses"], label="cache miss", clip_on=False)
+
+    handles, labels = axes.get_legend_handles_labels()
+    axes.legend(handles[::-1], labels[::-1], loc="upper left", bbox_to_anchor=(1, 1), frameon=False)  # as stacked
+    axes.set(xlabel="request", ylabel="tokens in the context", xlim=(edges[0], edges[-1]))
+    numbers(axes.xaxis, whole=True)
+    numbers(axes.yaxis, whole=True)
+    session = short(result.decisions["window_session"], width=40)
+    return f"The context reached {peak:,} tokens in session {session}", 4.8
+
+
+def dated_spend(result: Result) -> list[Row]:
+    return [row for row in result.tables["days"].rows if row["day"] and row["usd"]]
+
+
+def days(axes: Axes, result: Result) -> tuple[str, float]:
+    rows = dated_spend(result)
+    dates = [date.fromisoformat(row["day"]) for row in rows]
+    # The outline keeps a day visible among a year of them.
+    axes.bar(date2num(dates), [row["usd"] for row in rows], 0.8, color=BLUE, edgecolor=BLUE, linewidth=0.8)
+    span = (dates[-1] - dates[0]).days
+    labelled = [dates[0] + timedelta(offset) for offset in range(0, span + 1, span // _MOST_DATES + 1)]
+    axes.set_xticks(date2num(labelled), [day.isoformat() for day in labelled])
+    axes.set(xlabel="day (UTC)", ylabel="dollars")
+    numbers(axes.yaxis, whole=False)
+    dearest = max(rows, key=lambda row: row["usd"])
+    return f"The dearest day was {dearest['day']}, at {money(dearest['usd'])}", 4.0
+
+
+def priced_conditions(result: Result) -> list[Row]:
+    return [row for row in result.tables["groups"].rows if row["measure"] == Measure.USD and row["mean"] is not None]
+
+
+def conditions(axes: Axes, result: Result) -> tuple[str, float]:
+    rows = priced_conditions(result)
+    for place, row in enumerate(rows):
+        note = f"{money(row['mean'])}, n = {row['sessions']:,}"
+        axes.plot(row["mean"], place, "o", color=BLUE)
+        if row["low"] is not None:
+            axes.plot([row["low"], row["high"]], [place, place], "|-", color=BLUE, markersize=9)
+        end = row["mean"] if row["high"] is None else row["high"]
+        axes.annotate(note, (end, place), (8, 0), textcoords="offset points", va="center")
+    axes.set_yticks(range(len(rows)), [short(row["condition"]) for row in rows])
+    axes.tick_params(axis="y", length=0)
+    axes.set(xlabel="mean dollars a session, with its 95% interval", ylim=(len(rows) - 0.4, -0.6))
+    axes.set_xlim(left=0)
+    numbers(axes.xaxis, whole=False)
+    cheapest = min(rows, key=lambda row: row["mean"])
+    finding = f"{short(cheapest['condition'])} had the lowest mean cost"
+    if result.decisions.get("clear_differences") == []:
+        finding = "No condition's cost differs clearly from the first's"
+    return finding, 1.6 + 0.4 * len(rows)
