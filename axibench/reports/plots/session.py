@@ -8,7 +8,10 @@ from axibench.model.findings.session import PolicyKind
 from axibench.model.result import Result
 from axibench.reports.cells import shown
 from axibench.reports.kinds.session.closing import BEST_LOSSLESS
+from axibench.reports.plots.spend import bill, conditions, dated_spend, days, priced_conditions, rows_of, window
 from axibench.reports.plots.style import Bar, bars, lines, short
+
+__all__ = ["available", "bill", "commands", "conditions", "context", "days", "window"]
 
 _MOST_BARS = 15
 _MOST_LINES = 8  # that can be told apart; of more policies, only the main ones are drawn
@@ -16,7 +19,19 @@ _MAIN_POLICIES = ("toon", "json", "json-pretty", "csv", "hybrid", "fields", "tru
 
 
 def available(result: Result) -> list[str]:
-    return ["context", "commands"] if result.tables["commands"].rows else []
+    has_calls = bool(result.tables["commands"].rows)
+    can_draw = {
+        "conditions": bool(priced_conditions(result)),
+        "bill": any(row["usd"] for row in rows_of(result, "bill")),
+        "window": any(row["tokens"] for row in rows_of(result, "context")),
+        "days": bool(dated_spend(result)),
+        "context": has_calls,
+        "commands": has_calls,
+    }
+    names = [name for name, can in can_draw.items() if can]
+    if has_calls and "hint_simulation" in result.tables:  # the generated trace is there to compare formats
+        names.sort(key=lambda name: name != "context")
+    return names
 
 
 def context(axes: Axes, result: Result) -> tuple[str, float]:
@@ -31,7 +46,9 @@ def context(axes: Axes, result: Result) -> tuple[str, float]:
     height = lines(axes, series, [row["policy"] for row in savings if row["kind"] != PolicyKind.LOSSLESS])
     if BEST_LOSSLESS in result.findings:
         return f"Best lossless format: {result.findings[BEST_LOSSLESS]}", height
-    return f"None of the {tokens[AS_GIVEN]:,} tokens of tool output could be re-encoded", height
+    if set(tokens.values()) == {tokens[AS_GIVEN]}:
+        return f"No format changes the {tokens[AS_GIVEN]:,} tokens of tool output", height
+    return f"A format or cut changes little of the {tokens[AS_GIVEN]:,} tokens of tool output", height
 
 
 def _is_drawn(policy: str, tokens: dict[str, int]) -> bool:

@@ -5,25 +5,32 @@ from datetime import date, timedelta
 from matplotlib.axes import Axes
 from matplotlib.dates import date2num
 
+from axibench.model.findings.bill import Part
 from axibench.model.findings.session import Measure
-from axibench.model.findings.window import PART_OF_COLUMN
 from axibench.model.result import Result, Row
 from axibench.reports.cells import money
+from axibench.reports.kinds.session.result import CLEARLY_DIFFERENT
 from axibench.reports.plots.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, Bar, bars, numbers, short
 
-_COLOURS = {
-    "start-up": "#332288",
-    "prompts": GREEN,
-    "injected": PURPLE,
-    "model output": ORANGE,
-    "tool output": BLUE,
-    "summaries": SKY,
-    "cache misses": RED,
-    "fees": "#999933",
-    "unexplained": "#BBBBBB",
+# In the order in which the parts are stacked.
+_COLOURS: dict[str, str] = {
+    Part.START_UP: "#332288",
+    Part.SUMMARIES: SKY,
+    Part.PROMPTS: GREEN,
+    Part.INJECTED: PURPLE,
+    Part.MODEL_OUTPUT: ORANGE,
+    Part.TOOL_OUTPUT: BLUE,
+    Part.CACHE_MISSES: RED,
+    Part.FEES: "#999933",
+    Part.UNEXPLAINED: "#BBBBBB",
 }
 _MOST_DATES = 7  # whose labels fit side by side
 _MARK_HEIGHT = 1.04  # of the largest context, so that the marks of misses stand clear of the areas
+
+
+def rows_of(result: Result, table: str) -> list[Row]:
+    """None if the result lacks the table, as one saved by an earlier release may."""
+    return result.tables[table].rows if table in result.tables else []
 
 
 def bill(axes: Axes, result: Result) -> tuple[str, float]:
@@ -38,32 +45,33 @@ def bill(axes: Axes, result: Result) -> tuple[str, float]:
 
 
 def window(axes: Axes, result: Result) -> tuple[str, float]:
-    rows = result.tables["window"].rows
-    parts = {part: column for column, part in PART_OF_COLUMN.items() if any(row[column] for row in rows)}
-    # Each request is a step, one wide and centred on its number.
-    edges = [*(row["request"] - 0.5 for row in rows), rows[-1]["request"] + 0.5]
-    areas = [[row[column] for row in (*rows, rows[-1])] for column in parts.values()]
-    colours = [_COLOURS[part] for part in parts]
-    axes.stackplot(edges, areas, labels=list(parts), colors=colours, step="post", linewidth=0)
+    rows = result.tables["context"].rows
+    requests = sorted({row["request"] for row in rows})
+    tokens = {(row["part"], row["request"]): row["tokens"] for row in rows if row["tokens"]}
+    parts = [part for part in _COLOURS if any((part, request) in tokens for request in requests)]
+    # Each request is a step, from half a place before its number.
+    edges = [*(request - 0.5 for request in requests), requests[-1] + 0.5]
+    areas = [[tokens.get((part, request), 0) for request in (*requests, requests[-1])] for part in parts]
+    axes.stackplot(edges, areas, labels=parts, colors=[_COLOURS[part] for part in parts], step="post", linewidth=0)
 
-    peak = max(row["tokens"] for row in rows)
-    if compactions := [row["request"] - 0.5 for row in rows if row["compacted"]]:
+    peak = max(map(sum, zip(*areas, strict=True)))
+    if compactions := sorted({row["request"] - 0.5 for row in rows if row["compacted"]}):
         axes.vlines(compactions, 0, peak * _MARK_HEIGHT, "black", "dashed", "compaction", linewidth=1)
-    if misses := [row["request"] for row in rows if row["missed"]]:
+    if misses := sorted({row["request"] for row in rows if row["missed"]}):
         heights = [peak * _MARK_HEIGHT] * len(misses)
-        axes.plot(misses, heights, "v", color=_COLOURS["cache misses"], label="cache miss", clip_on=False)
+        axes.plot(misses, heights, "v", color=_COLOURS[Part.CACHE_MISSES], label="cache miss", clip_on=False)
 
     handles, labels = axes.get_legend_handles_labels()
     axes.legend(handles[::-1], labels[::-1], loc="upper left", bbox_to_anchor=(1, 1), frameon=False)  # as stacked
     axes.set(xlabel="request", ylabel="tokens in the context", xlim=(edges[0], edges[-1]))
     numbers(axes.xaxis, whole=True)
     numbers(axes.yaxis, whole=True)
-    session = short(result.decisions["window_session"], width=40)
+    session = short(rows[0]["session"], width=40)
     return f"The context reached {peak:,} tokens in session {session}", 4.8
 
 
 def dated_spend(result: Result) -> list[Row]:
-    return [row for row in result.tables["days"].rows if row["day"] and row["usd"]]
+    return [row for row in rows_of(result, "days") if row["day"] and row["usd"]]
 
 
 def days(axes: Axes, result: Result) -> tuple[str, float]:
@@ -81,7 +89,7 @@ def days(axes: Axes, result: Result) -> tuple[str, float]:
 
 
 def priced_conditions(result: Result) -> list[Row]:
-    return [row for row in result.tables["groups"].rows if row["measure"] == Measure.USD and row["mean"] is not None]
+    return [row for row in rows_of(result, "groups") if row["measure"] == Measure.USD and row["mean"] is not None]
 
 
 def conditions(axes: Axes, result: Result) -> tuple[str, float]:
@@ -100,6 +108,6 @@ def conditions(axes: Axes, result: Result) -> tuple[str, float]:
     numbers(axes.xaxis, whole=False)
     cheapest = min(rows, key=lambda row: row["mean"])
     finding = f"{short(cheapest['condition'])} had the lowest mean cost"
-    if result.decisions.get("clear_differences") == []:
-        finding = "No condition's cost differs clearly from the first's"
+    if result.decisions.get(CLEARLY_DIFFERENT) == []:
+        finding += ", but none differs clearly from the first"
     return finding, 1.6 + 0.4 * len(rows)
