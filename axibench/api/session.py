@@ -24,6 +24,7 @@ from axibench.model.errors import unknown
 from axibench.model.result import Result
 from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace
 from axibench.reports.kinds.session.result import present
+from axibench.reports.kinds.session.views import Display
 from axibench.tokenizers.base import Tokenizer
 
 _POLICIES = (*DEFAULTS, "hybrid")
@@ -46,6 +47,7 @@ def session(
     command: options.Names = None,
     session: str | None = None,
     calls: bool = False,
+    show: options.Names = None,
     formats: FormatSpec | Sequence[FormatSpec] | None = None,
     baseline: str = AS_GIVEN,
     fields: options.Names = None,
@@ -81,6 +83,7 @@ def session(
         command: Only the calls of these commands, such as "gh" or "kubectl get".
         session: Only the session with this id, or with an id that starts so. The table `sessions` lists them.
         calls: Add the table `calls`, with a row for each call.
+        show: The tables to print in place of the first screen, such as "sessions,days". The report holds them all.
         formats: The formats to try as policies.
         baseline: The policy that savings are against.
         fields: What the policy `fields` keeps. By default, what `profile` would suggest.
@@ -126,6 +129,9 @@ def session(
     if baseline not in baselines:
         raise unknown("baseline", baseline, baselines)
     trip = None if round_trip is None else options.whole("round-trip", round_trip)
+    names_a_format = baseline != AS_GIVEN or any(each is not None for each in (formats, fields, truncate, limit))
+    display = Display(options.listed("show", show), names_a_format)
+    calls = calls or "calls" in display.tables
     scope = Scope(selection, baseline, options.resolve_prices(prices), trip, list_calls=calls, session=session or "")
     if compact_at is not None:
         scope = scope._replace(compact_at=options.whole("compact-at", compact_at, least=1))
@@ -144,15 +150,17 @@ def session(
         findings = analyse(
             [books_of(tallies, scope, pooled([measures(tallies)]))], compared, settings.policies(), scope
         )
-        result = present(findings, Logs(gathered.skipped), _narrowing(selection))
+        result = present(findings, Logs(gathered.skipped), _narrowing(scope), display)
         return Report(result, gathered.files, **stated)
     if dataset not in (None, _TRACE):
         raise unknown("session dataset", dataset or "", [_TRACE])
-    result = _of_trace(recipe, shape, options.one_tokenizer(tokenizers, model), settings, scope)
+    result = _of_trace(recipe, shape, options.one_tokenizer(tokenizers, model), settings, scope, display)
     return Report(result, **stated, **options.stated(dataset=_TRACE, **trace_options))
 
 
-def _of_trace(recipe: Recipe, shape: _TraceShape, tokenizer: Tokenizer, settings: Settings, scope: Scope) -> Result:
+def _of_trace(
+    recipe: Recipe, shape: _TraceShape, tokenizer: Tokenizer, settings: Settings, scope: Scope, display: Display
+) -> Result:
     trace = recipe.trace(shape.length, shape.mix, shape.rows)
     model = settings.model or cost.DEFAULT_MODEL
     tallies = settings._replace(tokenizer=tokenizer, model=model).tally([trace])
@@ -162,11 +170,12 @@ def _of_trace(recipe: Recipe, shape: _TraceShape, tokenizer: Tokenizer, settings
     trip = cost.ASSUMED_ROUND_TRIP if scope.round_trip is None else scope.round_trip
     simulation = simulate_hints(trace, tokenizer, trip)
     source = Trace(recipe.origin(_TRACE), len(trace.calls), model, cost.CONTEXT, simulation)
-    return present(findings, source, _narrowing(scope.selection))
+    return present(findings, source, _narrowing(scope), display)
 
 
-def _narrowing(selection: Selection) -> Narrowing:
-    return Narrowing(selection.since, selection.until, selection.commands)
+def _narrowing(scope: Scope) -> Narrowing:
+    selection = scope.selection
+    return Narrowing(selection.since, selection.until, selection.commands, scope.session)
 
 
 def _stated(scope: Scope, settings: Settings) -> dict[str, Any]:

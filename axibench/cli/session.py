@@ -29,6 +29,7 @@ COMMAND = Command(
         Option("--session", "ID", "only the session whose id starts with this"),
         Option("--group", "", "treat each path as a condition, and set them side by side"),
         Option("--calls", "", "list every call"),
+        Option("--show", "LIST", "print these tables, such as sessions, days, bill_details or actions", True),
         Option("-f --formats", "LIST", "the formats to try as policies", True),
         Option("--baseline", "NAME", "the policy that savings are against (default as-given)"),
         *options.CUTS,

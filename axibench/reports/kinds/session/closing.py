@@ -18,10 +18,12 @@ from axibench.reports.cells import money
 BEST_LOSSLESS = "best_lossless_format"  # the line that a plot quotes as its title
 
 
-def closing_lines(findings: SessionFindings) -> dict[str, str]:
+def closing_lines(findings: SessionFindings, with_formats: bool) -> dict[str, str]:
     savings = findings.savings
-    lines = {"tool_output": _tool_output(findings.totals), "re-encoded": _reencoded(savings)}
-    if savings.reencoded_results:
+    lines = {"tool_output": _tool_output(findings.totals)}
+    if with_formats:
+        lines["re-encoded"] = _reencoded(savings)
+    if with_formats and savings.reencoded_results:
         lines[BEST_LOSSLESS] = _best(savings.cheapest_lossless)
         lines["best_cut"] = _best(savings.best_cut)
     if savings.filtering:

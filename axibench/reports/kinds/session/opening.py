@@ -32,6 +32,7 @@ class Narrowing(NamedTuple):
     since: str
     until: str
     commands: Sequence[str]
+    session: str  # its id, or the start of that
 
 
 def opening_lines(findings: SessionFindings, source: Logs | Trace, narrowing: Narrowing) -> dict[str, Any]:
@@ -42,6 +43,8 @@ def opening_lines(findings: SessionFindings, source: Logs | Trace, narrowing: Na
         lines["since"] = narrowing.since
     if narrowing.until:
         lines["until"] = narrowing.until
+    if narrowing.session:
+        lines["session"] = next((row.session for row in findings.spend.sessions), narrowing.session)
     if narrowing.commands:
         lines["command"] = ", ".join(narrowing.commands)
     if isinstance(source, Trace):

@@ -1,20 +1,19 @@
 """The findings of `session` as a Result."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from axibench.model.columns import Usd
 from axibench.model.findings import session as found
 from axibench.model.findings.session import Detour, SessionFindings
 from axibench.model.findings.spend import DayRow, SessionRow
-from axibench.model.result import NextStep, Result, Table, View, table_of
+from axibench.model.result import Result, Table, table_of
 from axibench.reports.kinds.session.actions import actions_table
 from axibench.reports.kinds.session.bill import bill_tables
 from axibench.reports.kinds.session.closing import closing_lines
 from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace, opening_lines, provenance
+from axibench.reports.kinds.session.views import Display, formats_matter, next_steps, views
 
-_COMMANDS_SHOWN = 10  # so that the tables below them stay on the first screen
-_CALLS_SHOWN = 100
+CLEARLY_DIFFERENT = "clearly_different"  # the decision that lists the conditions whose cost differs from the first's
 # The AXI principle that removes each.
 _PRINCIPLES = {
     Detour.HELP: "9 Contextual disclosure",
@@ -36,15 +35,18 @@ class AvoidableRow(NamedTuple):
     mostly: str
 
 
-def present(findings: SessionFindings, source: Logs | Trace, narrowing: Narrowing) -> Result:
+def present(findings: SessionFindings, source: Logs | Trace, narrowing: Narrowing, display: Display) -> Result:
+    tables, is_trace = _tables(findings, source), isinstance(source, Trace)
+    with_formats = is_trace or formats_matter(findings.savings, display)
     return Result(
         kind="session",
         provenance=provenance(findings),
-        tables=_tables(findings, source),
+        tables=tables,
         about=opening_lines(findings, source, narrowing),
-        views=_views(findings, source),
-        findings=closing_lines(findings),
-        next_steps=_next_steps(findings, source),
+        views=views(findings, tables, display, is_trace),
+        findings=closing_lines(findings, with_formats),
+        next_steps=next_steps(findings, display, is_trace),
+        decisions=_decisions(findings),
     )
 
 
@@ -73,42 +75,7 @@ def _tables(findings: SessionFindings, source: Logs | Trace) -> dict[str, Table]
     return tables
 
 
-def _views(findings: SessionFindings, source: Logs | Trace) -> list[View]:
-    views = []
-    if findings.groups:
-        title = "For each session, with 95% intervals"
-        views.append(View("groups", ("measure", "condition", "sessions", "mean", "low", "high"), title=title))
-    title = "Modelled bill" if isinstance(source, Trace) else "Bill"
-    views.append(
-        View("totals", ("requests", "tool_calls", "input", "cache_write", "cache_read", "output", "usd"), title=title)
-    )
-    views.append(_commands_view(findings.commands))
-    if findings.savings.reencoded_results:
-        views.append(_savings_view(findings.savings))
-    views.append(View("avoidable", ("kind", "calls", "tokens", "usd", "principle"), title="Avoidable round trips"))
-    if isinstance(source, Trace):
-        title = "Simulation: tokens of hints and of the failed calls they cause"
-        views.append(View("hint_simulation", ("follow_rate", "tokens"), across="hints", title=title))
-    if findings.calls is not None:
-        views.append(View("calls", ("id", "command", "tokens"), _CALLS_SHOWN))
-    return views
-
-
-def _commands_view(commands: Sequence[found.CommandRow]) -> View:
-    columns = ["command", "calls", "tokens", "median", "largest", "usd"]
-    if any(row.piped or row.several for row in commands):
-        columns += ["piped", "several"]
-    return View("commands", tuple(columns), _COMMANDS_SHOWN, bar="tokens", title="By command, with later re-reads")
-
-
-def _savings_view(savings: found.Savings) -> View:
-    columns = ("policy", "kind", "tokens", "change", "saved_usd", "bill_share", "round_trips")
-    return View("savings", columns, title=f"All tool output under each policy, against {savings.baseline}")
-
-
-def _next_steps(findings: SessionFindings, source: Logs | Trace) -> list[NextStep]:
-    if isinstance(source, Trace):
-        return [NextStep("to measure real sessions", ("session", "<log or folder>"))]
-    if findings.commands:
-        return [NextStep("to see what to cut from a costly command", ("profile", "--", "<command>"))]
-    return []
+def _decisions(findings: SessionFindings) -> dict[str, list[str]]:
+    if not findings.groups:
+        return {}
+    return {CLEARLY_DIFFERENT: [each.condition for each in findings.groups.cost_differences if each.is_clear]}

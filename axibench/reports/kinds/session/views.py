@@ -15,6 +15,7 @@ _ROWS_ASKED_FOR = 100
 # A format or cut is worth a table if it saves this much, in percent. Tool output is often a fifth of a bill.
 _NOTABLE_OF_BILL = 1.0
 _NOTABLE_OF_TOOL_OUTPUT = 5.0
+_MOSTLY_DATA = 50.0  # percent of tool output; from here it is news even that no format saves anything
 
 
 class Display(NamedTuple):
@@ -26,6 +27,8 @@ class Display(NamedTuple):
 
 def formats_matter(savings: Savings, display: Display) -> bool:
     if display.formats or "savings" in display.tables:
+        return True
+    if (savings.reencoded_share or 0) >= _MOSTLY_DATA:
         return True
     for saving in filter(None, (savings.cheapest_lossless, savings.best_cut)):
         if saving.bill_share is not None and saving.bill_share >= _NOTABLE_OF_BILL:
@@ -44,7 +47,7 @@ def views(findings: SessionFindings, tables: Mapping[str, Table], display: Displ
     if findings.totals.usd:
         names.append("bill")
     names += ["commands", "actions"]
-    if findings.savings.reencoded_results and formats_matter(findings.savings, display):
+    if findings.savings.reencoded_results and (is_trace or formats_matter(findings.savings, display)):
         names.append("savings")
     names += ["hint_simulation", "calls"]
     return [designed[name] for name in names if name in tables]
@@ -63,8 +66,10 @@ def _designed(findings: SessionFindings, is_trace: bool) -> list[View]:
     call_columns = ["id", "command", "tokens", "time"]
     if len(findings.spend.sessions) > 1:
         call_columns.append("session")
-    action_columns = ["action", "usd", "share", "assumes"]
-    if any(each.round_trips is not None for each in findings.actions[:_ACTIONS_SHOWN]):
+    best = [each for each in findings.actions[:_ACTIONS_SHOWN] if each.action.usd > 0]
+    action_columns, action_title = ["action", "usd", "share", "assumes"], "What each change alone would have saved"
+    if any(each.round_trips is not None for each in best):
+        action_title += ", and the round trips that cancel it"
         action_columns.insert(-1, "round_trips")
     return [
         View(
@@ -86,7 +91,7 @@ def _designed(findings: SessionFindings, is_trace: bool) -> list[View]:
             bar="tokens" if findings.totals.tool_usd is None else "usd",
             title="Tool output by command, with later re-reads",
         ),
-        View("actions", action_columns, _ACTIONS_SHOWN, title="What each change alone would have saved"),
+        View("actions", action_columns, len(best), title=action_title),
         View(
             "savings",
             ("policy", "kind", "tokens", "change", "saved_usd", "bill_share", "round_trips"),
@@ -111,7 +116,7 @@ def next_steps(findings: SessionFindings, display: Display, is_trace: bool) -> l
         return [NextStep("to measure real sessions", ("session", "<log or folder>"))]
     steps = []
     if not display.tables:
-        steps.append(NextStep("Add --show bill_details, actions, avoidable, sessions or days for that table"))
+        steps.append(NextStep("Add --show bill_details,actions,avoidable,sessions,days for those tables"))
     sessions = findings.spend.sessions
     if len(sessions) > 1:
         which = "dearest" if sessions[0].usd else "longest"
