@@ -67,7 +67,7 @@ def window(axes: Axes, result: Result) -> tuple[str, float]:
     numbers(axes.xaxis, whole=True)
     numbers(axes.yaxis, whole=True)
     session = short(rows[0]["session"], width=40)
-    return f"The context reached {peak:,} tokens in session {session}", 4.8
+    return f"The context reached about {peak:,} tokens in session {session}", 4.8
 
 
 def dated_spend(result: Result) -> list[Row]:
