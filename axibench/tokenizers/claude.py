@@ -26,12 +26,6 @@ _SYMBOLS = "→—–…•─│└"  # common in tools' output, and to ctok no
 _RUN = rf"(?:[A-Za-z]+|[\t\n -/:-@\[-`{{-~{_SYMBOLS}]+|[0-9]+|)"
 _OTHER = rf"[^\t\n -~{_SYMBOLS}]"
 _JOIN = rf"{_OTHER}+|(?<=')(?=(?:[stdm]|ll|[rv]e)(?![A-Za-z]))|(?<=[0-9])(?= )|(?<=[ '])(?=[0-9])"
-_SEGMENT = 2**20  # characters; ctok takes seconds and hundreds of bytes of memory for each megabyte
-
-# A segment is a run of ASCII letters, of digits, or of punctuation and space. Runs stay together where ctok spells one
-# by its neighbour: around a control or non-ASCII character, in a contraction, and where a space or quote meets a digit.
-_RUN = r"(?:[A-Za-z]+|[\t\n -/:-@\[-`{-~]+|[0-9]+|)"
-_JOIN = r"[^\t\n -~]+|(?<=')(?=(?:[stdm]|ll|[rv]e)(?![A-Za-z]))|(?<=[0-9])(?= )|(?<=[ '])(?=[0-9])"
 _SEGMENT = re.compile(rf"(?=[\s\S]){_RUN}(?:(?:{_JOIN}){_RUN})*")
 _CUT = re.compile(r"[A-Za-z0-9](?=[\n!-/:-@\[-`{-~])|[A-Za-z](?= )")  # where a segment always ends
 _BATCH = 2**18  # characters

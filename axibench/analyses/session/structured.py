@@ -15,6 +15,9 @@ from axibench.model.shape import is_rows
 _REENCODED = ("toon", "json", "yaml", "toml", "csv")
 _KEY = re.compile(r"[A-Za-z_][\w-]{0,29}")
 _HEADING = re.compile(r"[A-Za-z_][\w.-]{0,29}(?: \w+)?")  # of a column, which may be two words
+# What `_is_data` accepts opens with a mark of JSON or YAML, or else with a key or heading and the mark that ends it.
+# Most results are files and listings, and this turns them down before any format is tried.
+_OPENS_AS_DATA = re.compile(rf"""[\s\ufeff]*+(?:[\[{{"'%&?,;|\x1b-]|{_HEADING.pattern} *[:=,;|\t\[\x1b])""")
 
 
 class Structured(NamedTuple):
@@ -29,7 +32,7 @@ def structured(call: Call) -> Structured | None:
     What the agent's `| jq` or the harness shaped is no credit to the tool. A text with comments or tags is left out
     too, as a change of format would lose them.
     """
-    if call.cut or call.invocation.piped or call.invocation.several or not call.body.strip():
+    if call.cut or call.invocation.piped or call.invocation.several or not _OPENS_AS_DATA.match(call.body):
         return None
     try:
         parsed = parse(call.body, among=_REENCODED)

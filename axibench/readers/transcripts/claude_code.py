@@ -42,6 +42,7 @@ class ClaudeCode(Reader):
         self._written: dict[int, int] = defaultdict(int)  # characters of each request since the last `result` event
         self._compacted: dict[str, set[int]] = defaultdict(set)  # the requests that the provider compacted
         self._rows: set[str] = set()  # whose text has been read: a resumed log repeats rows
+        self._last_stated: object = None  # the rows of a response often repeat its usage, which is then read once
         self._id = self._time = ""
         self._usd: float | None = None
 
@@ -82,11 +83,26 @@ class ClaudeCode(Reader):
         return not (id and repeated)
 
     def _assistant(self, record: Record, name: str) -> None:
-        """A response is a row for each block, each with usage. The row with the most output is the true one."""
+        """A response is a row for each block, each with usage."""
         message, context = record["message"], self._contexts[name]
         if message.get("model") == "<synthetic>":
             return
         id = str(message.get("id") or record.get("requestId") or record.get("uuid") or "")
+        index = self._request(id, message, name)
+        if name == _MAIN and "session_id" in record:
+            self._written[index] += len(str(message.get("content")))
+        for block in blocks_of(message.get("content")):
+            if block.get("type") == "tool_use" and not context.knows(str(block["id"])):
+                context.call(str(block["id"]), str(block["name"]), block.get("input"), index)
+        if self._is_new(record):
+            read_writing(context, message.get("content"), index)
+
+    def _request(self, id: str, message: Record, name: str) -> int:
+        """The index of the request that a row belongs to. The row with the most output has its true usage."""
+        context = self._contexts[name]
+        stated = (name, id, message.get("model"), message.get("usage"))
+        if id and stated == self._last_stated:
+            return self._requests[name, id]
         row = billed(
             Request(id, str(message.get("model") or ""), None, self._time, context.epoch), message.get("usage")
         )
@@ -99,13 +115,8 @@ class ClaudeCode(Reader):
             self._compacted[name].add(index)
             context.epoch += 1
             context.requests[index] = context.requests[index]._replace(epoch=context.epoch)
-        if name == _MAIN and "session_id" in record:
-            self._written[index] += len(str(message.get("content")))
-        for block in blocks_of(message.get("content")):
-            if block.get("type") == "tool_use" and not context.knows(str(block["id"])):
-                context.call(str(block["id"]), str(block["name"]), block.get("input"), index)
-        if self._is_new(record):
-            read_writing(context, message.get("content"), index)
+        self._last_stated = stated
+        return index
 
     def _settle(self, record: Record) -> None:
         """Streamed output counts are placeholders. The `result` event's total is shared out by length of content."""

@@ -6,7 +6,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import IO, Any, NamedTuple
 
 import orjson
@@ -22,6 +22,7 @@ _BEFORE_AN_OBJECT = re.compile(r"[\s,]*(?=\{)")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")  # as the error handler "surrogateescape" keeps one
 _GZIP_MAGIC, _ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _SQLITE_MAGIC = b"SQLite format 3\x00"
+_BUFFER = 2**18  # bytes; a line is often longer than the default buffer
 
 
 class Records:
@@ -30,6 +31,7 @@ class Records:
     def __init__(self, path: str) -> None:
         self._path = path
         self._hash = hashlib.sha1(usedforsecurity=False)
+        self._is_first = True  # until a line has been read
         self.skipped = 0  # lines that are not JSON
         self.undecodable = 0  # lines that would be, but for bytes that are not UTF-8
 
@@ -39,15 +41,19 @@ class Records:
 
     def __iter__(self) -> Iterator[Any]:
         engines.ran("orjson")
-        with open(sys.stdin.fileno() if self._path == STDIN else self._path, "rb", closefd=self._path != STDIN) as raw:
+        source = sys.stdin.fileno() if self._path == STDIN else self._path
+        with open(source, "rb", _BUFFER, closefd=self._path != STDIN) as raw:
             stream, broken = _decompressed(raw)
             try:
                 if stream.peek(len(_SQLITE_MAGIC)).startswith(_SQLITE_MAGIC):
                     yield from self._database(is_plain=stream is raw)
                     return
                 encoding = json.detect_encoding(stream.peek(4)[:4])
+                held = b""
+                if encoding == "utf-8":
+                    held = yield from self._clean_lines(stream)
                 with io.TextIOWrapper(stream, encoding, errors="surrogateescape") as text:
-                    yield from self._records(text)
+                    yield from self._records(io.StringIO(held.decode(errors="surrogateescape"), newline=None), text)
             except broken:
                 self.skipped += 1
 
@@ -58,16 +64,30 @@ class Records:
             raise UnreadableLog("SQLite database", "it cannot be read compressed or from a pipe; give the file itself")
         return database_records(self._path)
 
-    def _records(self, text: IO[str]) -> Iterator[Any]:
-        first = True
-        while line := text.readline(MAX_BYTES):
+    def _clean_lines(self, stream: IO[bytes]) -> Generator[Any, None, bytes]:
+        """Most logs are an object on each line, which needs no decoding. Returns the first line that is not."""
+        while line := stream.readline(MAX_BYTES):
+            try:
+                record = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                break
+            if type(record) is not dict:
+                break
+            self._hash.update(line.strip())
+            self._is_first = False
+            yield record
+        return line
+
+    def _records(self, held: IO[str], text: IO[str]) -> Iterator[Any]:
+        """`held` was taken from the stream before `text`."""
+        while line := held.readline() or text.readline(MAX_BYTES):
             if line.isspace():
                 continue
             record = self._parse(line)
-            if first and record is None and _OPENS_A_DOCUMENT.match(line):
-                yield from self._document(line + text.read(MAX_BYTES))
+            if self._is_first and record is None and _OPENS_A_DOCUMENT.match(line):
+                yield from self._document(line + held.read() + text.read(MAX_BYTES))
                 return
-            first = False
+            self._is_first = False
             if record is None and _only_misencoded(line):
                 self.undecodable += 1
             elif record is None:
