@@ -7,7 +7,7 @@ import pytest
 
 import axibench
 from axibench.model.errors import UsageError
-from tests.logs import assistant, bash, claude_log, lines, result
+from tests.logs import assistant, bash, claude_log, codex, codex_count, lines, result
 from tests.support import cli_json
 
 # Dollars a million tokens of claude-sonnet-4-6, from Anthropic's list.
@@ -148,8 +148,12 @@ def listing(kind, **fields):
     return {"type": "attachment", "sessionId": "s1", "attachment": {"type": kind, **fields}}
 
 
-def test_only_the_listings_of_what_went_unused_are_priced(measure):
-    idle = ["- deploy: Ship it\nTRIGGER when: asked to ship\n", "mcp__mail__send\nmcp__mail__read\n", "## mail\nBe brief\n"]
+def test_only_the_listings_of_what_went_unused_are_priced(measure, stock):
+    idle = [
+        "- deploy: Ship it\nTRIGGER when: asked to ship\n",
+        "mcp__mail__send\nmcp__mail__read\n",
+        "## mail\nBe brief\n",
+    ]
     calls = [
         {"type": "tool_use", "id": "a", "name": "Skill", "input": {"skill": "review"}},
         {"type": "tool_use", "id": "b", "name": "mcp__my_db__query", "input": {}},
@@ -165,10 +169,23 @@ def test_only_the_listings_of_what_went_unused_are_priced(measure):
         request(1, 10_000, 500),
         request(2, 10_500, 500),
     ]
-    tokens = sum(axibench.count(text=text, tokenizers="o200k").tables["counts"][0]["tokens"] for text in idle)
+    tokens = sum(len(stock["o200k"].encode(text)) for text in idle)
     report = measure(log)
     assert actions(report)["unused-listings"]["usd"] == usd(tokens * (WRITE + 2 * READ))
     assert "deploy" not in report.to_json()
+
+
+def test_the_rules_around_codex_skills_are_no_entries(measure, stock):
+    idle = "- imagegen: Draw (file: /skills/imagegen/SKILL.md)\n"
+    text = f"<skills_instructions>\n## Skills\n{idle}- docs: Read (file: r0/docs/SKILL.md)\n- Discovery: see above\n"
+
+    def said(role, text):
+        return codex("response_item", type="message", role=role, content=[{"type": "input_text", "text": text}])
+
+    log = [codex("session_meta", id="c"), codex("turn_context", model="gpt-5"), said("developer", text)]
+    log += [said("user", "Use $docs."), said("assistant", "Done"), codex_count(4_000, 4_000)]
+    row = actions(measure(log, prices=(2, 2, 2, 10)))["unused-listings"]
+    assert row["usd"] == usd(len(stock["o200k"].encode(idle)) * 2)
 
 
 def test_the_avoidable_round_trips_are_one_action(measure):

@@ -16,6 +16,8 @@ from axibench.model.columns import share
 from axibench.model.findings.actions import Action, ActionKind, RankedAction
 from axibench.model.findings.session import Avoidable, RoundTrips, Totals
 
+_ASKED_FOR = (ActionKind.COMPACT_AT, ActionKind.THROUGH)  # these come with no saving only if an option named them
+
 
 def of(account: Account, scope: Scope) -> list[Action]:
     """What each action, at each size tried, saves in one context."""
@@ -32,7 +34,7 @@ def of(account: Account, scope: Scope) -> list[Action]:
 
 
 def combined(partials: Iterable[Sequence[Action]], scope: Scope) -> list[Action]:
-    """Each kind at its best size. One that would have changed nothing is left out, unless it was asked for."""
+    """Each kind at its best size. A size that the user gave stands even if no context reached it."""
     best: dict[ActionKind, Action] = {}
     for action in _added_up(chain.from_iterable(partials)):
         if action.usd and (action.kind not in best or action.usd > best[action.kind].usd):
@@ -60,12 +62,16 @@ def trip_price(measured: RoundTrips | None, totals: Totals, scope: Scope) -> flo
 
 
 def ranked(actions: Iterable[Action], bill_usd: float | None, trip_usd: float | None) -> list[RankedAction]:
+    """An action that would have changed nothing is left out, unless it was asked for."""
     rows = []
-    for action in sorted(actions, key=lambda each: (-each.usd, each.kind)):
+    for exact in sorted(actions, key=lambda each: (-each.usd, each.kind)):
+        action = exact._replace(usd=round(exact.usd, USD_DIGITS))
+        if not action.usd and action.kind not in _ASKED_FOR:
+            continue
         trips = None
         if action.is_lossy and action.usd > 0 and trip_usd:
             trips = round(action.usd / trip_usd, 1)
-        rows.append(RankedAction(action._replace(usd=round(action.usd, USD_DIGITS)), share(action.usd, bill_usd), trips))
+        rows.append(RankedAction(action, share(action.usd, bill_usd), trips))
     return rows
 
 

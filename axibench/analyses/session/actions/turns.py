@@ -32,7 +32,7 @@ def turns_of(steps: list[Step]) -> list[Turn]:
     """A request with no usage or no price is left out."""
     turns = []
     for epoch in epochs(steps):
-        last = None
+        last: Step | None = None
         for step in epoch:
             usage, prices = step.usage, step.prices
             if not (step.is_known and prices and usage.context):
