@@ -168,10 +168,12 @@ def test_only_the_listings_of_what_went_unused_are_priced(measure, stock):
         *(result(id, "ok") for id in "abc"),
         request(1, 10_000, 500),
         request(2, 10_500, 500),
+        request(90, 0, 11_500),  # a miss writes them again
+        request(91, 0, 3_000),  # and a compaction drops them
     ]
     tokens = sum(len(stock["o200k"].encode(text)) for text in idle)
     report = measure(log)
-    assert actions(report)["unused-listings"]["usd"] == usd(tokens * (WRITE + 2 * READ))
+    assert actions(report)["unused-listings"]["usd"] == usd(tokens * (2 * WRITE + 2 * READ))
     assert "deploy" not in report.to_json()
 
 

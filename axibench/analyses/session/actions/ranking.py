@@ -28,7 +28,7 @@ def of(account: Account, scope: Scope) -> list[Action]:
         compactions(turns, scope),
         cache_lives(turns),
         trimmed_start_up(turns),
-        dropped_listings(account.tally.unused_listings, account.steps),
+        dropped_listings(account.tally.unused_listings, turns),
     )
     return _added_up(replays)
 

@@ -11,6 +11,7 @@ SHORT_LIFE, LONG_LIFE = 5 * 60, 60 * 60  # seconds that an unread cache entry la
 
 
 class Turn(NamedTuple):
+    step: int  # its index in the account
     request: Request
     prices: Prices
     usage: Usage
@@ -31,17 +32,19 @@ class Turn(NamedTuple):
 def turns_of(steps: list[Step]) -> list[Turn]:
     """A request with no usage or no price is left out."""
     turns = []
+    start = 0
     for epoch in epochs(steps):
         last: Step | None = None
-        for step in epoch:
+        for index, step in enumerate(epoch, start):
             usage, prices = step.usage, step.prices
             if not (step.is_known and prices and usage.context):
                 continue
             before = last.usage if last else None
             pause = _pause(last.request, step.request) if last else 0.0
             rate = prices.fresh_rate(usage)
-            turns.append(Turn(step.request, prices, usage, usage.context, rate, step.is_own, before, pause))
+            turns.append(Turn(index, step.request, prices, usage, usage.context, rate, step.is_own, before, pause))
             last = step
+        start += len(epoch)
     return turns
 
 
