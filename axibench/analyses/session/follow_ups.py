@@ -95,6 +95,8 @@ def _was_cut(call: Call) -> bool:
 def _has_same_target(call: Call, before: Call) -> bool:
     if question(call) == question(before):
         return False
+    if not before.cut and "--full" in before.body and "--full" not in call.invocation.words:
+        return False  # the tool said how to get the rest, and the agent asked for something else
     if call.invocation.program in ("sed", "head", "tail"):  # another range of the same file
         return call.invocation.words[-1] == before.invocation.words[-1]
     return {word for word in _terms(before) if not word.startswith("-")} <= _terms(call)

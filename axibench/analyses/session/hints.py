@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise
 
+from axibench.analyses.session.effects import FILE_PRINTERS, Effect, effect_of
 from axibench.formats.toon import HINT_BLOCK
-from axibench.model.session import Call
+from axibench.model.session import MCP_PREFIX, Call
 
 _QUOTED_COMMAND = re.compile(r"`([^`\n]+)`")
-_PLACEHOLDER = re.compile(r'<[^>]*>|\\?"[^"]*"|\[[^\]]*\]')
+_PLACEHOLDER = re.compile(r'<[^<>]*>|\\?"[^"]*"|\[[^\[\]]*\]')
 
 
 class Uptake(Enum):
@@ -22,9 +23,17 @@ class Uptake(Enum):
 
 
 def hint_blocks(call: Call) -> str:
-    if "help[" not in call.body:
+    """A file that holds such a block gives no hints by being read."""
+    if "help[" not in call.body or _shows_a_file(call):
         return ""
     return "\n".join(block[0] for block in re.finditer(HINT_BLOCK, call.body))
+
+
+def _shows_a_file(call: Call) -> bool:
+    ran = call.invocation
+    if ran.commands:
+        return ran.program in FILE_PRINTERS and not ran.several
+    return not ran.name.startswith(MCP_PREFIX) and effect_of(call) is Effect.READS
 
 
 def uptake(blocks: str, next_calls: Sequence[Call]) -> Uptake:

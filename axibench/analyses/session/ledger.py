@@ -20,7 +20,7 @@ class Charged(NamedTuple):
     session: str
     call: CallTally
     carry: float | None  # dollars for each token of its result, with every later read
-    trip_usd: float | None  # its share of the request that made it
+    trip_usd: float | None  # its share of the request that made it, if every call of that request is a detour
     time: str = ""  # of that request
 
 
@@ -163,6 +163,7 @@ def _charges(
     session: str, calls: Sequence[CallTally], steps: Sequence[Step], scales: Sequence[float], carry: Sequence[float]
 ) -> Iterator[Charged]:
     siblings = Counter(call.request for call in calls)
+    needed = {call.request for call in calls if not call.detour}
     for call, scale in zip(calls, scales, strict=True):
         step = steps[maker_of(call.request, len(steps))] if steps else None
         if step and not step.is_in_period:
@@ -173,7 +174,7 @@ def _charges(
             continue
         reader = call.request + 1
         rate = carry[reader] if reader < len(carry) else 0.0  # a log's last result is never read
-        trip_usd = step.prices.of_round_trip(step.usage) / siblings[call.request]
+        trip_usd = 0.0 if call.request in needed else step.prices.of_round_trip(step.usage) / siblings[call.request]
         yield Charged(session, call, rate * scale if call.has_result else None, trip_usd, time)
 
 

@@ -10,6 +10,9 @@ from axibench.analyses.session.sums import carried, dollars, grouped, subtotal
 from axibench.analyses.session.tally import CallTally
 from axibench.model.findings.session import Avoidable, Detour
 
+# The other kinds fetch what the agent wanted, which a better tool would have printed a call sooner.
+_NEEDLESS_RESULTS = (Detour.HELP, Detour.REPEAT, Detour.POLL)
+
 
 class Partial(NamedTuple):
     """Some round trips of one kind."""
@@ -32,7 +35,9 @@ def combined(partials: Iterable[Partial]) -> list[Avoidable]:
 
 def _cost_of(kind: Detour, calls: Sequence[Charged], fixed_tokens: int | None) -> Partial:
     def tokens(call: CallTally) -> int:
-        return call.tokens + cost.CALL + cost.FRAMING if fixed_tokens is None else fixed_tokens
+        if fixed_tokens is not None:
+            return fixed_tokens
+        return cost.CALL + cost.FRAMING + (call.tokens if kind in _NEEDLESS_RESULTS else 0)
 
     amounts = [carried(calls, tokens)]
     if fixed_tokens is None:  # a fixed size stands for the whole price of a round trip
