@@ -71,7 +71,9 @@ class Context:
         values = tuple(each if type(each) is str else json.dumps(each, ensure_ascii=False) for each in members.values())
         if id in self._latest and not self.knows(id):  # its result was logged first
             at = self._latest[id]
-            self.calls[at] = self.calls[at]._replace(invocation=ran, arguments=values, names=tuple(members), request=request, orphan=False)
+            self.calls[at] = self.calls[at]._replace(
+                invocation=ran, arguments=values, names=tuple(members), request=request, orphan=False
+            )
         else:
             self._latest[id] = len(self.calls)
             self.calls.append(Call(id, id, ran, values, request, names=tuple(members)))
