@@ -17,6 +17,8 @@ _RARE_STATE = 0.05  # of the pattern's lines
 
 def collapse_patterns(text: str) -> str:
     """The count stands where the first of its lines stood. Only ordinary lines go, and never a rare one."""
+    if text.count("\n") + 1 < _FEWEST_ROUTINE:
+        return text
     lines = lines_of(text)
     by_pattern: dict[str, list[int]] = defaultdict(list)
     for number, role in enumerate(lines.roles):

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from itertools import groupby
+from itertools import compress, count, groupby
+from operator import ne
 
-from axibench.cuts.roles import LEGEND, Role, lines_of
+from axibench.cuts.roles import LEGEND, evidence_among
 
 _IN_A_PATH = r"[\w./\\:~@$+-]"  # no path starts after one of these, so a part of a URL is not taken for one
 _FOLDER = re.compile(f"(?<!{_IN_A_PATH})" + r"(?:[A-Za-z]:(?=\\))?[\w./\\~@+-]{0,500}[/\\]")
@@ -13,21 +14,24 @@ _MARKS = ("@/", "~/", "$P/")  # the first that the text does not hold stands for
 _FEWEST_USES = 3  # below which the line that states the prefix costs more than it saves
 _SHORTEST_PREFIX = 8  # characters; a shorter one is no more tokens than its mark
 # The path of `path:12:`. It has a letter, and is not the date of a time stamp.
-_HIT = re.compile(r"^(?!\W?\d{4}-)(?=[^\s:]*[A-Za-z])((?:[A-Za-z]:)?[^\s:]+):(?=\d+:)", re.MULTILINE)
+_HIT = re.compile(r"^(?!\W?\d{4}-)(?=[^\s:]*[A-Za-z])((?:[A-Za-z]:)?[^\s:]++):(?=\d+:)")
+_LINE_NUMBER = re.compile(r":\d++:")  # which every hit has, and which is far quicker to look for
 
 
 def state_prefix_once(text: str) -> str:
     """The folder that takes the most room is named in a first line, and a short mark stands for it."""
+    if text.count("/") + text.count("\\") < _FEWEST_USES:
+        return text
     mark = next((mark for mark in _MARKS if mark not in text), None)
     prefix = _costliest_prefix(text)
     if mark is None or prefix is None:
         return text
     literal = re.escape(prefix)  # it comes first, so that the search is a plain one
     marked = re.sub(f"{literal}(?<!{_IN_A_PATH}{literal})", mark, text).split("\n")
-    shortened = "\n".join(
-        line if role is Role.EVIDENCE else short
-        for short, (line, role) in zip(marked, lines_of(text).with_roles(), strict=True)
-    )
+    lines = text.split("\n")
+    for number in evidence_among(text, list(compress(count(), map(ne, lines, marked)))):
+        marked[number] = lines[number]
+    shortened = "\n".join(marked)
     return text if shortened == text else f"{mark}{LEGEND}{prefix}\n{shortened}"
 
 
@@ -47,18 +51,17 @@ def _costliest_prefix(text: str) -> str | None:
 
 def group_hits(text: str) -> str:
     """Neighbouring `path:12:` lines of one file are indented under its path."""
-    if not _HIT.search(text):
+    if not _LINE_NUMBER.search(text):
         return text
+    given = text.split("\n")
+    files = {number: hit[1] for number, hit in enumerate(map(_HIT.match, given)) if hit}
+    for number in evidence_among(text, files):
+        del files[number]
     written = []
-    for path, group in groupby(lines_of(text).with_roles(), lambda each: _file_of(*each)):
-        lines = [line for line, _ in group]
+    for path, numbers in groupby(range(len(given)), files.get):
+        lines = [given[number] for number in numbers]
         if path is None or len(lines) == 1:
             written += lines
         else:
             written += [path, *(" " + line.removeprefix(f"{path}:") for line in lines)]
     return "\n".join(written)
-
-
-def _file_of(line: str, role: Role) -> str | None:
-    hit = _HIT.match(line)
-    return hit[1] if hit and role is not Role.EVIDENCE else None

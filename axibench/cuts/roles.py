@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import compress, count, pairwise
@@ -69,6 +69,26 @@ def has_place(line: str) -> bool:
     return _PLACE.match(line) is not None
 
 
+def evidence_among(text: str, numbers: Collection[int]) -> set[int]:
+    """Those of these lines whose role is EVIDENCE, found without the cost of all the roles."""
+    plain = without_colour(text)
+    lines = plain.split("\n")
+    has_section = any(map(_OPENER.match, lines))
+    if not has_section and not any(_could_be_a_frame(lines[number]) for number in numbers):
+        return set()
+    return _evidence(lines, list(compress(count(), failing_lines(plain)))).intersection(numbers)
+
+
+def _could_be_a_frame(line: str) -> bool:
+    return line[:1].isspace() and not has_place(line)
+
+
+def _evidence(lines: Sequence[str], failing: Sequence[int]) -> set[int]:
+    if not failing:
+        return set()
+    return {*(at for at in failing if _could_be_a_frame(lines[at])), *_sections(lines)}
+
+
 def _roles(text: str, patterns: Sequence[str]) -> list[Role]:
     lines = text.split("\n")
     roles = [Role.ORDINARY] * len(lines)
@@ -81,9 +101,8 @@ def _roles(text: str, patterns: Sequence[str]) -> list[Role]:
         roles[number] = Role.FINDING if _DIAGNOSTIC.match(lines[number]) else Role.HIT
     failing = list(compress(count(), failing_lines(text)))
     protect(failing, Role.FINDING)
-    protect((at for at in failing if lines[at][:1].isspace() and not has_place(lines[at])), Role.EVIDENCE)
+    protect(_evidence(lines, failing), Role.EVIDENCE)
     if failing:
-        protect(_sections(lines), Role.EVIDENCE)
         protect(_rest_of_messages(lines, patterns, failing), Role.FINDING)
     for role in (Role.EVIDENCE, Role.FINDING, Role.HIT):
         protect(list(_headings(lines, roles, role)), min(role, Role.FINDING))

@@ -17,6 +17,7 @@ NUMBER, PATH, URL, ID, NAME, TIME = "<n>", "<path>", "<url>", "<id>", "<name>", 
 
 _TO_ZERO = bytes.maketrans(b"123456789", b"000000000")  # so the expressions below know one digit only
 _LONGEST_WORD = 500  # characters; a longer one is a blob, and the bound keeps the work on a word linear
+_WORDS_REMEMBERED = 50_000  # about ten megabytes
 _LONGEST_SHOWN = 120  # characters of a pattern: about a line of a terminal
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)"
@@ -60,8 +61,13 @@ class _WordPatterns(dict[str, str]):
     def __missing__(self, word: str) -> str:
         if len(word) > _LONGEST_WORD:
             return ID
+        if len(self) > _WORDS_REMEMBERED:
+            self.clear()
         pattern = self[word] = _VARIABLE.sub(_placeholder, _RULE.sub(r"\1\1\1", word))
         return pattern
+
+
+_word_pattern = _WordPatterns().__getitem__  # shared, since one tool's outputs hold much the same words
 
 
 def line_patterns(text: str) -> list[str]:
@@ -96,10 +102,9 @@ def _zeroed(text: str) -> str:
 
 
 def _patterns(lines: Sequence[str]) -> list[str]:
-    word_pattern = _WordPatterns().__getitem__
     last_drawn = (line.rstrip().rpartition("\r")[2] for line in lines)
     simple = _PARAMETERS.sub(r"\1", "\n".join(last_drawn)).split("\n")
-    by_words = [" ".join(map(word_pattern, line.split())) for line in simple]
+    by_words = [" ".join(map(_word_pattern, line.split())) for line in simple]
 
     distinct = list(dict.fromkeys(by_words))
     joined = "\n".join(distinct)
@@ -117,14 +122,15 @@ def _placeholder(found: re.Match[str]) -> str:
 
 def _with_names(patterns: set[str]) -> dict[str, str]:
     """What each pattern becomes where many differ in one word only, as `Compiling serde <n>` does from its like."""
-    if len(patterns) > _MOST_TO_MERGE:
+    if not _FEWEST_NAMES <= len(patterns) <= _MOST_TO_MERGE:
         return {}
     alike: dict[str, list[str]] = defaultdict(list)
     for pattern in sorted(patterns):
         for general in _with_one_name(pattern):
             alike[general].append(pattern)
     merged: dict[str, str] = {}
-    for general, members in sorted(alike.items(), key=lambda each: -len(each[1])):
+    large = {general: members for general, members in alike.items() if len(members) >= _FEWEST_NAMES}
+    for general, members in sorted(large.items(), key=lambda each: -len(each[1])):
         free = [pattern for pattern in members if pattern not in merged]
         if len(free) >= _FEWEST_NAMES:
             merged |= {pattern: general for pattern in free if reports_failure(pattern) == reports_failure(general)}
@@ -135,7 +141,10 @@ def _with_one_name(pattern: str) -> Iterator[str]:
     words = pattern.split()
     if len(words) not in _WORDS_AROUND_A_NAME:
         return
+    plain_words = sum(map(str.isalpha, words))
+    if not plain_words:
+        return
     for at, word in enumerate(words):
-        before, after = words[:at], words[at + 1 :]
-        if _NAME_LIKE.fullmatch(word) and any(map(str.isalpha, before + after)):
-            yield " ".join([*before, NAME, *after])
+        is_the_only_plain_word = plain_words == 1 and word.isalpha()
+        if _NAME_LIKE.fullmatch(word) and not is_the_only_plain_word:
+            yield " ".join([*words[:at], NAME, *words[at + 1 :]])
