@@ -9,6 +9,7 @@ from axibench.cuts.roles import LEGEND, evidence_among
 
 _IN_A_PATH = r"[\w./\\:~@$+-]"  # no path starts after one of these, so a part of a URL is not taken for one
 _FOLDER = re.compile(f"(?<!{_IN_A_PATH})" + r"(?:[A-Za-z]:(?=\\))?[\w./\\~@+-]{0,500}[/\\]")
+_PATH_START = re.compile(f"(?<!{_IN_A_PATH})")
 _SEPARATOR = re.compile(r"[/\\]")
 _MARKS = ("@/", "~/", "$P/")  # the first that the text does not hold stands for the prefix
 _FEWEST_USES = 3  # below which the line that states the prefix costs more than it saves
@@ -26,13 +27,22 @@ def state_prefix_once(text: str) -> str:
     prefix = _costliest_prefix(text)
     if mark is None or prefix is None:
         return text
-    literal = re.escape(prefix)  # it comes first, so that the search is a plain one
-    marked = re.sub(f"{literal}(?<!{_IN_A_PATH}{literal})", mark, text).split("\n")
+    marked = _marked(text, prefix, mark).split("\n")
     lines = text.split("\n")
     for number in evidence_among(text, list(compress(count(), map(ne, lines, marked)))):
         marked[number] = lines[number]
     shortened = "\n".join(marked)
     return text if shortened == text else f"{mark}{LEGEND}{prefix}\n{shortened}"
+
+
+def _marked(text: str, prefix: str, mark: str) -> str:
+    """With the mark wherever the prefix starts a path. A pattern made for each prefix takes longer to compile."""
+    first, *pieces = text.split(prefix)
+    written, at = [first], len(first)
+    for piece in pieces:
+        written += [mark if _PATH_START.match(text, at) else prefix, piece]
+        at += len(prefix) + len(piece)
+    return "".join(written)
 
 
 def _costliest_prefix(text: str) -> str | None:
