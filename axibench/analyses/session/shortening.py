@@ -96,7 +96,7 @@ def _saved_by_pointers(runs: Sequence[str], tokenizer: Tokenizer) -> int:
 
 def _added_by_steps(call: Call, tokens: int, tokenizer: Tokenizer) -> dict[str, int]:
     """Steps are taken only where they pay."""
-    texts = stepped(call)
+    texts = stepped(call, tokens)
     lossless = tokens
     if texts.lossless != call.body:
         lossless = min(tokens, tokenizer.count(texts.lossless))

@@ -1,14 +1,18 @@
 """What the steps on plain text make of a result. Each kind of result takes only the steps that suit it."""
 
+import os
 import re
 from typing import NamedTuple
 
+from axibench.analyses.session.bill.tools import detail_of
 from axibench.cuts import collapse, paths, tidy
-from axibench.model.session import Call
+from axibench.model.findings.bill import Detail
+from axibench.model.session import Call, Invocation
 
-_FILE_READERS = frozenset(("read", "read_file", "view", "cat", "sed", "nl", "head", "tail", "bat", "diff"))
-_SEARCHERS = frozenset(("grep", "rg", "glob", "find", "ls"))
-_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
+# Tokens. In real logs, shorter results hold a fifth of what the lossy steps save, and take two fifths of their time.
+LONG_OUTPUT = 500
+_SHOWS_SOURCE = frozenset(("diff", "show", "blame"))  # as a program, or as a subcommand of git
+_JSON = re.compile(r'\s*+(?:\{\s*+"|\[\s*+[{"])')
 
 
 class Stepped(NamedTuple):
@@ -16,12 +20,28 @@ class Stepped(NamedTuple):
     lossy: str  # after the lossless steps and then the others
 
 
-def stepped(call: Call) -> Stepped:
-    text, program = call.body, call.invocation.program.lower()
-    if program in _FILE_READERS or call.invocation.name in ("git diff", "git show") or _JSON.match(text):
+def stepped(call: Call, tokens: int) -> Stepped:
+    """A file's text stays as it is, since an edit must quote it. Only a command's long output may lose anything."""
+    text, held = call.body, _kinds_held(call.invocation)
+    if Detail.FILE_READS in held or _JSON.match(text):
         return Stepped(text, text)
     lossless = paths.state_prefix_once(paths.group_hits(tidy.strip_colour(text)))
-    if program in _SEARCHERS or not call.invocation.commands:
+    if held != {Detail.COMMANDS} or tokens < LONG_OUTPUT:
         return Stepped(lossless, lossless)
-    tidied = tidy.squeeze_padding(tidy.drop_box_drawing(tidy.drop_redraws(lossless)))
-    return Stepped(lossless, collapse.collapse_patterns(tidied))
+    # Padding goes last: it changes most texts, and the roles of a changed text's lines have to be found again.
+    collapsed = collapse.collapse_patterns(tidy.drop_redraws(lossless))
+    return Stepped(lossless, tidy.squeeze_padding(tidy.drop_box_drawing(collapsed)))
+
+
+def _kinds_held(ran: Invocation) -> set[Detail]:
+    """One call may run several commands."""
+    if not ran.commands:
+        return {detail_of(ran.name, shell_commands=())}
+    return {_kind_printed(words) for words in ran.commands if words}
+
+
+def _kind_printed(words: tuple[str, ...]) -> Detail:
+    name = verb = os.path.basename(words[0])
+    if name == "git" and len(words) > 1:
+        name, verb = f"git {words[1]}", words[1]
+    return Detail.FILE_READS if verb in _SHOWS_SOURCE else detail_of(name, shell_commands=(name,))

@@ -47,7 +47,7 @@ def _words(action: Action) -> _Words:
         case ActionKind.TEXT_STEPS:
             return _Words("write repeated paths once, and no colour", "the agent reads the shorter text as well")
         case ActionKind.LOSSY_TEXT_STEPS:
-            assumes = "the agent never asks for the routine lines, and needs no alignment or borders"
+            assumes = "the agent never asks for the routine lines of long output, and needs no alignment"
             return _Words("write paths once, and drop padding and routine lines", assumes)
         case ActionKind.FORMAT:
             return _Words(f"print data as {action.name}", "the agent reads that format as well")
