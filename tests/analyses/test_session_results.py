@@ -66,6 +66,17 @@ def test_a_cap_saves_a_write_and_each_read_until_a_compaction(run, o200k, compac
     assert action(report, "cap")["round_trips"] > 0
 
 
+@pytest.mark.parametrize("still_cached, rewrites", [(10_000, 1), (15_000, 0)])
+def test_a_cap_also_spares_the_rewrite_at_a_miss_that_reaches_the_result(write, o200k, still_cached, rewrites):
+    long = "\n".join(SOURCE * 5)
+    records = claude_log([("make", long), ("a", "ok"), ("b", "ok")], model="gpt-5", growth=5000)
+    usage = records[-1]["message"]["usage"]
+    usage.update(cache_read_input_tokens=still_cached, cache_creation_input_tokens=25_000 - still_cached)
+    report = axibench.session(write("log.jsonl", lines(records)), prices=PRICES)
+    each = (1 + rewrites) * WRITE + (2 - rewrites) * READ
+    assert action(report, "cap")["usd"] == pytest.approx((o200k(long) - 2000) * each, abs=2e-6)
+
+
 def test_the_wrapper_of_a_harness_earns_no_credit(run, o200k):
     body = "\n".join(SOURCE)
     wrapped = f"{body}\n<system-reminder>{'mind the rules ' * 200}</system-reminder>"

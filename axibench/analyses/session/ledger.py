@@ -10,6 +10,7 @@ from axibench.analyses.prices import prices_for
 from axibench.analyses.session import scaling
 from axibench.analyses.session.bill.rates import Contents, contents_of
 from axibench.analyses.session.billing import Billed, request_lines, terms_of, total_lines
+from axibench.analyses.session.rewrites import rewrite_rates
 from axibench.analyses.session.scope import Scope
 from axibench.analyses.session.steps import Step, peak_context, usages
 from axibench.analyses.session.tally import CallTally, Tally, dated, maker_of
@@ -22,6 +23,7 @@ class Charged(NamedTuple):
     carry: float | None  # dollars for each token of its result, with every later read
     trip_usd: float | None  # its share of the request that made it, if every call of that request is a detour
     time: str = ""  # of that request
+    rewrites: float = 0.0  # dollars for each token of its result that cache misses paid, beside `carry`
 
 
 class Trip(NamedTuple):
@@ -70,7 +72,7 @@ def merge(tallies: Sequence[Tally], scope: Scope, pooled: Mapping[str, float] | 
         if scope.session and tally.id != scope.session:
             continue  # it has paid for its requests, so a fork of it costs the same alone as among the rest
         contents = contents_of(tally._replace(calls=calls), steps, scales)
-        charges = list(_charges(tally.id, calls, steps, scales, contents.result_rates))
+        charges = list(_charges(tally.id, calls, steps, scales, contents))
         account = Account(tally._replace(calls=calls), steps, lines, charges, contents)
         accounts.append(account)
         requests += account.lines
@@ -160,8 +162,9 @@ def _trips(steps: Sequence[Step], calling: set[int]) -> Iterator[Trip]:
 
 
 def _charges(
-    session: str, calls: Sequence[CallTally], steps: Sequence[Step], scales: Sequence[float], carry: Sequence[float]
+    session: str, calls: Sequence[CallTally], steps: Sequence[Step], scales: Sequence[float], contents: Contents
 ) -> Iterator[Charged]:
+    carry, rewrites = contents.result_rates, rewrite_rates(steps, contents.fills)
     siblings = Counter(call.request for call in calls)
     needed = {call.request for call in calls if not call.detour}
     for call, scale in zip(calls, scales, strict=True):
@@ -175,7 +178,8 @@ def _charges(
         reader = call.request + 1
         rate = carry[reader] if reader < len(carry) else 0.0  # a log's last result is never read
         trip_usd = 0.0 if call.request in needed else step.prices.of_round_trip(step.usage) / siblings[call.request]
-        yield Charged(session, call, rate * scale if call.has_result else None, trip_usd, time)
+        again = rewrites[reader] if reader < len(rewrites) else 0.0
+        yield Charged(session, call, rate * scale if call.has_result else None, trip_usd, time, again * scale)
 
 
 def _combined(old: Charged | None, new: Charged) -> Charged:
@@ -184,4 +188,4 @@ def _combined(old: Charged | None, new: Charged) -> Charged:
         return new
     fuller = max(old, new, key=lambda each: (not each.call.orphan, each.call.tokens))
     carry = None if old.carry is None else old.carry + (new.carry or 0)
-    return fuller._replace(session=old.session, carry=carry)
+    return fuller._replace(session=old.session, carry=carry, rewrites=old.rewrites + new.rewrites)

@@ -24,7 +24,8 @@ def result_actions(savings: Savings, policies: Policies) -> list[Action]:
 
     def action(kind: ActionKind, policy: str) -> Action:
         row = rows[policy]
-        return Action(kind, given - (row.usd or 0.0), is_lossy=row.kind is not PolicyKind.LOSSLESS)
+        usd = given - (row.usd or 0.0) + savings.spared_misses[policy]
+        return Action(kind, usd, is_lossy=row.kind is not PolicyKind.LOSSLESS)
 
     actions = {policy: action(_KINDS[policy], policy) for policy in policies.text_policies}
     actions[TextPolicy.CAP] = actions[TextPolicy.CAP]._replace(size=policies.cap)

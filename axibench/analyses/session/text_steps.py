@@ -11,7 +11,8 @@ from axibench.model.session import Call, Invocation
 
 # Tokens. In real logs, shorter results hold a fifth of what the lossy steps save, and take two fifths of their time.
 LONG_OUTPUT = 500
-_SHOWS_SOURCE = frozenset(("diff", "show", "blame"))  # as a program, or as a subcommand of git
+_GIT_READERS = ("git show", "git blame")
+_HUNK = "\n@@ -"  # of a diff, whichever program printed it
 _JSON = re.compile(r'\s*+(?:\{\s*+"|\[\s*+[{"])')
 
 
@@ -23,7 +24,7 @@ class Stepped(NamedTuple):
 def stepped(call: Call, tokens: int) -> Stepped:
     """A file's text stays as it is, since an edit must quote it. Only a command's long output may lose anything."""
     text, held = call.body, _kinds_held(call.invocation)
-    if Detail.FILE_READS in held or _JSON.match(text):
+    if Detail.FILE_READS in held or _JSON.match(text) or _HUNK in text:
         return Stepped(text, text)
     lossless = paths.state_prefix_once(paths.group_hits(tidy.strip_colour(text)))
     if held != {Detail.COMMANDS} or tokens < LONG_OUTPUT:
@@ -41,7 +42,7 @@ def _kinds_held(ran: Invocation) -> set[Detail]:
 
 
 def _kind_printed(words: tuple[str, ...]) -> Detail:
-    name = verb = os.path.basename(words[0])
+    name = os.path.basename(words[0])
     if name == "git" and len(words) > 1:
-        name, verb = f"git {words[1]}", words[1]
-    return Detail.FILE_READS if verb in _SHOWS_SOURCE else detail_of(name, shell_commands=(name,))
+        name = f"git {words[1]}"
+    return Detail.FILE_READS if name in _GIT_READERS else detail_of(name, shell_commands=(name,))

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
+from math import fsum
 from typing import NamedTuple
 
 from axibench.analyses.lossless import Candidate, cheapest_lossless
@@ -37,6 +38,7 @@ class Partial(NamedTuple):
     added: dict[str, list[int]]  # to each of those, by each policy that could be applied to any
     usd: float | None  # of the results as given
     added_usd: dict[str, float]
+    added_misses: dict[str, float]  # dollars, to what cache misses paid
     reencoded: int  # the results that are data
     reencoded_tokens: int  # of the parts of them that the formats apply to
     lossy: set[str]  # the formats that were applied to some result, and not shown to keep all of it
@@ -47,12 +49,14 @@ class Partial(NamedTuple):
 def of(calls: Sequence[Charged]) -> Partial:
     added: dict[str, list[int]] = {}
     added_usd: dict[str, float] = defaultdict(float)
+    added_misses: dict[str, float] = defaultdict(float)
     for index, each in enumerate(calls):
         for policy, tokens in each.call.added.items():
             if policy not in added:
                 added[policy] = [0] * len(calls)
             added[policy][index] = tokens
             added_usd[policy] += tokens * (each.carry or 0.0)
+            added_misses[policy] += tokens * each.rewrites
     rewritten = [each.call.rewritten for each in calls if each.call.rewritten]
     filtered = [each.call.shortened for each in calls if each.call.shortened and each.call.shortened.is_filtered]
     return Partial(
@@ -60,6 +64,7 @@ def of(calls: Sequence[Charged]) -> Partial:
         added=added,
         usd=carried(calls),
         added_usd=dict(added_usd),
+        added_misses=dict(added_misses),
         reencoded=len(rewritten),
         reencoded_tokens=sum(each.tokens for each in rewritten),
         lossy={policy for each in rewritten for policy in each.added if policy not in each.lossless},
@@ -91,6 +96,7 @@ def combined(
         reencoded_share=share(sum(each.reencoded_tokens for each in partials), under[AS_GIVEN].tokens),
         cheapest_lossless=_if_it_saves(_cheapest_lossless([row for row in rows if row.policy in tried])),
         best_cut=_if_it_saves(next(row for row in rows if row.policy in policies.cut_names)),
+        spared_misses={name: -fsum(each.added_misses.get(name, 0.0) for each in partials) for name in kinds},
         filtering=_filtering(partials) if policies.through else None,
     )
 
