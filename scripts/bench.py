@@ -18,6 +18,7 @@ from benchmarks.timing import ROOT, SHARED
 from pages import filled, markdown
 
 SECTIONS = ("compare", "claude", "profile", "text", "session", "disclosure", "check", "memory", "scaling")
+ON_REQUEST = ("session_memory",)  # too slow to run unless named
 
 
 def write(results: dict[str, list[dict[str, str]]]) -> None:
@@ -33,12 +34,12 @@ def write(results: dict[str, list[dict[str, str]]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS + ON_REQUEST))
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
     if not SHARED.is_dir():
         parser.error("the baseline script and the corpus must be in ../shared")
-    if unknown := set(arguments.sections) - set(SECTIONS):
+    if unknown := set(arguments.sections) - set(SECTIONS + ON_REQUEST):
         parser.error(f"unknown section: {', '.join(unknown)}")
     os.environ["TIKTOKEN_CACHE_DIR"] = str(SHARED / "tiktoken-cache")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -46,6 +47,7 @@ def main() -> None:
     results = {}
     for name in arguments.sections or SECTIONS:
         with tempfile.TemporaryDirectory() as folder:
+            os.environ["XDG_CACHE_HOME"] = os.path.join(folder, "cache")  # so that the user's own is left alone
             results[name] = list(import_module(f"benchmarks.{name}").rows(Path(folder)))
         print(f"\n## {name}\n\n{markdown(results[name])}", flush=True)
     if arguments.write:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import axibench
 from benchmarks.inputs import SEED, dataset
-from benchmarks.session import write_logs
+from benchmarks.session_logs import write_logs
 from benchmarks.timing import AXIBENCH, Argv, memory, python, race, took
 
 Job = tuple[Argv, str]  # the CLI's arguments, and the API's
@@ -32,7 +32,8 @@ def generated(folder: Path, size: int) -> Job:
 
 
 def logs(folder: Path, size: int) -> Job:
-    return on_file(write_logs(folder / f"logs-{size}", size * 2**20, 0.25))
+    path = write_logs(folder / f"logs-{size}", size * 2**20)
+    return [path, "--no-cache"], f"{str(path)!r}, cache=False"
 
 
 def surface(folder: Path, size: int) -> Job:

@@ -1,76 +1,106 @@
-"""session on 250 MB of Claude Code logs, against one process that parses them and calls ctok on each result."""
+"""session beside ccusage, which adds up the same logs' billed tokens and counts no text."""
 
 import json
-import random
+import os
+import shutil
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
+from tempfile import mkdtemp
+from typing import NamedTuple
 
-import axibench
-from benchmarks.inputs import SEED, real_texts
-from benchmarks.timing import AXIBENCH, memory, once, python, took
+from benchmarks.session_logs import write_logs
+from benchmarks.timing import AXIBENCH, SHARED, Argv, memory, once, output, took
 
-BASELINE = """
-import ctok, glob, json, sys
-for path in sorted(glob.glob(sys.argv[1] + '/*.jsonl'))[::10]:
-    for line in open(path, encoding='utf-8'):
-        for block in json.loads(line)['message']['content']:
-            if block['type'] == 'tool_result':
-                ctok.token_count(block['content'])
-"""
+SIZE = 400 * 10**6  # bytes
+_CCUSAGE_RELEASE = "20.0.24"
+_SMALL_LOG = SHARED / "corpus/transcripts/claude-code/v2.1.76-orphan-result.jsonl"
+_FIRST_RUNS, _QUICK_RUNS = 3, 5
+_ROWS_ADDED = 10  # to the log that grows, before each repeat
+_TOTALS = {  # ccusage's name for each of ours
+    "input": "inputTokens",
+    "cache_write": "cacheCreationTokens",
+    "cache_read": "cacheReadTokens",
+    "output": "outputTokens",
+}
 
 
-def write_logs(folder: Path, size: int, structured: float) -> Path:
-    """Results are slices of real text and freshly generated payloads. As on disk, each is logged twice."""
-    dice, text = random.Random(SEED), "".join(real_texts(30 * 10**6))
-    folder.mkdir()
-    for number in range(size // 2**20):
-        with (folder / f"{number:04}.jsonl").open("w", encoding="utf-8") as file:
-            context = 20_000
-            while file.tell() < 2**20:
-                id, length = f"{number}-{file.tell()}", min(int(dice.lognormvariate(7.3, 1.1)), 29_000)
-                command, output = (
-                    f"sed -n 1,99p file{id}.py",
-                    text[(start := dice.randrange(len(text))) : start + length],
-                )
-                if dice.random() < structured:
-                    shape, domain = dice.choice(["list", "nested", "wide-list"]), dice.choice(["tasks", "pods", "runs"])
-                    value = axibench.generate(
-                        shape,
-                        rows=1 + length // {"list": 100, "nested": 600}.get(shape, 1600),
-                        seed=dice.randrange(10**9),
-                        domain=domain,
-                    )
-                    command, output = (
-                        f"cd repo && {domain} list --json",
-                        json.dumps(value, indent=dice.choice([None, 2])),
-                    )
-                usage = {
-                    "input_tokens": 1,
-                    "cache_creation_input_tokens": length // 3,
-                    "cache_read_input_tokens": context,
-                    "output_tokens": 90,
-                }
-                call = {"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}}
-                common = {"sessionId": str(number), "timestamp": "2026-12-01T10:00:00Z"}
-                for block in ({"type": "thinking", "signature": "x" * 900}, call):
-                    message = {"id": id, "model": "claude-sonnet-4-6", "content": [block], "usage": usage}
-                    print(json.dumps({"type": "assistant", "message": message, **common}), file=file)
-                message = {"content": [{"type": "tool_result", "tool_use_id": id, "content": output}]}
-                print(
-                    json.dumps({"type": "user", "message": message, "toolUseResult": {"stdout": output}, **common}),
-                    file=file,
-                )
-                context += length // 3
-    return folder
+class _Times(NamedTuple):
+    theirs: float
+    ours: float
+
+
+def axibench(logs: Path, cache: Path | None = None) -> Argv:
+    """With an empty cache folder, unless one is given."""
+    return ["env", f"XDG_CACHE_HOME={cache or mkdtemp(dir=logs.parent)}", AXIBENCH, "session", logs]
+
+
+def _ccusage(program: Path, logs: Path) -> Argv:
+    """It is shown nothing of the user's: no settings, no keys and no other logs."""
+    settings = [f"PATH={os.environ['PATH']}", f"HOME={mkdtemp(dir=logs.parent)}", f"CLAUDE_CONFIG_DIR={logs.parent}"]
+    return ["env", "-i", *settings, program, "claude", "daily", "--offline"]
+
+
+def _installed_ccusage(folder: Path) -> Path:
+    if found := shutil.which("ccusage"):
+        return Path(found)
+    install: Argv = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder]
+    subprocess.run([*install, f"ccusage@{_CCUSAGE_RELEASE}"], check=True)
+    return folder / "node_modules/.bin/ccusage"
+
+
+def _require_equal_totals(theirs: Argv, ours: Argv) -> None:
+    their_totals = json.loads(output([*theirs, "--json"]))["totals"]
+    (our_totals,) = json.loads(output([*ours, "--json"]))["tables"]["totals"]
+    for our_name, their_name in _TOTALS.items():
+        if our_totals[our_name] != their_totals[their_name]:
+            raise RuntimeError(f"{our_name}: {our_totals[our_name]}, but ccusage has {their_totals[their_name]}")
+
+
+def _hold_back(log: Path, times: int) -> list[bytes]:
+    """Takes the last rows off the log, and returns them in this many parts."""
+    rows = log.read_bytes().splitlines(keepends=True)
+    kept = len(rows) - times * _ROWS_ADDED
+    log.write_bytes(b"".join(rows[:kept]))
+    return [b"".join(rows[at : at + _ROWS_ADDED]) for at in range(kept, len(rows), _ROWS_ADDED)]
+
+
+def _first_runs(program: Path, logs: Path, runs: int) -> list[_Times]:
+    return [_Times(once(_ccusage(program, logs)), once(axibench(logs))) for _ in range(runs)]
+
+
+def _row(job: str, runs: list[_Times]) -> dict[str, str]:
+    theirs, ours = median(run.theirs for run in runs), median(run.ours for run in runs)
+    return {"Job": job, "ccusage": took(theirs), "axibench": took(ours), "axibench ÷ ccusage": f"{ours / theirs:.1f}"}
 
 
 def rows(folder: Path) -> Iterator[dict[str, str]]:
-    for structured in (0.25, 1):
-        logs = write_logs(folder / str(structured), 250 * 2**20, structured)
-        theirs, ours = 10 * once(python(BASELINE, logs)), once([AXIBENCH, "session", logs])
-        yield {
-            "Results that are JSON": f"{structured:.0%}",
-            "Baseline (a tenth, × 10)": took(theirs),
-            "axibench": f"{took(ours)}, {theirs / ours:.1f}×",
-            "Peak MB of a process": str(memory([AXIBENCH, "session", logs])[1]) if structured < 1 else "",
-        }
+    program = _installed_ccusage(folder / "ccusage")
+    logs = write_logs(folder / "many", SIZE)
+    growing = min(logs.rglob("*.jsonl"))
+    additions = _hold_back(growing, _QUICK_RUNS)
+    yield _row("First run", _first_runs(program, logs, _FIRST_RUNS))
+
+    theirs, ours = _ccusage(program, logs), axibench(logs, folder / "cache")
+    _require_equal_totals(theirs, ours)  # which also fills the cache
+    repeats = []
+    for addition in additions:
+        with growing.open("ab") as file:
+            file.write(addition)
+        repeats.append(_Times(once(theirs), once(ours)))
+    _require_equal_totals(theirs, ours)
+    yield _row("Repeat, after one log has grown", repeats)
+
+    small = folder / "one" / "projects"
+    (small / "project").mkdir(parents=True)
+    shutil.copy(_SMALL_LOG, small / "project")
+    yield _row("First run on one small log", _first_runs(program, small, _QUICK_RUNS))
+
+    their_peak, our_peak = memory(theirs)[1], memory(axibench(logs))[1]
+    yield {
+        "Job": "Peak memory of a process, first run",
+        "ccusage": f"{their_peak} MB",
+        "axibench": f"{our_peak} MB",
+        "axibench ÷ ccusage": f"{our_peak / their_peak:.1f}",
+    }
