@@ -49,12 +49,13 @@ def test_no_piece_reaches_across_the_edge_of_a_word_number_or_line(name, version
 
 @needs_claude
 @GENERATIONS
-def test_texts_of_many_lines_count_as_in_ctok(name, version, frame):
+@pytest.mark.parametrize("pieces", [PIECES, [*"  \t''(),.\"→as1", "  ", "Foo"]], ids=["any", "code"])
+def test_texts_of_many_lines_count_as_in_ctok(name, version, frame, pieces):
     import ctok
 
     dice = random.Random(16)
-    for _ in range(1500):
-        lines = ["".join(dice.choices(PIECES, k=dice.randrange(4))) for _ in range(dice.randrange(2, 7))]
+    for _ in range(700):
+        lines = ["".join(dice.choices(pieces, k=dice.choice([0, 1, 3, 8]))) for _ in range(dice.randrange(2, 7))]
         text = "\n".join(lines)
         assert tokenizers.resolve(name).count(text) == ctok.token_count(text, version) - frame, ascii(text)
 
