@@ -9,6 +9,7 @@ import axibench
 from axibench.analyses.intervals import interval, positive_interval
 from axibench.model.errors import UsageError
 from tests.logs import assistant, claude_log, lines
+from tests.support import cli
 
 PRICES = "1,2,0.5,10"  # dollars a million tokens of input, cache write, cache read and output
 
@@ -55,7 +56,7 @@ def test_the_start_of_an_id_must_name_one_session(logs):
         axibench.session(logs, session="beta")
 
 
-def test_a_call_can_be_looked_up(write, cli):
+def test_a_call_can_be_looked_up(write):
     log = write("a.jsonl", lines(claude_log([("ls /secret", "one"), ("pwd", "two")])))
     printed = cli("session", log, "--calls", "--json").stdout
     calls = json.loads(printed)["tables"]["calls"]

@@ -9,6 +9,7 @@ import axibench
 from axibench.model.errors import AxibenchError
 from axibench.reports.terminal import Screen
 from tests.logs import assistant, claude_log, lines
+from tests.support import cli
 
 PROSE = "\n".join(f"step {number} of the build went well" for number in range(400))
 DATA = json.dumps([{"id": number, "state": "open"} for number in range(200)], indent=2)
@@ -42,7 +43,7 @@ def test_formats_are_shown_where_they_matter_or_are_asked_for(logs, write):
         assert "best_lossless_format" in report.findings
 
 
-def test_each_next_step_works(logs, cli):
+def test_each_next_step_works(logs):
     steps = [step.purpose for step in axibench.session(logs).result.next_steps]
     tables, one = (cli("session", logs, *shlex.split(step)[1:3]).stdout for step in steps)
     assert "sessions[2]{" in tables and "days[9]{" in tables and "totals[" not in tables

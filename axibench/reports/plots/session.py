@@ -15,7 +15,7 @@ __all__ = ["available", "bill", "commands", "conditions", "context", "days", "wi
 
 _MOST_BARS = 15
 _MOST_LINES = 8  # that can be told apart; of more policies, only the main ones are drawn
-_MAIN_POLICIES = ("toon", "json", "json-pretty", "csv", "hybrid", "fields", "truncate")
+_MAIN_POLICIES = ("toon", "json", "json-pretty", "csv", "hybrid", "fields", "truncate", "cap", "through")
 
 
 def available(result: Result) -> list[str]:
@@ -46,9 +46,7 @@ def context(axes: Axes, result: Result) -> tuple[str, float]:
     height = lines(axes, series, [row["policy"] for row in savings if row["kind"] != PolicyKind.LOSSLESS])
     if BEST_LOSSLESS in result.findings:
         return f"Best lossless format: {result.findings[BEST_LOSSLESS]}", height
-    if set(tokens.values()) == {tokens[AS_GIVEN]}:
-        return f"No format changes the {tokens[AS_GIVEN]:,} tokens of tool output", height
-    return f"A format or cut changes little of the {tokens[AS_GIVEN]:,} tokens of tool output", height
+    return f"No lossless format saves much of the {tokens[AS_GIVEN]:,} tokens of tool output", height
 
 
 def _is_drawn(policy: str, tokens: dict[str, int]) -> bool:

@@ -8,7 +8,7 @@ from matplotlib.dates import date2num
 from axibench.model.findings.bill import Part
 from axibench.model.findings.session import Measure
 from axibench.model.result import Result, Row
-from axibench.reports.cells import money
+from axibench.reports.cells import decimals_for, money
 from axibench.reports.kinds.session.result import CLEARLY_DIFFERENT
 from axibench.reports.plots.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, Bar, bars, numbers, short
 
@@ -25,20 +25,22 @@ _COLOURS: dict[str, str] = {
     Part.UNEXPLAINED: "#BBBBBB",
 }
 _MOST_DATES = 7  # whose labels fit side by side
+_LEAST_DAYS = 7  # across the plot, so that one day's bar does not fill it
 _MARK_HEIGHT = 1.04  # of the largest context, so that the marks of misses stand clear of the areas
 
 
 def rows_of(result: Result, table: str) -> list[Row]:
-    """None if the result lacks the table, as one saved by an earlier release may."""
+    """No rows if the result lacks the table, as one saved by an earlier release may."""
     return result.tables[table].rows if table in result.tables else []
 
 
 def bill(axes: Axes, result: Result) -> tuple[str, float]:
     rows = sorted((row for row in result.tables["bill"].rows if row["usd"]), key=lambda row: -row["usd"])
-    marks = [
-        Bar(row["part"], row["usd"], f"{money(row['usd'])}  {row['share']:.1f}%", _COLOURS.get(row["part"], GREY))
-        for row in rows
-    ]
+    decimals = decimals_for(row["usd"] for row in rows)
+    marks = []
+    for row in rows:
+        note = f"{money(row['usd'], decimals)}  {row['share']:.1f}%"
+        marks.append(Bar(row["part"], row["usd"], note, _COLOURS.get(row["part"], GREY)))
     total = money(sum(row["usd"] for row in rows))
     finding = f"The largest part of {total} is {rows[0]['part']}, at {rows[0]['share']:.0f}%"
     return finding, bars(axes, marks, "dollars, with later re-reads")
@@ -56,7 +58,7 @@ def window(axes: Axes, result: Result) -> tuple[str, float]:
 
     peak = max(map(sum, zip(*areas, strict=True)))
     if compactions := sorted({row["request"] - 0.5 for row in rows if row["compacted"]}):
-        axes.vlines(compactions, 0, peak * _MARK_HEIGHT, "black", "dashed", "compaction", linewidth=1)
+        axes.vlines(compactions, 0, peak * _MARK_HEIGHT, "black", "dashed", label="compaction", linewidth=1)
     if misses := sorted({row["request"] for row in rows if row["missed"]}):
         heights = [peak * _MARK_HEIGHT] * len(misses)
         axes.plot(misses, heights, "v", color=_COLOURS[Part.CACHE_MISSES], label="cache miss", clip_on=False)
@@ -82,6 +84,9 @@ def days(axes: Axes, result: Result) -> tuple[str, float]:
     span = (dates[-1] - dates[0]).days
     labelled = [dates[0] + timedelta(offset) for offset in range(0, span + 1, span // _MOST_DATES + 1)]
     axes.set_xticks(date2num(labelled), [day.isoformat() for day in labelled])
+    if span < _LEAST_DAYS:
+        margin = (_LEAST_DAYS - span) / 2
+        axes.set_xlim(date2num(dates[0]) - margin, date2num(dates[-1]) + margin)
     axes.set(xlabel="day (UTC)", ylabel="dollars")
     numbers(axes.yaxis, whole=False)
     dearest = max(rows, key=lambda row: row["usd"])

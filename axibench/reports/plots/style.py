@@ -32,7 +32,7 @@ _COLOURS = {
     **dict.fromkeys(("csv", "tsv"), SKY),
     **dict.fromkeys(("markdown", "markdown-tight"), "#882255"),
     **dict.fromkeys(("json-pretty", "search"), ORANGE),
-    **dict.fromkeys(("fields", "truncate", "limit"), "#222222"),
+    **dict.fromkeys(("fields", "truncate", "limit", "cap"), "#222222"),
     "toml": PURPLE,
     "markdown-list": "#CC79A7",
     "markdown-kv": "#999933",

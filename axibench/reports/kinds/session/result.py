@@ -11,7 +11,7 @@ from axibench.reports.kinds.session.actions import actions_table
 from axibench.reports.kinds.session.bill import bill_tables
 from axibench.reports.kinds.session.closing import closing_lines
 from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace, opening_lines, provenance
-from axibench.reports.kinds.session.views import Display, formats_matter, next_steps, views
+from axibench.reports.kinds.session.views import Display, formats_matter, is_mostly_data, next_steps, views
 
 CLEARLY_DIFFERENT = "clearly_different"  # the decision that lists the conditions whose cost differs from the first's
 # The AXI principle that removes each.
@@ -37,7 +37,7 @@ class AvoidableRow(NamedTuple):
 
 def present(findings: SessionFindings, source: Logs | Trace, narrowing: Narrowing, display: Display) -> Result:
     tables, is_trace = _tables(findings, source), isinstance(source, Trace)
-    with_formats = is_trace or formats_matter(findings.savings, display)
+    with_formats = is_trace or formats_matter(findings.savings, display) or is_mostly_data(findings.savings)
     return Result(
         kind="session",
         provenance=provenance(findings),

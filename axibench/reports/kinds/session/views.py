@@ -12,7 +12,8 @@ from axibench.model.result import NextStep, Table, View
 _COMMANDS_SHOWN = 5
 _ACTIONS_SHOWN = 3
 _ROWS_ASKED_FOR = 100
-# A format or cut is worth a table if it saves this much, in percent. Tool output is often a fifth of a bill.
+# A format is worth a table if it saves this much, in percent. The second serves where the bill is unknown: tool output
+# is often a fifth of it.
 _NOTABLE_OF_BILL = 1.0
 _NOTABLE_OF_TOOL_OUTPUT = 5.0
 _MOSTLY_DATA = 50.0  # percent of tool output; from here it is news even that no format saves anything
@@ -26,16 +27,19 @@ class Display(NamedTuple):
 
 
 def formats_matter(savings: Savings, display: Display) -> bool:
+    """Whether the table of policies earns its room. A cut that saves much is among the actions already."""
     if display.formats or "savings" in display.tables:
         return True
-    if (savings.reencoded_share or 0) >= _MOSTLY_DATA:
-        return True
-    for saving in filter(None, (savings.cheapest_lossless, savings.best_cut)):
-        if saving.bill_share is not None and saving.bill_share >= _NOTABLE_OF_BILL:
-            return True
-        if -(saving.change or 0) >= _NOTABLE_OF_TOOL_OUTPUT:
-            return True
-    return False
+    best = savings.cheapest_lossless
+    if best is None:
+        return False
+    if best.bill_share is not None:
+        return best.bill_share >= _NOTABLE_OF_BILL
+    return -(best.change or 0) >= _NOTABLE_OF_TOOL_OUTPUT
+
+
+def is_mostly_data(savings: Savings) -> bool:
+    return (savings.reencoded_share or 0) >= _MOSTLY_DATA
 
 
 def views(findings: SessionFindings, tables: Mapping[str, Table], display: Display, is_trace: bool) -> list[View]:
@@ -75,7 +79,7 @@ def _designed(findings: SessionFindings, is_trace: bool) -> list[View]:
         View(
             "groups",
             ("measure", "condition", "sessions", "mean", "low", "high"),
-            title="For each session, with 95% intervals",
+            title="The mean for each session, with 95% intervals",
         ),
         View(
             "totals",
