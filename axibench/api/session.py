@@ -70,7 +70,7 @@ def session(
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    """What tool output cost over whole sessions, and what a change would have saved.
+    """Where an agent's bill went, and what a change would have saved.
 
     Args:
         *logs: Files or folders of agent logs, or any iterable of them; rows or a DataFrame in the JSON Lines form; or

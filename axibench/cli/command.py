@@ -12,7 +12,7 @@ from axibench.api.report import Report
 COMMANDS = {
     "compare": "What does this payload cost in each format and what does each lose?",
     "profile": "Where do the tokens go and what should I cut?",
-    "session": "What did tool output cost over whole sessions?",
+    "session": "Where did an agent's bill go and what would cut it?",
     "disclosure": "What does an agent pay to learn how to use this tool?",
     "audit": "Which of the ten AXI principles does this CLI keep?",
     "check": "Did this change break a token budget and what grew?",

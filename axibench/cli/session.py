@@ -18,6 +18,7 @@ COMMAND = Command(
     "A result holds command names and figures only. With no LOG it runs a generated trace.",
     (
         "axibench session --local --since 7d --command gh",
+        "axibench session --local --show sessions,days",
         "axibench session logs/gh logs/gh-axi --group",
         "axibench session --dataset trace --round-trip 600",
     ),

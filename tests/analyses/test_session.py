@@ -152,7 +152,8 @@ def test_groups(write):
         for row in axibench.session(folder / "gh", folder / "axi", group=True).tables["groups"]
         if row["measure"] == "requests"
     ]
-    assert (first["mean"], first["low"], first["high"]) == (3, 0.5, 5.5)
+    # Divided and multiplied by exp(t * standard error / mean) = exp(4.303 * 0.577 / 3) = 2.29.
+    assert (first["mean"], first["low"], first["high"]) == (3, 1.3, 6.9)
     assert (second["difference"], second["difference_low"], second["difference_high"]) == (4, 1.7, 6.3)
 
 

@@ -26,14 +26,19 @@ def test_any_iterable_of_paths(write):
         assert tables(given)["totals"] == expected
 
 
+def without_ids(found):
+    """A log that names no session gets a digest of its own bytes for an id."""
+    return {name: [{**row, "session": None} for row in rows] for name, rows in found.items()}
+
+
 def test_rows_and_frames_equal_the_file(write):
-    expected = tables(write("a.jsonl", lines(ROWS)))
+    expected = without_ids(tables(write("a.jsonl", lines(ROWS))))
     frame = pandas.DataFrame(ROWS).assign(timestamp=lambda each: pandas.to_datetime(each["timestamp"]))
     saved = write(
         "b.jsonl", frame.assign(timestamp=[1796169599000, 1796169600000]).to_json(orient="records", lines=True)
     )
     for given in (ROWS, iter(ROWS), frame, frame.convert_dtypes(), pandas.json_normalize(ROWS), saved):
-        assert tables(given) == expected
+        assert without_ids(tables(given)) == expected
     assert tables(frame, until="2026-12-01") == tables(saved, until="2026-12-01") != expected
 
 
