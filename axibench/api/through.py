@@ -21,9 +21,9 @@ class UserFilter(NamedTuple):
 
 def resolve_filter(given: FilterSpec, timeout: float) -> UserFilter:
     if callable(given):
-        return UserFilter(getattr(given, "__name__", type(given).__name__), Through(FunctionFilter(given)))
+        return UserFilter(getattr(given, "__name__", type(given).__name__), Through(FunctionFilter(given).filter_all))
     argv = _words(given)
-    return UserFilter(shlex.join(mask_words(argv)), Through(CommandFilter(argv, options.seconds(timeout))))
+    return UserFilter(shlex.join(mask_words(argv)), Through(CommandFilter(argv, options.seconds(timeout)).filter_all))
 
 
 def _words(given: object) -> tuple[str, ...]:

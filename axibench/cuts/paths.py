@@ -1,7 +1,7 @@
 """Steps that write a path once where a text repeats it. Both can be undone, so they lose nothing."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import compress, count, groupby
 from operator import ne
 
@@ -21,11 +21,10 @@ _LINE_NUMBER = re.compile(r":\d++:")  # which every hit has, and which is far qu
 
 def state_prefix_once(text: str) -> str:
     """The folder that takes the most room is named in a first line, and a short mark stands for it."""
-    if text.count("/") + text.count("\\") < _FEWEST_USES:
+    if text.count("/") + text.count("\\") < _FEWEST_USES or (prefix := _costliest_prefix(text)) is None:
         return text
     mark = next((mark for mark in _MARKS if mark not in text), None)
-    prefix = _costliest_prefix(text)
-    if mark is None or prefix is None:
+    if mark is None:
         return text
     marked = _marked(text, prefix, mark).split("\n")
     lines = text.split("\n")
@@ -46,13 +45,15 @@ def _marked(text: str, prefix: str, mark: str) -> str:
 
 
 def _costliest_prefix(text: str) -> str | None:
-    uses: Counter[str] = Counter()
-    words = Counter(word for word in text.split() if "/" in word or "\\" in word)
-    folders: Counter[str] = Counter()
-    for word, times in words.items():
-        for folder in _FOLDER.findall(word):
-            folders[folder] += times
-    for folder, times in folders.items():
+    lines = [line for line in text.split("\n") if "/" in line or "\\" in line]
+    words = [
+        word for word in " ".join(lines).split() if len(word) >= _SHORTEST_PREFIX and ("/" in word or "\\" in word)
+    ]
+    folders = _FOLDER.findall(" ".join(words))
+    if len(folders) < _FEWEST_USES:
+        return None
+    uses: dict[str, int] = defaultdict(int)
+    for folder, times in Counter(folders).items():
         for separator in _SEPARATOR.finditer(folder, _SHORTEST_PREFIX - 1):
             uses[folder[: separator.end()]] += times
     common = [prefix for prefix, times in uses.items() if times >= _FEWEST_USES and any(map(str.isalpha, prefix))]

@@ -73,8 +73,7 @@ def evidence_among(text: str, numbers: Collection[int]) -> set[int]:
     """Those of these lines whose role is EVIDENCE, found without the cost of all the roles."""
     plain = without_colour(text)
     lines = plain.split("\n")
-    has_section = any(map(_OPENER.match, lines))
-    if not has_section and not any(_could_be_a_frame(lines[number]) for number in numbers):
+    if not any(map(_OPENER.match, lines)) and not any(_could_be_a_frame(lines[number]) for number in numbers):
         return set()
     return _evidence(lines, list(compress(count(), failing_lines(plain)))).intersection(numbers)
 

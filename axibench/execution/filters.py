@@ -20,7 +20,7 @@ class CommandFilter(NamedTuple):
     argv: tuple[str, ...]
     timeout: float
 
-    def __call__(self, texts: Sequence[str]) -> Iterator[Filtered]:
+    def filter_all(self, texts: Sequence[str]) -> Iterator[Filtered]:
         from concurrent.futures import ThreadPoolExecutor
 
         from axibench.execution import programs, workers
@@ -52,7 +52,7 @@ class FunctionFilter(NamedTuple):
 
     function: Callable[[str], str]
 
-    def __call__(self, texts: Sequence[str]) -> Iterator[Filtered]:
+    def filter_all(self, texts: Sequence[str]) -> Iterator[Filtered]:
         return map(self._filter, texts)
 
     def _filter(self, text: str) -> Filtered:

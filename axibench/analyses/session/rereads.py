@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, compress, count, pairwise
+from itertools import accumulate, count, pairwise
 
 from axibench.analyses.session.compactions import follows_a_compaction
 from axibench.model.session import Session
 
 POINTER_TOKENS = 20  # of a note such as "[lines 120 to 180 are unchanged since you read them above]"
 _SHORTEST_RUN = 3  # lines; fewer repeat by chance, as a brace and a blank line do
-_NUMBER = r" *+(\d{1,7}+)(?:[\t→:]| ?\|)"  # as `cat -n`, `grep -n` and the harnesses' own readers write it
+_NUMBER = r" *+([0-9]{1,7}+)(?:[\t→:]| ?\|)"  # as `cat -n`, `grep -n` and the harnesses' own readers write it
 _NUMBERED_PAIR = re.compile(rf"\n{_NUMBER}.*+\n{_NUMBER}")
 _NUMBERED = re.compile(rf"\n{_NUMBER}")
 
@@ -41,15 +41,16 @@ class _Held:
     def take(self, lines: Sequence[str]) -> list[slice]:
         """The runs that were held already, in the same order. From now on all the lines are held."""
         if len(lines) < _SHORTEST_RUN:
-            is_held = tuple(lines) in self._short_results
+            is_repeat = tuple(lines) in self._short_results
             self._short_results.add(tuple(lines))
-            return [slice(len(lines))] if is_held else []
+            return [slice(len(lines))] if is_repeat else []
         openings = list(zip(*(lines[skipped:] for skipped in range(_SHORTEST_RUN)), strict=False))
-        runs, end = [], 0
-        for start in compress(count(), map(self._places.__contains__, openings)):
-            if start >= end:
-                end = self._end_of_run(lines, start, self._places[openings[start]])
-                runs.append(slice(start, end))
+        runs: list[slice] = []
+        is_held = bytes(map(self._places.__contains__, openings))
+        end = 0
+        while (start := is_held.find(True, end)) >= 0:
+            end = self._end_of_run(lines, start, self._places[openings[start]])
+            runs.append(slice(start, end))
         self._places.update(zip(openings, count(len(self._lines))))
         self._lines += lines
         self._lines.append(None)

@@ -52,7 +52,7 @@ class Shortener:
         tokens = output_tokens - _wrapper_tokens(call.output, call.body, output_tokens, tokenizer)
         added = _capped(tokens, self._cap)
         if at in self._whole:
-            if saved := _saved_by_pointers(self._rereads[at], tokenizer):
+            if saved := _saved_by_pointers(self._rereads[at], call.body, tokens, tokenizer):
                 added[TextPolicy.REREADS.value] = -min(saved, tokens)
             if not is_data:
                 added |= _added_by_steps(call, tokens, tokenizer)
@@ -88,10 +88,11 @@ def _capped(tokens: int, cap: int) -> dict[str, int]:
     return {TextPolicy.CAP.value: cap - tokens} if tokens > cap else {}
 
 
-def _saved_by_pointers(runs: Sequence[str], tokenizer: Tokenizer) -> int:
-    if not runs:
+def _saved_by_pointers(runs: Sequence[str], body: str, tokens: int, tokenizer: Tokenizer) -> int:
+    if not runs or tokens <= POINTER_TOKENS:
         return 0
-    return sum(tokens - POINTER_TOKENS for tokens in tokenizer.count_all(runs) if tokens > POINTER_TOKENS)
+    counts = [tokens] if runs == [body] else tokenizer.count_all(runs)
+    return sum(max(count - POINTER_TOKENS, 0) for count in counts)
 
 
 def _added_by_steps(call: Call, tokens: int, tokenizer: Tokenizer) -> dict[str, int]:

@@ -136,7 +136,7 @@ class Savings(NamedTuple):
     reencoded_share: float | None  # of the tokens of all results
     cheapest_lossless: Saving | None  # None if it saves nothing
     best_cut: Saving | None  # likewise
-    spared_misses: dict[str, float]  # by policy, the dollars of cache misses that it saves on the results as given
+    spared_misses: dict[str, float]  # by policy, the dollars of cache misses that it saves
     filtering: Filtering | None = None  # None without a filter
 
 

@@ -126,11 +126,8 @@ def _added_by(policy: str, partials: Sequence[Partial]) -> list[int]:
 
 
 def _kind_of(form: Format, applied: set[str], lossy: set[str]) -> PolicyKind:
-    if form.name in applied:
-        is_lossless = form.name not in lossy
-    else:
-        is_lossless = form.exactness is Exactness.BY_DESIGN  # no other is called lossless for want of evidence
-    return PolicyKind.LOSSLESS if is_lossless else PolicyKind.MAY_LOSE
+    is_in_doubt = form.name not in applied and form.exactness is not Exactness.BY_DESIGN  # for want of evidence
+    return PolicyKind.MAY_LOSE if is_in_doubt or form.name in lossy else PolicyKind.LOSSLESS
 
 
 def _outputs(partials: Sequence[Partial], names: Sequence[str]) -> dict[str, _Output]:
