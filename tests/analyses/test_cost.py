@@ -36,14 +36,16 @@ def test_an_unknown_model_has_no_prices():
 
 
 @given(st.lists(st.tuples(st.integers(1, 5000), st.floats(0, 1), st.booleans()), min_size=1, max_size=12))
-def test_the_prices_of_all_tokens_add_up_to_the_bill_whatever_the_cache_missed(steps):
+def test_the_prices_of_all_tokens_add_up_to_the_bill_where_the_cache_never_missed(steps):
     usages, context = [], 0
     for growth, cached, hour in steps:
-        read = round(context * cached)
+        written = round(growth * (1 - cached))
         context += growth
-        usages.append(Usage(0, context - read, read, 0, (context - read) * hour))
-    carried = cost.carrying_prices(usages, [PRICES] * len(usages))
-    assert sum(price * step[0] for price, step in zip(carried, steps, strict=True)) == pytest.approx(
+        usages.append(Usage(0, written, context - written, 0, written if hour else 0))
+    growths = [growth for growth, _, _ in steps]
+    readings = [cost.reading(usage, PRICES, growth) for usage, growth in zip(usages, growths, strict=True)]
+    carried = cost.carrying_prices(readings, [1.0] * len(usages))
+    assert sum(price * growth for price, growth in zip(carried, growths, strict=True)) == pytest.approx(
         sum(map(PRICES.of, usages))
     )
 

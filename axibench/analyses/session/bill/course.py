@@ -23,7 +23,7 @@ class Point(NamedTuple):
 
 def course(steps: Sequence[Step], fills: Sequence[Fill], misses: Sequence[Miss]) -> list[Point]:
     """Over the requests that this log pays for."""
-    own = [index for index, step in enumerate(steps) if step.is_own and step.usage.context]
+    own = [index for index, step in enumerate(steps) if step.is_own and step.is_known and step.usage.context]
     if not own:
         return []
     shown = {*own[:: len(own) // _POINTS + 1], own[-1]}

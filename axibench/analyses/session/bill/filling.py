@@ -53,7 +53,7 @@ def fills(steps: Sequence[Step], arrivals: Sequence[Arrival]) -> list[Fill]:
         if not window.size:
             fill = _opening(arrival, context)
         elif is_compacted:
-            fill = window.after_compaction(context)
+            fill = window.after_compaction(arrival, context)
         elif step.request.model != model:
             fill = window.recounted(arrival, context)
         else:
@@ -78,9 +78,10 @@ class _Window:
         for detail, tokens in fill.entered.items():
             self._held[layer_of(detail)] += tokens
 
-    def after_compaction(self, context: int) -> Fill:
-        """What remains above the start-up is the summary."""
-        start_up = min(self._held[Layer.START_UP], context)
+    def after_compaction(self, arrival: Arrival, context: int) -> Fill:
+        """What remains above the start-up is the summary, which is no smaller than the text that the log shows."""
+        shown = min(arrival.added.get(Detail.SUMMARIES, 0), context)
+        start_up = min(self._held[Layer.START_UP], context - shown)
         stayed = dict.fromkeys(Layer, 0.0) | {Layer.START_UP: _fraction(start_up, self._held[Layer.START_UP])}
         return Fill({Detail.SUMMARIES: context - start_up}, stayed, results_read=0.0, is_compacted=True)
 

@@ -51,13 +51,21 @@ def combined(splits: Sequence[Split], total: float | None) -> BillFindings:
     if total is None:
         return BillFindings([PartRow(part, None, None) for part in Part], [], context)
     usd = {detail: fsum(split.usd.get(detail, 0.0) for split in splits) for detail in Detail}
-    parts = {part: round(fsum(usd[detail] for detail in details), USD_DIGITS) for part, details in DETAILS.items()}
+    parts = _rounded({part: fsum(usd[detail] for detail in details) for part, details in DETAILS.items()})
     details = {detail: round(amount, USD_DIGITS) for detail, amount in usd.items()}
     return BillFindings(
         parts=[PartRow(part, amount, share(amount, total)) for part, amount in parts.items()],
         details=[DetailRow(PART_OF[each], each, amount, share(amount, total)) for each, amount in details.items() if amount],
         context=context,
     )
+
+
+def _rounded(parts: dict[Part, float]) -> dict[Part, float]:
+    """The largest takes up the errors of rounding, so that the rounded parts have the same sum."""
+    rounded = {part: round(usd, USD_DIGITS) for part, usd in parts.items()}
+    largest = max(parts, key=parts.__getitem__)
+    rounded[largest] = round(rounded[largest] + fsum(parts.values()) - fsum(rounded.values()), USD_DIGITS)
+    return rounded
 
 
 def _of_contents(account: Account) -> Iterator[_Cost]:

@@ -39,7 +39,7 @@ def measure(session: Session, counting: Counting, is_wanted: Callable[[Request],
     passages = [each for each in session.passages if each.request not in unwanted]
     added: dict[int, Counter[Detail]] = defaultdict(Counter)
     for passage in passages:
-        if _needs_counting(passage):
+        if passage.voice in _DETAILS and not passage.call:  # a call's text is counted with its result
             added[passage.request][_DETAILS[passage.voice]] += counting.at(passage.request + 1).count(passage.text)
     for image in session.images:
         if not image.call:
@@ -59,13 +59,6 @@ def result_images(session: Session, counting: Counting) -> dict[str, int]:
         if image.call:
             by_call[image.call][image.request] += image_tokens(image, counting.model_at(image.request + 1))
     return {call: max(copies.values()) for call, copies in by_call.items()}
-
-
-def _needs_counting(passage: Passage) -> bool:
-    """The bill gives the size of the model's output and of a compaction's summary. A call's text is in its result."""
-    if passage.voice is Voice.SUMMARY:
-        return passage.request == BEFORE_ALL
-    return passage.voice in _DETAILS and not passage.call
 
 
 def _estimated(replies: Sequence[Passage], counting: Counting) -> dict[int, int]:
