@@ -187,5 +187,5 @@ def _combined(old: Charged | None, new: Charged) -> Charged:
     if old is None:
         return new
     fuller = max(old, new, key=lambda each: (not each.call.orphan, each.call.tokens))
-    carry = None if old.carry is None else old.carry + (new.carry or 0)
+    carry = new.carry if old.carry is None else old.carry + (new.carry or 0)
     return fuller._replace(session=old.session, carry=carry, rewrites=old.rewrites + new.rewrites)

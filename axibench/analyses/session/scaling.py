@@ -52,11 +52,21 @@ def pooled(logs: Iterable[Measures]) -> dict[str, float]:
 def scales_of(tally: Tally, pooled: Mapping[str, float]) -> list[float]:
     """Billed tokens for each one counted, call by call: by the log's own measure, or else by the `pooled` one."""
     scales = {**pooled, **_own(tally)}
-    return [scales.get(call.stands_in_for, _habits(call.stands_in_for).scale) for call in tally.calls]
+    return [
+        _of_whole_result(call, scales.get(call.stands_in_for, _habits(call.stands_in_for).scale))
+        for call in tally.calls
+    ]
 
 
 def _own(tally: Tally) -> dict[str, float]:
     return {model: median(ratios) for model, ratios in _ratios(tally).items() if len(ratios) >= _FEWEST_RATIOS}
+
+
+def _of_whole_result(call: CallTally, scale: float) -> float:
+    """An image is counted in billed tokens already."""
+    if not call.image_tokens:
+        return scale
+    return ((call.tokens - call.image_tokens) * scale + call.image_tokens) / call.tokens
 
 
 def _habits(model: str) -> _Habits:
@@ -72,13 +82,14 @@ def _ratios(tally: Tally) -> dict[str, list[float]]:
     ratios: dict[str, list[float]] = defaultdict(list)
     for index, calls in steps.items():
         before, after = tally.requests[index : index + 2]
-        results = sum(call.tokens for call in calls)
+        images = sum(call.image_tokens for call in calls)
+        results = sum(call.tokens for call in calls) - images
         if before.usage and after.usage and before.model == after.model and results > _FEWEST_TOKENS:
             model = calls[0].stands_in_for
             habits = _habits(model)
             calling = len(calls) * habits.framing + sum(call.argument_tokens for call in calls) * habits.scale
             said = before.usage.output - (before.reasoning or 0) + cost.FRAMING
-            ratio = (after.usage.context - before.usage.context - max(calling, said)) / results
+            ratio = (after.usage.context - before.usage.context - max(calling, said) - images) / results
             if _LOWEST < ratio < _HIGHEST:
                 ratios[model].append(ratio)
     return ratios

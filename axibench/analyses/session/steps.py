@@ -43,19 +43,6 @@ def epochs(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
             yield steps[start:end]
 
 
-def carrying_prices(steps: Sequence[Step]) -> list[float]:
-    """For each step, the billed dollars of a token that enters there and stays until the next compaction."""
-    prices: list[float] = []
-    for epoch in epochs(steps):
-        readings, held = [], 0
-        for step in epoch:
-            paid = step.prices if step.is_own and step.is_known else None
-            readings.append(cost.reading(step.usage, paid, max(step.usage.context - held, 0)))
-            held = step.usage.context
-        prices += cost.carrying_prices(readings, [1.0] * len(readings))
-    return prices
-
-
 def peak_context(steps: Sequence[Step]) -> int:
     """The largest billed context of each epoch, added up."""
     return sum(

@@ -36,6 +36,7 @@ class CallTally(NamedTuple):
     uptake: Uptake
     stands_in_for: str  # the tokenizer or model that billed its result, if it was counted with another
     shortened: Shortened | None = None  # None if its result is empty
+    image_tokens: int = 0  # the part of `tokens` that no tokenizer counted
 
     @property
     def added(self) -> Mapping[str, int]:
@@ -89,7 +90,7 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
         if texts := injected.pop(call.id, None):
             counted = counted._replace(tokens=counted.tokens + sum(tokenizer.count_all(texts)))
         if call.id in images:
-            counted = counted._replace(tokens=counted.tokens + images[call.id])
+            counted = counted._replace(tokens=counted.tokens + images[call.id], image_tokens=images[call.id])
         calls.append(counted)
     return Tally(
         id=session.id,

@@ -8,7 +8,7 @@ from axibench.analyses import cost
 from axibench.analyses.session.bill.texts import BEFORE_ALL
 from axibench.analyses.session.bill.tools import detail_of
 from axibench.analyses.session.steps import Step
-from axibench.analyses.session.tally import CallTally, Tally
+from axibench.analyses.session.tally import CallTally, Tally, maker_of
 from axibench.model.findings.bill import Detail
 
 Tokens = dict[Detail, float]
@@ -30,8 +30,10 @@ def arrivals(tally: Tally, steps: Sequence[Step], scales: Sequence[float]) -> li
     results: dict[int, Tokens] = defaultdict(lambda: defaultdict(float))
     for call, scale in zip(tally.calls, scales, strict=True):
         calls[call.request].append(call)
-        if call.has_result:
-            results[call.request][detail_of(call.command, tally.texts.shell_commands)] += call.tokens * scale
+        if call.has_result and steps:
+            is_in_period = steps[maker_of(call.request, len(steps))].is_in_period
+            detail = detail_of(call.command, tally.texts.shell_commands) if is_in_period else Detail.EARLIER
+            results[call.request][detail] += call.tokens * scale
     return [
         Arrival(
             results=dict(results.get(index, {})),

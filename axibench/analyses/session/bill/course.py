@@ -55,7 +55,7 @@ def context_rows(session: str, points: Sequence[Point]) -> list[ContextRow]:
 
 
 def _by_part(held: dict[Detail, float]) -> tuple[int, ...]:
-    parts = dict.fromkeys(_IN_CONTEXT, 0.0)
+    parts: dict[Part, float] = dict.fromkeys(_IN_CONTEXT, 0.0)
     for detail, tokens in held.items():
         parts[PART_OF[detail]] += tokens
     return tuple(map(round, parts.values()))

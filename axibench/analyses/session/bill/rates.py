@@ -24,7 +24,9 @@ def contents_of(tally: Tally, steps: Sequence[Step], scales: Sequence[float]) ->
     arrived = arrivals(tally, steps, scales)
     filled = fills(steps, arrived)
     readings = [
-        cost.reading(step.usage, step.prices if step.is_own else None, sum(fill.entered.values()))
+        cost.reading(
+            step.usage, step.prices if step.is_own and step.usage.context else None, sum(fill.entered.values())
+        )
         for step, fill in zip(steps, filled, strict=True)
     ]
     rates = {layer: cost.carrying_prices(readings, [fill.stayed[layer] for fill in filled]) for layer in Layer}

@@ -55,7 +55,9 @@ def combined(splits: Sequence[Split], total: float | None) -> BillFindings:
     details = {detail: round(amount, USD_DIGITS) for detail, amount in usd.items()}
     return BillFindings(
         parts=[PartRow(part, amount, share(amount, total)) for part, amount in parts.items()],
-        details=[DetailRow(PART_OF[each], each, amount, share(amount, total)) for each, amount in details.items() if amount],
+        details=[
+            DetailRow(PART_OF[each], each, amount, share(amount, total)) for each, amount in details.items() if amount
+        ],
         context=context,
     )
 
