@@ -224,6 +224,17 @@ def test_the_parts_add_up_whatever_the_context_does(run, seed):
     run(records, since=dice.choice([None, "2026-12-01T10:15:00Z"]))
 
 
+def test_modelled_dollars_are_not_added_to_billed_ones(run):
+    unbilled = [assistant("u1", [bash("u", "cat b")], session="s2"), result("u", words(500), session="s2")]
+    unbilled.append(assistant("u2", [], session="s2"))
+    for record in unbilled:
+        record["message"].pop("usage", None)
+    report = run(OPENING, unbilled)
+    assert (
+        report.tables["totals"][0]["tool_usd"] == by(report, "commands", "command", "usd")["cat"] == 1000 * WRITE / 1e6
+    )
+
+
 def test_the_generated_trace_has_a_bill():
     report = axibench.session()
     assert_adds_up(report)

@@ -24,7 +24,8 @@ def analyse(
     lines = [line for each in books for line in each.lines]
     sessions = [session for each in books for session in each.sessions]
     whole = totals.totals(lines, sessions, sum(each.context for each in books))
-    bill_usd = whole.usd if itemised(lines) else None  # a modelled saving is no share of a real bill
+    is_billed = bool(itemised(lines))
+    bill_usd = whole.usd if is_billed else None  # a modelled saving is no share of a real bill
     trips = round_trips.combined([each.trips for each in books])
     outputs = [each.savings for each in books]
     saved = savings.combined(outputs, policies, scope.baseline, bill_usd, _trip_tokens(scope, trips))
@@ -40,7 +41,7 @@ def analyse(
         bill=split.combined([partial for each in books for partial in each.bill], whole.usd),
         models=totals.models(lines),
         spend=spend(lines, whole.usd),
-        commands=commands.combined(partial for each in books for partial in each.commands),
+        commands=commands.combined((partial for each in books for partial in each.commands), is_billed),
         calls=[row for each in books for row in each.calls] if scope.list_calls else None,
         savings=saved,
         timeline=savings.timeline(outputs, policies),

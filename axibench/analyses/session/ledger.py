@@ -24,6 +24,7 @@ class Charged(NamedTuple):
     trip_usd: float | None  # its share of the request that made it, if every call of that request is a detour
     time: str = ""  # of that request
     rewrites: float = 0.0  # dollars for each token of its result that cache misses paid, beside `carry`
+    is_modelled: bool = False  # its context logs no usage, so its dollars are in no bill
 
 
 class Trip(NamedTuple):
@@ -165,6 +166,7 @@ def _charges(
     session: str, calls: Sequence[CallTally], steps: Sequence[Step], scales: Sequence[float], contents: Contents
 ) -> Iterator[Charged]:
     carry, rewrites = contents.result_rates, rewrite_rates(steps, contents.fills)
+    is_modelled = not any(step.is_known for step in steps)
     siblings = Counter(call.request for call in calls)
     needed = {call.request for call in calls if not call.detour}
     for call, scale in zip(calls, scales, strict=True):
@@ -179,7 +181,9 @@ def _charges(
         rate = carry[reader] if reader < len(carry) else 0.0  # a log's last result is never read
         trip_usd = 0.0 if call.request in needed else step.prices.of_round_trip(step.usage) / siblings[call.request]
         again = rewrites[reader] if reader < len(rewrites) else 0.0
-        yield Charged(session, call, rate * scale if call.has_result else None, trip_usd, time, again * scale)
+        yield Charged(
+            session, call, rate * scale if call.has_result else None, trip_usd, time, again * scale, is_modelled
+        )
 
 
 def _combined(old: Charged | None, new: Charged) -> Charged:

@@ -15,6 +15,7 @@ class Partial(NamedTuple):
     command: str
     sizes: list[int]
     usd: float | None
+    billed_usd: float | None  # without the calls whose dollars are modelled
     piped: int
     several: int
     failed: int
@@ -26,6 +27,7 @@ def of(calls: Sequence[Charged]) -> list[Partial]:
             command=name,
             sizes=[each.call.tokens for each in group],
             usd=carried(group),
+            billed_usd=_billed(group),
             piped=sum(each.call.piped for each in group),
             several=sum(each.call.several for each in group),
             failed=sum(each.call.failed for each in group),
@@ -34,7 +36,15 @@ def of(calls: Sequence[Charged]) -> list[Partial]:
     ]
 
 
-def combined(partials: Iterable[Partial]) -> list[CommandRow]:
+def _billed(calls: Sequence[Charged]) -> float | None:
+    billed = [each for each in calls if not each.is_modelled]
+    return carried(billed) if billed else None
+
+
+def combined(partials: Iterable[Partial], is_billed: bool) -> list[CommandRow]:
+    """If any session is billed request by request, the dollars are that bill's, and none are modelled."""
+    if is_billed:
+        partials = [each._replace(usd=each.billed_usd) for each in partials]
     rows = [_command(name, group) for name, group in grouped(partials, lambda each: each.command).items()]
     return sorted(rows, key=lambda row: (-(row.usd or 0), -row.tokens, row.command))
 

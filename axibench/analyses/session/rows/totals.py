@@ -22,7 +22,7 @@ def totals(lines: Sequence[Billed], sessions: Sequence[SessionFacts], context: i
         tool_calls=sum(each.calls for each in calling),
         **bill(lines)._asdict(),
         tool_tokens=sum(each.tool_tokens for each in calling),
-        tool_usd=None if is_blind else dollars(each.tool_usd for each in calling),
+        tool_usd=None if is_blind else dollars(each.tool_usd for each in comparable or calling),
         context_share=None if is_blind else share(sum(each.tool_tokens for each in comparable), context),
         bill_share=None if is_blind else share(dollars(each.tool_usd for each in comparable), bill(measured).usd),
     )
