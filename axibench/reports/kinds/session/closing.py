@@ -113,7 +113,7 @@ def _missing_usage(gaps: Gaps) -> dict[str, str]:
     if gaps.totalled_sessions:
         lines["session_total"] = (
             f"the bill of {plural(gaps.totalled_sessions, 'session')} is known only as a total, "
-            "so the dollars of each command there are modelled"
+            "so it is unexplained, and any dollars for its commands are modelled"
         )
     if gaps.uncounted_sessions:
         sessions = plural(gaps.uncounted_sessions, "session")
