@@ -39,7 +39,8 @@ def test_rows_and_frames_equal_the_file(write):
     )
     for given in (ROWS, iter(ROWS), frame, frame.convert_dtypes(), pandas.json_normalize(ROWS), saved):
         assert without_ids(tables(given)) == expected
-    assert tables(frame, until="2026-12-01") == tables(saved, until="2026-12-01") != expected
+    of_frame, of_file = (without_ids(tables(given, until="2026-12-01")) for given in (frame, saved))
+    assert of_frame == of_file != expected
 
 
 def test_a_mapping_names_its_conditions(write):

@@ -50,6 +50,10 @@ def test_each_next_step_works(logs):
     assert "session: s1" in one and "--calls" in one
 
 
+def test_a_table_that_was_asked_for_says_that_it_is_empty(logs):
+    assert "hints: none" in repr(axibench.session(logs, show="hints"))
+
+
 def test_an_unknown_table_is_refused(logs):
     with pytest.raises(AxibenchError, match="sesions"):
         axibench.session(logs, show="sesions")

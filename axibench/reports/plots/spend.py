@@ -1,9 +1,8 @@
 """The plots of where a session's money went: by part, by request, by day and by condition."""
 
-from datetime import date, timedelta
+from datetime import date
 
 from matplotlib.axes import Axes
-from matplotlib.dates import date2num
 
 from axibench.model.findings.bill import Part
 from axibench.model.findings.session import Measure
@@ -78,15 +77,16 @@ def dated_spend(result: Result) -> list[Row]:
 
 def days(axes: Axes, result: Result) -> tuple[str, float]:
     rows = dated_spend(result)
-    dates = [date.fromisoformat(row["day"]) for row in rows]
+    places = [date.fromisoformat(row["day"]).toordinal() for row in rows]
     # The outline keeps a day visible among a year of them.
-    axes.bar(date2num(dates), [row["usd"] for row in rows], 0.8, color=BLUE, edgecolor=BLUE, linewidth=0.8)
-    span = (dates[-1] - dates[0]).days
-    labelled = [dates[0] + timedelta(offset) for offset in range(0, span + 1, span // _MOST_DATES + 1)]
-    axes.set_xticks(date2num(labelled), [day.isoformat() for day in labelled])
+    axes.bar(places, [row["usd"] for row in rows], 0.8, color=BLUE, edgecolor=BLUE, linewidth=0.8)
+    first, last = places[0], places[-1]
+    span = last - first
+    labelled = range(first, last + 1, span // _MOST_DATES + 1)
+    axes.set_xticks(labelled, [date.fromordinal(place).isoformat() for place in labelled])
     if span < _LEAST_DAYS:
         margin = (_LEAST_DAYS - span) / 2
-        axes.set_xlim(date2num(dates[0]) - margin, date2num(dates[-1]) + margin)
+        axes.set_xlim(first - margin, last + margin)
     axes.set(xlabel="day (UTC)", ylabel="dollars")
     numbers(axes.yaxis, whole=False)
     dearest = max(rows, key=lambda row: row["usd"])

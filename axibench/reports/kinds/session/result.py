@@ -11,7 +11,7 @@ from axibench.reports.kinds.session.actions import actions_table
 from axibench.reports.kinds.session.bill import bill_tables
 from axibench.reports.kinds.session.closing import closing_lines
 from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace, opening_lines, provenance
-from axibench.reports.kinds.session.views import Display, formats_matter, is_mostly_data, next_steps, views
+from axibench.reports.kinds.session.views import Display, empty_lines, formats_matter, is_mostly_data, next_steps, views
 
 CLEARLY_DIFFERENT = "clearly_different"  # the decision that lists the conditions whose cost differs from the first's
 # The AXI principle that removes each.
@@ -44,7 +44,7 @@ def present(findings: SessionFindings, source: Logs | Trace, narrowing: Narrowin
         tables=tables,
         about=opening_lines(findings, source, narrowing),
         views=views(findings, tables, display, is_trace),
-        findings=closing_lines(findings, with_formats),
+        findings=empty_lines(tables, display) | closing_lines(findings, with_formats),
         next_steps=next_steps(findings, display, is_trace),
         decisions=_decisions(findings),
     )

@@ -45,7 +45,10 @@ def is_mostly_data(savings: Savings) -> bool:
 def views(findings: SessionFindings, tables: Mapping[str, Table], display: Display, is_trace: bool) -> list[View]:
     designed = {view.table: view for view in _designed(findings, is_trace)}
     if display.tables:
-        return [_asked_for(name, designed, tables) for name in display.tables]
+        asked = list(display.tables)
+        if "calls" in tables:
+            asked.append("calls")
+        return [_asked_for(name, designed, tables) for name in dict.fromkeys(asked)]
 
     names = ["groups", "totals"]
     if findings.totals.usd:
@@ -57,12 +60,17 @@ def views(findings: SessionFindings, tables: Mapping[str, Table], display: Displ
     return [designed[name] for name in names if name in tables]
 
 
+def empty_lines(tables: Mapping[str, Table], display: Display) -> dict[str, str]:
+    """A table without rows is not drawn, so one that was asked for is answered in words."""
+    return {name: "none" for name in display.tables if not tables[name].rows}
+
+
 def _asked_for(name: str, designed: Mapping[str, View], tables: Mapping[str, Table]) -> View:
     if name not in tables:
         raise unknown("table", name, list(tables))
     view = designed.get(name) or View(name, tuple(tables[name].columns))
     if name in ("commands", "actions"):  # the first screen leaves out some of their columns
-        view = view._replace(columns=tuple(column for column in tables[name].columns if column != "kind"))
+        view = view._replace(columns=tuple(column for column in tables[name].columns if column != "kind"), bar="")
     return view._replace(limit=_ROWS_ASKED_FOR)
 
 
@@ -98,7 +106,7 @@ def _designed(findings: SessionFindings, is_trace: bool) -> list[View]:
         View("actions", action_columns, len(best), title=action_title),
         View(
             "savings",
-            ("policy", "kind", "tokens", "change", "saved_usd", "bill_share", "round_trips"),
+            ("policy", "kind", "tokens", "change", "saved_usd", "bill_share"),
             title=f"All tool output under each policy, against {findings.savings.baseline}",
         ),
         View("avoidable", ("kind", "calls", "tokens", "usd", "principle"), title="Avoidable round trips"),
