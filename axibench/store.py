@@ -6,6 +6,9 @@ from contextlib import suppress
 
 from axibench.model.errors import AxibenchError, UsageError
 
+_PRIVATE_FOLDER, _PRIVATE_FILE, _GROUP_AND_OTHERS = 0o700, 0o600, 0o077
+_BLOCK = 4096  # bytes that even a tiny file takes on most disks
+
 
 def check_target(path: str, inputs: Iterable[str] = ()) -> None:
     """Refuses a path that cannot be written, or that was read for this result."""
@@ -21,7 +24,7 @@ def check_target(path: str, inputs: Iterable[str] = ()) -> None:
 def write(path: str, content: str | bytes, inputs: Iterable[str] = ()) -> None:
     check_target(path, inputs)
     target = os.path.realpath(path)  # a link keeps pointing at its file
-    draft = os.path.join(os.path.dirname(target), f".axibench-{os.urandom(6).hex()}.tmp")
+    draft = _draft_beside(target)
     try:
         with open(draft, "xb") as file:
             if os.path.exists(target):
@@ -47,3 +50,49 @@ def make_folder(path: str) -> None:
         os.makedirs(path, exist_ok=True)
     except OSError as error:
         raise AxibenchError(f"cannot make the folder {path}: {error.strerror}", "Choose another path") from None
+
+
+def claim_private_folder(path: str) -> bool:
+    """Makes it if need be. False unless it now belongs to this user, and is closed to all others."""
+    try:
+        os.makedirs(path, _PRIVATE_FOLDER, exist_ok=True)
+        if os.name == "posix":  # Windows closes a user's local folders by other means
+            found = os.stat(path)
+            if found.st_uid != os.geteuid():
+                return False
+            if found.st_mode & _GROUP_AND_OTHERS:
+                os.chmod(path, _PRIVATE_FOLDER)
+    except OSError:
+        return False
+    return True
+
+
+def write_private(path: str, content: bytes) -> None:
+    """Raises OSError. It does not wait for the disk, so it suits only a file whose damage can be seen and repaired."""
+    draft = _draft_beside(path)
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, _PRIVATE_FILE)) as file:
+            file.write(content)
+        os.replace(draft, path)
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
+
+
+def trim_folder(path: str, limit: int) -> None:
+    """Removes the files that were used longest ago, until the rest take at most `limit` bytes."""
+    files = {}
+    with suppress(OSError), os.scandir(path) as entries:
+        for entry in entries:
+            with suppress(OSError):  # another run may have removed it
+                files[entry.path] = entry.stat(follow_symlinks=False)
+    total = 0
+    for file in sorted(files, key=lambda file: -max(files[file].st_atime, files[file].st_mtime)):
+        total += max(files[file].st_size, _BLOCK)
+        if total > limit:
+            with suppress(OSError):
+                os.remove(file)
+
+
+def _draft_beside(path: str) -> str:
+    return os.path.join(os.path.dirname(path), f".axibench-{os.urandom(6).hex()}.tmp")

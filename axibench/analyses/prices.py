@@ -1,8 +1,10 @@
 """Looks up what a provider charges for a request: in genai-prices' data, and in our tables for what it lacks."""
 
 import re
-from bisect import bisect_left
+import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -22,6 +24,7 @@ _CLAUDE_HOUR_FACTOR = 2.0  # a one-hour cache write, times the input price. Sour
 _SEARCH_USD = 0.01  # Source: the pricing pages of Anthropic and OpenAI, $10 for a thousand searches.
 
 _UNDATED = "2027-01-01"  # whose prices apply where there is no date, so that a result does not change from day to day
+_DAWN = "0001-01-01"  # when a model's first prices are taken to start
 _NOON = "T12:00"  # stands in for the time of day
 _BEDROCK_ID = re.compile(r"^arn:aws|(?:^|[./])(?:anthropic|amazon|meta|mistral|openai|deepseek|qwen)\.[a-z]")
 _BEDROCK_AFFIXES = re.compile(r"^(?:[\w-]+\.)?anthropic\.|-v\d+(?::\d+)?$")
@@ -49,6 +52,29 @@ class Tariff(NamedTuple):
         return self.prices[bisect_left(self.thresholds, context)]
 
 
+class Calendar(NamedTuple):
+    """When a model's prices change."""
+
+    days: list[str]  # ascending
+    varies_by_hour: bool
+
+    def first_like(self, time: str) -> str:
+        """A moment with the same prices, which stands for every day until they next change."""
+        day, hour = (time or _UNDATED)[: len(_UNDATED)], time[len(_UNDATED) :][: len(_NOON)]
+        first = self.days[bisect_right(self.days, day) - 1]
+        return first + (hour if self.varies_by_hour and len(hour) == len(_NOON) else _NOON)
+
+
+class LookUps(NamedTuple):
+    """What genai-prices has answered. It takes 0.4 s to import, which a process that knows these may be spared."""
+
+    calendars: dict[tuple[str, str], Calendar | None]  # by model and provider
+    tariffs: dict[Terms, Tariff | None]
+
+
+_known = LookUps({}, {})
+
+
 def prices_for(terms: Terms, context: int = 0) -> Prices | None:
     """None for a model whose prices are unknown."""
     tariff = _tariff_for(terms)
@@ -63,35 +89,55 @@ def search_fees(terms: Terms, searches: int) -> float:
     return searches * (tariff.search_usd if tariff else _SEARCH_USD)
 
 
+def looked_up() -> LookUps:
+    return LookUps(dict(_known.calendars), dict(_known.tariffs))
+
+
+def learn(earlier: LookUps) -> None:
+    _known.calendars.update(earlier.calendars)
+    _known.tariffs.update(earlier.tariffs)
+
+
+def are_bundled() -> bool:
+    """False once the program that calls us has had genai-prices fetch newer prices than it came with."""
+    snapshots = sys.modules.get("genai_prices.data_snapshot")
+    return snapshots is None or not snapshots.get_snapshot().from_auto_update
+
+
 def _tariff_for(terms: Terms) -> Tariff | None:
-    listing = _listing(terms.model, terms.provider) if terms.model else None
-    if listing is None:
+    listed = (terms.model, terms.provider)
+    if listed not in _known.calendars:
+        _known.calendars[listed] = _calendar(*listed)
+    calendar = _known.calendars[listed]
+    if calendar is None:
         return None
     engines.ran("genai-prices")
-    moment = (terms.time or _UNDATED)[: len(_UNDATED)] + _NOON
-    if listing.varies_by_hour and len(terms.time) >= len(moment):
-        moment = terms.time[: len(moment)]
-    return _tariff(terms.model, terms.provider, moment, terms.speed, terms.service_tier)
+    alike = Terms(terms.model, calendar.first_like(terms.time), terms.provider, terms.speed, terms.service_tier)
+    if alike not in _known.tariffs:
+        _known.tariffs[alike] = _tariff(*alike)
+    return _known.tariffs[alike]
 
 
-class _Listing(NamedTuple):
-    model: "ModelInfo"
-    varies_by_hour: bool
+def _calendar(model: str, provider: str) -> Calendar | None:
+    listing = _listing(model, provider) if model else None
+    if listing is None:
+        return None
+    from genai_prices.types import StartDateConstraint, TimeOfDateConstraint
+
+    periods = listing.prices if isinstance(listing.prices, list) else []
+    constraints = [each.constraint for each in (*periods, *(listing.price_variants or ()))]
+    changes = {each.start_date.isoformat() for each in constraints if isinstance(each, StartDateConstraint)}
+    return Calendar(sorted({_DAWN, *changes}), any(isinstance(each, TimeOfDateConstraint) for each in constraints))
 
 
 @lru_cache(1024)
-def _listing(model: str, provider: str) -> _Listing | None:
+def _listing(model: str, provider: str) -> "ModelInfo | None":
     from genai_prices.data_snapshot import get_snapshot
-    from genai_prices.types import TimeOfDateConstraint
 
     for seller, name in _spellings(_WINDOW_MARK.sub("", model.lower()), provider):
-        try:
+        with suppress(LookupError):
             _, found = get_snapshot().find_provider_model(name, None, seller or None, None)
-        except LookupError:
-            continue
-        periods = found.prices if isinstance(found.prices, list) else []
-        constraints = [each.constraint for each in (*periods, *(found.price_variants or ()))]
-        return _Listing(found, any(isinstance(each, TimeOfDateConstraint) for each in constraints))
+            return found
     return None
 
 
@@ -111,31 +157,30 @@ def _spellings(model: str, provider: str) -> Iterator[tuple[str, str]]:
     yield "", bare.replace(".", "-")
 
 
-@lru_cache(4096)
-def _tariff(model: str, provider: str, moment: str, speed: str, tier: str) -> Tariff | None:
+def _tariff(model: str, moment: str, provider: str, speed: str, tier: str) -> Tariff | None:
     listing = _listing(model, provider)
     assert listing is not None
     when = datetime.fromisoformat(moment).replace(tzinfo=UTC)
     if model.lower().endswith(f"-{_FAST}"):
         speed = _FAST
-    if listing.model.id.endswith(f"-{_FAST}"):  # its list price is the fast one already
+    if listing.id.endswith(f"-{_FAST}"):  # its list price is the fast one already
         speed = ""
     by_speed = {"speed": speed}
     by_tier = {"processing": tier} if tier == _BATCH else {"service_tier": tier}
-    standard = vars(listing.model.get_prices(when))
+    standard = vars(listing.get_prices(when))
     if standard.get("input_mtok") is None:
         return None
 
     factor = 1.0
-    if speed == _FAST and vars(listing.model.get_prices(when, by_speed)) == standard:
-        dashed = listing.model.id.replace(".", "-")
+    if speed == _FAST and vars(listing.get_prices(when, by_speed)) == standard:
+        dashed = listing.id.replace(".", "-")
         factor *= next((times for name, times in _FAST_FACTORS.items() if name in dashed), 1.0)
-    if vars(listing.model.get_prices(when, by_tier)) == standard:
+    if vars(listing.get_prices(when, by_tier)) == standard:
         factor *= _TIER_FACTORS.get(tier, 1.0)
 
-    listed = vars(listing.model.get_prices(when, by_speed | by_tier))
+    listed = vars(listing.get_prices(when, by_speed | by_tier))
     thresholds = sorted({step.start for price in listed.values() for step in getattr(price, "tiers", ())})
-    is_claude = "claude" in listing.model.id
+    is_claude = "claude" in listing.id
     prices = [_prices(listed, size, factor, is_claude) for size in (0, *(start + 1 for start in thresholds))]
     searches = _price_at(listed.get("web_searches_kcount"), 0)
     return Tariff(thresholds, prices, _SEARCH_USD if searches is None else searches / 1000)

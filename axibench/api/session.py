@@ -15,7 +15,7 @@ from axibench.analyses.session.simulation import simulate_hints
 from axibench.api import options
 from axibench.api.conditions import LogSource, places_of
 from axibench.api.datasets import Recipe, refuse_beside_sources
-from axibench.api.logs import Progress, Settings, gather
+from axibench.api.log_tally import Progress, Settings
 from axibench.api.period import period
 from axibench.api.report import Report
 from axibench.api.through import FilterSpec, resolve_filter
@@ -67,6 +67,7 @@ def session(
     seed: int | None = None,
     language: str | None = None,
     text_length: int | None = None,
+    cache: bool = True,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Report:
@@ -104,7 +105,9 @@ def session(
         seed: The seed of the trace.
         language: The language of the trace's text.
         text_length: The characters in each of the trace's long texts.
-        executor: Runs one task for each file. By default, large logs are read in a process for each core.
+        cache: Keep each log's figures in the user's cache folder, and use them until the log changes.
+        executor: Runs one task for each file that is not in the cache and, for large logs, one to price each session.
+            By default, large logs are read in a process for each core.
         progress: Called after each file with the bytes done and the bytes in all.
     """
     places = places_of(logs, local, group)
@@ -138,20 +141,12 @@ def session(
     stated = _stated(scope, settings) | options.stated(through=own_filter.name if own_filter else None)
 
     if places:
-        gathered = gather(places, settings, executor, progress)
-        tallies = [tally for group in gathered.conditions.values() for tally in group]
-        if scope.session:
-            scope = scope._replace(session=chosen_session(scope.session, (tally.id for tally in tallies)))
-        compared = {}
-        if len(gathered.conditions) > 1 and not scope.session:
-            compared = {
-                name: [books_of(own, scope, pooled([measures(own)]))] for name, own in gathered.conditions.items()
-            }
-        findings = analyse(
-            [books_of(tallies, scope, pooled([measures(tallies)]))], compared, settings.policies(), scope
-        )
-        result = present(findings, Logs(gathered.skipped), _narrowing(scope), display)
-        return Report(result, gathered.files, **stated)
+        # The readers load a shell parser, which a trace has no use for.
+        from axibench.api.log_findings import findings_in
+
+        found = findings_in(places, settings, scope, cache, executor, progress)
+        result = present(found.findings, Logs(found.skipped), _narrowing(scope), display)
+        return Report(result, found.files, **stated)
     if dataset not in (None, _TRACE):
         raise unknown("session dataset", dataset or "", [_TRACE])
     result = _of_trace(recipe, shape, options.one_tokenizer(tokenizers, model), settings, scope, display)

@@ -8,8 +8,10 @@ from axibench.cli.progress import progress_bar
 
 def run(call: Call) -> Outcome:
     logs = call.sources if call.options.get("local") else call.piped_sources()
+    given = dict(call.options)
+    cache = not given.pop("no_cache", False)
     with progress_bar("Reading logs") as progress:
-        return Outcome(session(*logs, progress=progress, **call.options))
+        return Outcome(session(*logs, cache=cache, progress=progress, **given))
 
 
 COMMAND = Command(
@@ -29,6 +31,7 @@ COMMAND = Command(
         Option("--command", "LIST", "only these commands, such as gh or 'kubectl get'", True),
         Option("--session", "ID", "only the session whose id starts with this"),
         Option("--group", "", "treat each path as a condition, and set them side by side"),
+        Option("--no-cache", "", "read every log afresh, and remember nothing"),
         Option("--calls", "", "list every call"),
         Option("--show", "LIST", "print these tables, such as sessions, days, bill_details or actions", True),
         Option("-f --formats", "LIST", "the formats to try as policies", True),

@@ -74,7 +74,7 @@ def pool(size: int | None = None, job: _Job | bytes | None = None) -> Iterator["
     finally:
         executor.shutdown(cancel_futures=True)
         while not uses.empty():
-            engines.ran(*uses.get())
+            engines.ran_all([uses.get()])
         uses.close()
 
 

@@ -28,7 +28,7 @@ def resolve(spec: TokenizerSpec) -> Tokenizer:
     if callable(spec):
         return _from_callable(spec)
     spec = os.fspath(spec)
-    if spec.startswith("hf:") or spec.lower().endswith(".json"):
+    if not is_built_in(spec):
         from axibench.tokenizers import huggingface
 
         return huggingface.load(spec)
@@ -43,6 +43,11 @@ def resolve(spec: TokenizerSpec) -> Tokenizer:
             "or a model such as gpt-5 or claude-sonnet-4-6",
         )
     return _load(family)._replace(accuracy=_ASSUMED)
+
+
+def is_built_in(spec: TokenizerSpec) -> bool:
+    """Whether it is a name, of one of ours or of a model, and not a file, a repository or a function."""
+    return isinstance(spec, str) and not spec.startswith("hf:") and not spec.lower().endswith(".json")
 
 
 @cache

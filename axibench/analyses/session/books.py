@@ -6,6 +6,7 @@ from typing import NamedTuple
 from axibench.analyses.session.actions import ranking
 from axibench.analyses.session.bill import split
 from axibench.analyses.session.billing import Billed
+from axibench.analyses.session.coverage import uncounted
 from axibench.analyses.session.ledger import merge
 from axibench.analyses.session.request_counts import with_request_counts
 from axibench.analyses.session.rows import avoidable, commands, hints, round_trips, savings, sessions
@@ -34,6 +35,7 @@ class Books(NamedTuple):
 
 def books_of(tallies: Sequence[Tally], scope: Scope, pooled: Mapping[str, float]) -> Books:
     """No other log may share a session, a request or a call with these. `scope.session` is a whole id, if any."""
+    tallies = [uncounted(each) if scope.selection.leaves_out(each.requests) else each for each in tallies]
     tallies = _without_outlines(tallies)
     reported = [tally for tally in tallies if not scope.session or tally.id == scope.session]
     ledger = with_request_counts(merge(tallies, scope, pooled), reported, scope.selection)

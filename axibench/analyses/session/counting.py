@@ -8,6 +8,7 @@ from axibench.model.findings.session import TokenizerUse
 from axibench.model.session import GENERATED
 from axibench.tokenizers import claude
 from axibench.tokenizers.base import Tokenizer
+from axibench.tokenizers.memory import with_memory
 
 
 class _Choice(NamedTuple):
@@ -69,7 +70,7 @@ class Counting:
         is_scaled = bool(stands_in_for) and not self._chosen
         is_assumed = not (known or self._chosen or is_scaled or self._harness == GENERATED)
         use = TokenizerUse(tokenizer.name, tokenizer.accuracy, tokenizer.source, is_scaled, is_assumed)
-        return _Choice(tokenizer, stands_in_for, use)
+        return _Choice(with_memory(tokenizer), stands_in_for, use)
 
     def _assumed(self, model: str) -> str | None:
         """None for a model whose family's tokenizer we lack."""

@@ -17,6 +17,9 @@ class Selection(NamedTuple):
     def is_dated(self) -> bool:
         return bool(self.since or self.until)
 
+    def undated(self) -> "Selection":
+        return self._replace(since="", until="")
+
     def keeps_request(self, request: Request) -> bool:
         if not request.time:
             return True

@@ -41,6 +41,11 @@ class Reader(ABC):
         return []
 
     @staticmethod
+    def companions(log: str) -> list[str]:
+        """The other files that are read with this log, so that a change in one is noticed. They need not exist."""
+        return []
+
+    @staticmethod
     @abstractmethod
     def recognises(record: Record) -> bool:
         """Only on a mark that no other kind of log has."""

@@ -26,6 +26,11 @@ def logs_at(path: str) -> list[str]:
     return [os.path.realpath(file) if file != STDIN and os.path.isfile(file) else file for file in files]
 
 
+def companions_of(log: str) -> list[str]:
+    """The other files that reading a log may depend on. An SQLite database has its latest rows in `-wal`."""
+    return [f"{log}-wal", *(file for reader in READERS for file in reader.companions(log))]
+
+
 def local_folders() -> list[str]:
     """Where the harnesses keep this user's logs."""
     places = [folder for reader in READERS for folder in reader.folders()]

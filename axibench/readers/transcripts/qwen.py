@@ -33,6 +33,10 @@ class Qwen(Reader):
         return [os.path.join(project, "subagents", os.path.splitext(name)[0])] if chats == "chats" else []
 
     @staticmethod
+    def companions(log: str) -> list[str]:
+        return [_file_beside(log)]
+
+    @staticmethod
     def recognises(record: Record) -> bool:
         message = record.get("message")
         spoken = type(message) is dict and type(message.get("parts")) is list
@@ -114,10 +118,14 @@ def _summary(context: Context, payload: Record) -> None:
             context.passage(Voice.SUMMARY, text_of(part.get("text")))
 
 
+def _file_beside(log: str) -> str:
+    return os.path.splitext(log)[0] + ".meta.json"
+
+
 def _model_beside(log: str) -> str:
     """A subagent's rows name no model. The file beside its log has the one that it was started with."""
     try:
-        with open(os.path.splitext(log)[0] + ".meta.json", "rb") as file:
+        with open(_file_beside(log), "rb") as file:
             return str(json.load(file)["persistedCliFlags"]["model"] or "")
     except (OSError, ValueError, LookupError, TypeError):
         return ""
