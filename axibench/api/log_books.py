@@ -115,7 +115,12 @@ def _key(job: _Job, settings: Settings) -> object:
     if None in paths:
         return None
     undated = job.scope.selection.undated()
-    return paths, settings._replace(selection=undated), job.scope._replace(selection=undated), job.scope.selection.is_dated
+    return (
+        paths,
+        settings._replace(selection=undated),
+        job.scope._replace(selection=undated),
+        job.scope.selection.is_dated,
+    )
 
 
 def _price(job: _Job, known: prices.LookUps) -> _Done:

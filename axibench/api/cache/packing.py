@@ -8,7 +8,9 @@ from collections import Counter, defaultdict
 from enum import Enum
 from typing import Any
 
-_CONTAINERS = {(kind.__module__, kind.__name__): kind for kind in (Counter, defaultdict, array, int, float, list)}
+_CONTAINERS = {
+    (kind.__module__, kind.__name__): kind for kind in (Counter, defaultdict, array, range, int, float, list)
+}
 _RECORD_PACKAGES = ("axibench.model.", "axibench.analyses.", "axibench.api.")
 
 
