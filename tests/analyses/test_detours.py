@@ -81,7 +81,61 @@ def test_a_re_read_by_any_tool_is_a_repeat(read):
     ],
 )
 def test_no_repeat_once_something_could_have_changed(between):
-    assert not any(detours(session_of([READ, between, READ])))
+    assert not any(detours(session_of([sh("git status"), between, sh("git status")])))
+
+
+FILE_READS = [
+    tool("Read", file_path="/src/a.py"),
+    tool("str_replace_editor", command="view", path="a.py"),
+    tool("mcp__files__read_text_file", path="a.py"),
+    sh("head -n 40 src/a.py"),
+    sh("nl -ba a.py | sed -n '1,40p'"),
+]
+
+
+@pytest.mark.parametrize("read", FILE_READS)
+def test_a_file_read_again_is_a_repeat_whatever_else_ran(read):
+    between = [sh("make -j 40"), tool("Edit", file_path="data.py"), sh("git commit -m x")]
+    steps = [tool("Edit", file_path="a.py"), read, *between, read]
+    assert list(detours(session_of(steps))) == [None] * 5 + [Detour.REPEAT]
+
+
+@pytest.mark.parametrize("read", FILE_READS)
+@pytest.mark.parametrize(
+    "between",
+    [
+        PROMPT,
+        COMPACTION,
+        tool("Edit", file_path="/src/a.py"),
+        tool("apply_patch", input="*** Update File: src/a.py\n-a\n+b"),
+        sh("ruff format ./a.py"),
+    ],
+)
+def test_a_file_may_be_read_again_after_its_edit(read, between):
+    assert not any(detours(session_of([read, between, read])))
+
+
+@pytest.mark.parametrize("line", ["rg old a.py", "cat *.py", "cat $file"])
+def test_a_search_or_a_read_of_unknown_files_may_check_an_edit(line):
+    assert not any(detours(session_of([sh(line), tool("Edit", file_path="b.py"), sh(line)])))
+
+
+def test_the_same_name_in_another_folder_is_another_file():
+    assert not any(detours(session_of([sh("cat a.py"), sh("cd b && git pull"), sh("cat a.py")])))
+
+
+@pytest.mark.parametrize(
+    ("first", "between", "second", "kind"),
+    [
+        ("Timeout after 30.001s", "t report", "Timeout after 30s", Detour.POLL),
+        ("1 of 3 ready\ntimed out", "t report", "2 of 3 ready\ntimed out", None),
+        ("condition met", "t report", "condition met", None),
+        ("timed out", "t restart", "timed out", None),
+    ],
+)
+def test_a_wait_that_times_out_as_before_is_an_empty_poll(first, between, second, kind):
+    steps = [sh("t job await-event", first), sh(between), sh("t job await-event", second)]
+    assert list(detours(session_of(steps))) == [None, None, kind]
 
 
 @pytest.mark.parametrize(

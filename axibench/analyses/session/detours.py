@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from axibench.analyses.session.effects import FILE_PRINTERS, Effect, effect_of
 from axibench.analyses.session.follow_ups import follow_up, question
+from axibench.analyses.session.held_files import UNCHANGED, HeldFiles
 from axibench.model.findings.session import Detour
 from axibench.model.session import Call, Poll, Session, Voice
 
@@ -16,8 +17,11 @@ _OPENING = 2000  # characters, within which a help page shows what it is
 _HELP_PAGE = re.compile(r"(?im)^\W*(?:usage|synopsis|options|flags|(?:available )?commands)\b")
 _TAKES_ANY_WORD = FILE_PRINTERS | {"find", "ls", "echo", "printf"}
 _RUNS_THE_PROJECT = (("go", "run"), ("cargo", "run"))
-_UNCHANGED = ("File unchanged since last read", "Wasted call")  # Claude Code's answers to a re-read
 _SLEEP = re.compile(r"sleep [\d.]+[smh]?")
+_WAITS = re.compile(r"(?:a?wait|watch|poll)\b")
+_VERB_WORDS = 4  # as far as the verb of `tool group step wait`
+_TIMED_OUT = re.compile(r"(?i)\btimed out\b|\btimeout (?:after|reached|exceeded)\b")
+_DURATION = re.compile(r"(?<![\d.])[\d.]+m?s\b")
 _CD = re.compile(r"\bcd ([^;&|\n]+)")
 
 
@@ -32,6 +36,8 @@ class _Stretch:
     def __init__(self) -> None:
         self._answers: dict[_Question, str] = {}  # those that nothing can have changed since
         self._awaited: dict[str, str] = {}  # the last answer to each line that sleeps and then asks
+        self._timeouts: dict[str, str] = {}  # the last answer to each line that waited and gave up
+        self._files = HeldFiles()
         self._folder = ""
         self._request = -1
         self._seen: deque[Call] = deque(maxlen=_RECENT)  # the calls of the request before this one
@@ -45,16 +51,24 @@ class _Stretch:
             self._request = call.request
         self._made.append(call)
         effect = effect_of(call)
+        self._follow_cd(call)
         is_repeat = self._repeats(call, effect)
-        if call.poll is Poll.EMPTY or self._waited_in_vain(call, effect):
+        is_re_read = self._files.is_read_again(call, effect, self._folder)
+        timed_out_again = self._timed_out_again(call, effect)
+        if call.poll is Poll.EMPTY or self._waited_in_vain(call, effect) or timed_out_again:
             return Detour.POLL
         if call.poll or call.output is None:
             return None
-        if is_repeat:
+        if is_repeat or is_re_read:
             return Detour.REPEAT
         if _looks_up_help(call):
             return Detour.HELP
         return next(filter(None, (follow_up(call, before) for before in reversed(self._seen))), None)
+
+    def _follow_cd(self, call: Call) -> None:
+        if (moved := _CD.search(call.invocation.line)) and moved[1].strip() != self._folder:
+            self._folder = moved[1].strip()
+            self._answers.clear()
 
     def _repeats(self, call: Call, effect: Effect) -> bool:
         if effect is Effect.TAKES_NOTES:
@@ -62,14 +76,11 @@ class _Stretch:
         if effect is Effect.CHANGES:
             self._answers.clear()
             return False
-        if (moved := _CD.search(call.invocation.line)) and moved[1].strip() != self._folder:
-            self._folder = moved[1].strip()
-            self._answers.clear()
         asked = _Question(call.invocation.name, question(call))
         earlier = self._answers.get(asked)
         if effect is Effect.UNKNOWN:
             self._answers.clear()
-        if earlier and call.body.startswith(_UNCHANGED):
+        if earlier and call.body.startswith(UNCHANGED):
             return True
         if call.failed or not call.body.strip():  # a failure may pass, and an image has no text to compare
             return False
@@ -86,6 +97,20 @@ class _Stretch:
         earlier = self._awaited.get(asked)
         self._awaited[asked] = call.body
         return earlier == call.body and bool(call.body.strip())
+
+    def _timed_out_again(self, call: Call, effect: Effect) -> bool:
+        """A command that waits, such as `kubectl wait`, and that gave up with the answer of the last time."""
+        ran = call.invocation
+        if effect is Effect.CHANGES:
+            self._timeouts.clear()
+            return False
+        if ran.several or not any(map(_WAITS.match, ran.words[:_VERB_WORDS])):
+            return False
+        earlier = self._timeouts.pop(ran.line, None)
+        if not _TIMED_OUT.search(call.body.rstrip().rpartition("\n")[2]):
+            return False
+        self._timeouts[ran.line] = _DURATION.sub("", call.body)
+        return earlier == self._timeouts[ran.line]
 
 
 def detours(session: Session) -> Iterator[Detour | None]:
