@@ -63,9 +63,13 @@ def _paths_read(call: Call) -> list[str]:
     """No path for a search or a query, which an agent runs again to check its work."""
     ran = call.invocation
     if ran.commands:
-        if _EXPANDED.search(ran.line) or any(detail_of(words[0], ()) is not Detail.FILE_READS for words in ran.commands):
+        if _EXPANDED.search(ran.line) or any(
+            detail_of(words[0], ()) is not Detail.FILE_READS for words in ran.commands
+        ):
             return []
-        return [word for words in ran.commands for word in words[1:] if not word.startswith("-") and not word.isdecimal()]
+        return [
+            word for words in ran.commands for word in words[1:] if not word.startswith("-") and not word.isdecimal()
+        ]
     if _SHOWS_A_FILE.search(ran.name) or call.arguments[:1] == ("view",):
         return [value for name, value in question(call) if _PATH_ARGUMENT.search(name)]
     return []
