@@ -95,7 +95,7 @@ def test_codex(write):
         codex_count(1000, 1000),
         codex_count(3000, 2000),
     ]
-    report = axibench.session(log := write("a.jsonl", lines(records)))
+    report = axibench.session(log := write("a.jsonl", lines(records)), show="savings")
     assert bill(log) == (2, 1, 1500, 0, 1500, 30)
     assert list(by(report, "commands", "command")) == ["kubectl get"]
     assert report.findings["re-encoded"].startswith("1 of 1")
