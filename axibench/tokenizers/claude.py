@@ -8,7 +8,7 @@ each distinct line are added up once.
 import re
 import string
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 
 from axibench.model import engines
@@ -18,10 +18,12 @@ from axibench.tokenizers.claude_segments import BATCH, MEMORY, Segments, has_joi
 
 VERSIONS = {"claude": "4.8", "claude-legacy": "3.0"}
 _LINE_MEMORY = 2**24  # characters in all the lines remembered
+_ENDS_MEMORY = 1000  # most texts open with a letter, a line number or a bracket
 
 # A break is a whole run of newlines between two lines, with the second one's number if a harness has put one there.
 # ctok drops control and private characters, which may join two runs, so there is no break beside one.
 _NO_EDGE = r"\x01-\x08\n-\x1f\x7f-\x9f\ue000-\uf8ff"
+_NOT_AN_EDGE, _LETTER = re.compile(f"[{_NO_EDGE}]"), re.compile("[A-Za-z]")
 _BREAK = re.compile(rf"(\n(?<![{_NO_EDGE}]\n)\n*+(?: *+[0-9]++(?=[\t→]))?)(?=[^{_NO_EDGE}])")
 
 # `bytes.split` is several times faster than a regular expression. It finds the words once all else is made a space,
@@ -55,15 +57,23 @@ class _Lines(dict[str, int]):
         self._stretches = _Stretches(segments)
         self._newline = segments["\n"]
         self._characters = 0
+        self._ends = lru_cache(_ENDS_MEMORY)(self._added_by_ends)
 
     def count(self, text: str) -> int:
-        if len(text) > BATCH or "\n" not in text:
+        if len(text) > BATCH:
             return self._segments.count(text)
-        first, *middle = _BREAK.split(text.replace("\r\n", "\n"))  # ctok drops a carriage return
-        if not middle:
+        text = text.replace("\r\n", "\n")  # ctok drops a carriage return
+        body = text.rstrip("\n")
+        if not body or _NOT_AN_EDGE.search(body[0] + body[-1]):
             return self._segments.count(text)
-        ends = self._segments.count(f"{first}\n{middle.pop()}") - self._newline
-        return ends + sum(map(self.__getitem__, middle))
+        lines = _BREAK.split(body)
+        letter = _LETTER.search(lines[0])
+        opening = lines[0][: letter.end()] if letter else lines[0]
+        return sum(map(self.__getitem__, lines)) + self._ends(opening, len(text) - len(body))
+
+    def _added_by_ends(self, opening: str, final_newlines: int) -> int:
+        """ctok spells the start of a text, up to its first letter, and its last newlines by the frame around them."""
+        return self._segments.count(opening + "\n" * final_newlines) - self[opening]
 
     def __missing__(self, line: str) -> int:
         if len(self) > MEMORY or self._characters > _LINE_MEMORY:

@@ -23,6 +23,7 @@ from benchmarks.timing import SHARED
 _FRESH_LINES = 0.42
 _SMALLEST_LOG = 200_000  # bytes; the corpus's shorter logs are excerpts
 _PROJECTS, _DAYS = 12, 60
+_WRITTEN = {"content", "old_string", "new_string", "prompt", "plan"}  # the arguments that hold long text
 _ID = re.compile(rb"(\b(?:msg|req|toolu)_\w{16,}|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
 _DATE = re.compile(rb'(?<="timestamp":")\d{4}-\d\d-\d\d')
 _MARGIN = re.compile(r"(?: *\d+[\t→]|[^\s:]+:\d+:)?\s*")  # a line's number or place, and its indent
@@ -96,6 +97,8 @@ class _Copy:
         for block in content:
             for key in block.keys() & {"text", "thinking", "content"}:
                 block[key] = self._content(block[key])
+            for key in block.get("input", {}).keys() & _WRITTEN:
+                block["input"][key] = self._text(block["input"][key])
             if block.get("name") == "Bash":
                 block["input"]["command"] += f"\n# {self._mark}"
         return content

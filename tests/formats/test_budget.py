@@ -19,7 +19,7 @@ from axibench.formats.delimited import reader as delimited
 from axibench.formats.extent import extent_of
 from axibench.formats.round_trip import by_decoding
 from axibench.model import memory
-from axibench.tokenizers import claude, openai
+from axibench.tokenizers import claude_segments, openai
 
 words = st.sampled_from(["k", "kk", "", "1e5", "a: b", "two\nlines", "🙂", "word " * 30, "x" * 130])
 values = st.recursive(

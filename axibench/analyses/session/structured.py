@@ -12,12 +12,15 @@ from axibench.model.session import Call
 from axibench.model.shape import is_rows
 
 # The formats that a tool can be asked to print. A table or a list of diagnostics is laid out for people.
-_REENCODED = ("toon", "json", "yaml", "toml", "csv")
+_NOT_TABLES = ("toon", "json", "yaml", "toml")
+_REENCODED = (*_NOT_TABLES, "csv")
 _KEY = re.compile(r"[A-Za-z_][\w-]{0,29}")
 _HEADING = re.compile(r"[A-Za-z_][\w.-]{0,29}(?: \w+)?")  # of a column, which may be two words
 # What `_is_data` accepts opens with a mark of JSON or YAML, or else with a key or heading and the mark that ends it.
 # Most results are files and listings, and this turns them down before any format is tried.
 _OPENS_AS_DATA = re.compile(rf"""[\s\ufeff]*+(?:[\[{{"'%&?,;|\x1b-]|{_HEADING.pattern} *[:=,;|\t\[\x1b])""")
+# CSV is the slowest format to rule out, so it is tried only below a line that could be its header.
+_OPENS_WITH_HEADINGS = re.compile(r'\s*+[\w .,;|\t"=\ufeff\x1b\[-]*+[\r\n]')
 
 
 class Structured(NamedTuple):
@@ -34,8 +37,9 @@ def structured(call: Call) -> Structured | None:
     """
     if call.cut or call.invocation.piped or call.invocation.several or not _OPENS_AS_DATA.match(call.body):
         return None
+    among = _REENCODED if _OPENS_WITH_HEADINGS.match(call.body) else _NOT_TABLES
     try:
-        parsed = parse(call.body, among=_REENCODED)
+        parsed = parse(call.body, among=among)
         if parsed.notes or parsed.has_comments or not _is_data(parsed.value, parsed.syntax):
             return None
         document = Document(parsed.value)

@@ -6,10 +6,7 @@ from typing import Any
 from axibench.model.session import Voice
 from axibench.readers.transcripts.base import Context, blocks_of, text_of
 
-_WRAPPER = re.compile(
-    r"(?s)\AExit code \d+\n|\A\(Bash completed with no output\)"
-    r"|(?:(?<!\n)\n+)?<system-reminder>.*</system-reminder>\s*\Z"
-)
+_OPENING = re.compile(r"Exit code \d+\n|\(Bash completed with no output\)")
 
 
 def read_results(context: Context, content: Any) -> None:
@@ -17,14 +14,24 @@ def read_results(context: Context, content: Any) -> None:
     for block in blocks_of(content):
         if block.get("type") == "tool_result":
             output = text_of(block.get("content"))
-            wrapped = output.startswith(("Exit code", "(Bash")) or output.rstrip().endswith("</system-reminder>")
             context.result(
                 str(block["tool_use_id"]),
                 output,
-                _WRAPPER.sub("", output) if wrapped else None,
+                _unwrapped(output),
                 bool(block.get("is_error")),
             )
             context.note_images(block.get("content"), str(block["tool_use_id"]))
+
+
+def _unwrapped(output: str) -> str:
+    """Without what the harness put before and after the tool's own text."""
+    if opening := _OPENING.match(output):
+        output = output[opening.end() :]
+    if output.rstrip().endswith("</system-reminder>"):
+        own, reminder, _ = output.partition("<system-reminder>")
+        if reminder:
+            return own.rstrip("\n")
+    return output
 
 
 def read_writing(context: Context, content: Any, request: int) -> None:

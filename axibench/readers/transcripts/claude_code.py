@@ -43,6 +43,7 @@ class ClaudeCode(Reader):
         self._compacted: dict[str, set[int]] = defaultdict(set)  # the requests that the provider compacted
         self._rows: set[str] = set()  # whose text has been read: a resumed log repeats rows
         self._last_stated: object = None  # the rows of a response often repeat its usage, which is then read once
+        self._stamp: object = None  # the latest, as logged. Only a request needs it read.
         self._id = self._time = ""
         self._usd: float | None = None
 
@@ -52,7 +53,7 @@ class ClaudeCode(Reader):
         if kind not in _ROWS and not inline:
             return
         self._id = self._id or str(record.get("sessionId") or record.get("session_id") or "")
-        self._time = moment(record.get("timestamp")) or self._time
+        self._stamp = record.get("timestamp") or self._stamp
         if inline:  # a subagent's row, logged inside its parent's
             self._row(record["data"]["message"], str(record["data"].get("agentId") or record["parentToolUseID"]))
         else:
@@ -103,6 +104,7 @@ class ClaudeCode(Reader):
         stated = (name, id, message.get("model"), message.get("usage"))
         if id and stated == self._last_stated:
             return self._requests[name, id]
+        self._time = moment(self._stamp) or self._time
         row = billed(
             Request(id, str(message.get("model") or ""), None, self._time, context.epoch), message.get("usage")
         )
