@@ -79,15 +79,14 @@ class _Lines(dict[str, int]):
         if len(self) > MEMORY or self._characters > _LINE_MEMORY:
             self.clear()
             self._characters = 0
-        if line[0] == "\n":
-            cost = self._segments[line]
-        else:
-            cost = self._between_letters(f"\n{line}\n") - 2 * self._newline
+        is_break = line[0] == "\n"
+        cost = self._segments[line] if is_break else self._between_newlines(line) - 2 * self._newline
         self._characters += len(line)
         self[line] = cost
         return cost
 
-    def _between_letters(self, text: str) -> int:
+    def _between_newlines(self, line: str) -> int:
+        text = f"\n{line}\n"
         if has_joins(text):
             return self._segments.in_the_middle(text)
         data = text.encode()
