@@ -39,7 +39,7 @@ def test_real_output_counts_as_in_ctok(name, version, frame):
 def test_no_piece_reaches_across_the_edge_of_a_word_number_or_line(name, version, frame):
     import ctok
 
-    crossing = re.compile(r"[^⟩]⟨bow⟩|⟨eow⟩.|[0-9][^0-9]|[^0-9][0-9]|\n[^\n]|[^\n]\n", re.DOTALL)
+    crossing = re.compile(r"[^⟩]⟨bow⟩|⟨eow⟩.|[0-9][^0-9]|[^0-9][0-9]|\n[^\n]|[^\n]\n|\s\S|\S\s", re.DOTALL | re.ASCII)
     pieces = [
         piece for piece, proof in ctok.pieces(version).items() if proof["kind"] != "prefix" and "⟨0x" not in piece
     ]
