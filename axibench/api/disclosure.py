@@ -16,7 +16,7 @@ from axibench.model.findings.origin import Generated
 from axibench.model.run import Confinement
 from axibench.model.surface import Surface
 from axibench.readers import payloads, surfaces
-from axibench.reports.kinds.disclosure import Setting, present
+from axibench.reports.kinds.disclosure.result import Setting, present
 from axibench.tokenizers.base import provenance
 
 TIMEOUT = 15.0

@@ -1,4 +1,4 @@
-"""The findings of `disclosure`, in tables and words."""
+"""The result of `disclosure` for one surface."""
 
 from collections import Counter
 from typing import Any, NamedTuple
@@ -6,25 +6,17 @@ from typing import Any, NamedTuple
 from axibench.model.columns import change, share
 from axibench.model.fields import ROOT
 from axibench.model.findings import disclosure as found
-from axibench.model.findings.disclosure import DisclosureFindings, Strategy, StrategyCost
+from axibench.model.findings.disclosure import DisclosureFindings, StrategyCost
 from axibench.model.findings.origin import Generated
 from axibench.model.result import NextStep, Result, Table, View, table_of
 from axibench.model.run import Confinement
 from axibench.model.surface import Unread
 from axibench.model.text import plural
-from axibench.reports.cells import money
+from axibench.reports.kinds.disclosure.advice import recommendation
 from axibench.reports.kinds.origin import opening_lines
 
 _LARGEST_PAGES = 5
 _BLOCKS_SHOWN = 3
-_ADVICE = {
-    Strategy.MANIFEST: "print every command at once, as compact rows",
-    Strategy.WALK: "keep help at each level",
-    Strategy.SLICE: "print one resource's schema at a time",
-    Strategy.FOLD: "let each bare node show its data and its verbs' signatures",
-    Strategy.SEARCH: "list the names, and fetch definitions by search",
-}
-_FOLD_WITHOUT_GROUPS = "let the bare command show each command's signature"
 
 
 class Setting(NamedTuple):
@@ -126,26 +118,8 @@ def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
         )
     if assumed := findings.assumed_trip:
         lines[f"at_{assumed.tokens}_a_trip"] = f"slices break even at {assumed.break_even} resources"
-    lines["recommendation"] = _recommendation(findings)
+    lines["recommendation"] = recommendation(findings)
     return lines
-
-
-def _recommendation(findings: DisclosureFindings) -> str:
-    if findings.recommendation is None:
-        return "none: no subcommand was found on its help page, so there is one page to read"
-    best, today = findings.recommendation.best, findings.recommendation.today
-    if best.strategy is today.strategy:
-        return f"{best.strategy}, as today: {_price(best)}, and nothing else is cheaper"
-    advice = _ADVICE[best.strategy]
-    if best.strategy is Strategy.FOLD and findings.totals.depth == 1:
-        advice = _FOLD_WITHOUT_GROUPS
-    return f"{best.strategy}: {advice}. It takes {_price(best)}, against {_price(today)} today"
-
-
-def _price(cost: StrategyCost) -> str:
-    trips = "round trip" if cost.round_trips == 1 else "round trips"
-    text = f"{cost.tokens:,} tokens and {cost.round_trips:g} {trips}"
-    return text if cost.usd is None else f"{text} ({money(cost.usd)})"
 
 
 def _next_steps(findings: DisclosureFindings, setting: Setting) -> list[NextStep]:

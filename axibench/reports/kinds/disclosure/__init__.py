@@ -1,0 +1,1 @@
+"""The findings of `disclosure`, in tables and words."""
