@@ -1,9 +1,8 @@
 """axibench.session"""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Executor
 from datetime import date
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench.analyses import cost
 from axibench.analyses.session.analysis import analyse
@@ -26,6 +25,9 @@ from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace
 from axibench.reports.kinds.session.result import present
 from axibench.reports.kinds.session.views import Display
 from axibench.tokenizers.base import Tokenizer
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _POLICIES = (*DEFAULTS, "hybrid")
 _TRACE = "trace"
@@ -68,7 +70,7 @@ def session(
     language: str | None = None,
     text_length: int | None = None,
     cache: bool = True,
-    executor: Executor | None = None,
+    executor: "Executor | None" = None,
     progress: Progress | None = None,
 ) -> Report:
     """Where an agent's bill went, and what a change would have saved.

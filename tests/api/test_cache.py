@@ -4,9 +4,11 @@ import json
 import os
 import pickle
 import random
+import re
 import sqlite3
 import stat
 import subprocess
+import tomllib
 import zlib
 from concurrent.futures import Executor, Future
 from contextlib import closing
@@ -17,13 +19,13 @@ import axibench
 from axibench.analyses.session.links import linked
 from axibench.api import log_books
 from axibench.api.cache import entries
-from axibench.api.cache.identity import identity
+from axibench.api.cache.identity import LIBRARIES, identity
 from axibench.api.cache.packing import unpack
 from axibench.readers.transcripts.locations import companions_of
 from axibench.tokenizers.base import Tokenizer
 from axibench.tokenizers.memory import remembering, with_memory
 from tests.logs import assistant, claude_log, lines
-from tests.support import AXIBENCH, cli
+from tests.support import AXIBENCH, ROOT, cli
 
 ROWS = json.dumps([{"id": number, "title": f"zebra task {number}"} for number in range(20)])
 STEPS = [("t list --owner zebra", ROWS), ("cat /srv/zebra.txt", "a zebra line\n" * 40), ("ls", "a")]
@@ -178,6 +180,12 @@ def test_another_version_starts_afresh(logs, monkeypatch):
     read_again(logs)
     monkeypatch.setattr(entries, "code_version", lambda: b"another")
     assert len(read_again(logs)) == 4
+
+
+def test_the_version_covers_every_library_that_measures():
+    required = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    names = {re.match(r"[\w-]+", each)[0].replace("-", "_") for each in required}
+    assert names - LIBRARIES == {"matplotlib", "pandas", "psutil", "rich", "sandlock"}
 
 
 def test_it_is_bounded(logs, folder, monkeypatch):

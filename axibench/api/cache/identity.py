@@ -16,6 +16,11 @@ _SECOND = 10**9  # nanoseconds
 # A file's times come from a clock that ticks, so a second change within one tick can leave them as they were.
 _TICK = 16 * 10**6  # the longest of Linux, macOS and Windows
 _COARSE_TICK = 2 * _SECOND  # of FAT, the longest among file systems that keep whole seconds
+# Those that read, encode, count or price, as their folders spell them. A test compares them with our dependencies.
+LIBRARIES = frozenset(
+    "ctok genai_prices gigatoken jmespath marisa_trie orjson python_toon pyyaml regex rtoml ryaml tiktoken tomli_w "
+    "toons tree_sitter tree_sitter_bash zstandard".split()
+)
 
 
 class FileState(NamedTuple):
@@ -54,22 +59,25 @@ def _state(path: str) -> FileState | None:
 
 @cache
 def code_version() -> bytes:
-    """A digest of Python's version, our own files and the version of each installed package.
+    """A digest of Python's version, our own files and the version of each library that measures.
 
-    A version number would not show an edit in a checkout. The packages hold the tokenizers, encoders and prices.
+    A version number would not show an edit in a checkout.
     """
     files = sorted(_own_files(os.path.dirname(axibench.__file__)))
-    return sha256(repr((sys.version, files, sorted(set(_packages())))).encode()).digest()
+    return sha256(repr((sys.version, files, sorted(set(_libraries())))).encode()).digest()
 
 
-def _own_files(folder: str) -> Iterator[tuple[str, FileState | None]]:
+def _own_files(folder: str) -> Iterator[str]:
+    """Only size and time tell an edit here: an installer that links the files into another environment is none."""
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name != "__pycache__"]
-        yield from ((path, _state(path)) for path in (f"{parent}{os.sep}{name}" for name in names))
+        for name in names:
+            if state := _state(path := f"{parent}{os.sep}{name}"):
+                yield f"{path} {state.size} {state.modified}"
 
 
-def _packages() -> Iterator[str]:
-    """These folders are named for a package and its version, and are far quicker to list than to read."""
+def _libraries() -> Iterator[str]:
+    """A folder named NAME-VERSION.dist-info stands beside each, and is far quicker to list than to read."""
     for folder in sys.path:
         with suppress(OSError):
-            yield from (name for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info")))
+            yield from (name for name in os.listdir(folder) if name.partition("-")[0].lower() in LIBRARIES)
