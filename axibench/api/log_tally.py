@@ -3,7 +3,7 @@
 import re
 import zlib
 from array import array
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -85,10 +85,10 @@ class LogTally(NamedTuple):
 
 class Counted(NamedTuple):
     log: LogTally
-    counts: dict[bytes, int]  # by a digest of each long text
+    counts: bytes  # by a digest of each long text; packed, since only a worker reads them, and empty if there are none
 
 
-def tally_file(settings: Settings, path: str, earlier: Mapping[bytes, int] | None) -> Counted:
+def tally_file(settings: Settings, path: str, earlier: bytes | None) -> Counted:
     """`earlier` has the counts that were made when this log was last read. With None, none are remembered."""
     from axibench.readers.transcripts.log import read_or_name
 
@@ -96,12 +96,13 @@ def tally_file(settings: Settings, path: str, earlier: Mapping[bytes, int] | Non
         with engines.captured() as read_with:
             log = read_or_name(path)
         misses_calls = log.unpaired is not None and log.unpaired.calls is None
-        with remembering(earlier) as counts:
+        known = unpack(earlier) if earlier else {}
+        with remembering(None if earlier is None else known) as counts:
             tallied = tally_sessions(settings, log.sessions, misses_calls)
     unread = [log.unread] if log.unread else []
     unpaired = [log.unpaired] if log.unpaired else []
     skipped = Skipped(log.skipped_lines, log.undecodable_lines, unread, unpaired)
-    return Counted(tallied._replace(read_with=read_with, skipped=skipped), counts)
+    return Counted(tallied._replace(read_with=read_with, skipped=skipped), pack(counts) if counts else b"")
 
 
 def tally_sessions(settings: Settings, sessions: Sequence[Session], misses_calls: bool = False) -> LogTally:

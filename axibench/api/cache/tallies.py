@@ -20,7 +20,7 @@ class _Tallied(NamedTuple):
 
 
 class _Counts(NamedTuple):
-    by_digest: dict[bytes, int]
+    packed: bytes
 
 
 class TallyCache:
@@ -46,12 +46,12 @@ class TallyCache:
                     return _named(entry.log, name_of(path))
         return None
 
-    def counts(self, path: str, size: int) -> dict[bytes, int] | None:
+    def counts(self, path: str, size: int) -> bytes | None:
         """Those of the last time that the log was read, or None if its counts will not be kept."""
         if path not in self._identities or size < _REMEMBER_COUNTS_FROM:
             return None
         entry = self._cache.get(path, _Counts)
-        return entry.by_digest if entry else {}
+        return entry.packed if entry else b""
 
     def keep(self, path: str, counted: Counted) -> None:
         log = counted.log
