@@ -55,7 +55,8 @@ def opening_lines(findings: SessionFindings, source: Logs | Trace, narrowing: Na
         if source.skipped.unpaired:
             lines["unpaired"] = unpaired_line(source.skipped.unpaired)
     lines["sessions"] = ", ".join(f"{number:,} {harness}" for harness, number in findings.harnesses.items())
-    lines["tokenizer"] = ", ".join(f"{use.name} ({_accuracy(use)})" for use in _in_order(findings))
+    if findings.tokenizers:  # none counted, if the period leaves out every request
+        lines["tokenizer"] = ", ".join(f"{use.name} ({_accuracy(use)})" for use in _in_order(findings))
     return lines
 
 
