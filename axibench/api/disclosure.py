@@ -132,15 +132,12 @@ def _open(given: Any) -> _Gathered:
 
 
 def _serve(server: list[str], timeout: float) -> _Gathered:
-    from axibench.execution.mcp import tools_of
-    from axibench.execution.probing import probing
-    from axibench.readers.command_names import tool_name
-    from axibench.readers.surfaces.mcp import from_tools
+    from axibench.api.servers import started_by
+    from axibench.execution.mcp import list_server
+    from axibench.readers.surfaces.mcp import from_listing
 
-    name = tool_name(server)
-    with probing(timeout, 1) as prober:
-        surface = from_tools(name, tools_of(server, name, timeout, prober.marker))
-    return _Gathered(surface)
+    started = started_by(server)
+    return _Gathered(from_listing(started.name, list_server(started, timeout)))
 
 
 def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object]) -> _Gathered:

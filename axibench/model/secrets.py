@@ -75,6 +75,11 @@ def known_secrets(commands: Iterable[Sequence[str]], environment: Mapping[str, s
     for argv in commands:
         for word, spans in zip(argv, _spans_by_word(argv), strict=True):
             values.update(word[span.start : span.end] for span in spans)
+    return maskable(values)
+
+
+def maskable(values: Iterable[str]) -> frozenset[str]:
+    """Those of some private values that are long enough to be told from ordinary text."""
     return frozenset(value for value in values if len(value) >= _SHORTEST_KNOWN)
 
 

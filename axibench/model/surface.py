@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from axibench.model.mcp import Member
+
 Path = tuple[str, ...]
 CLI, MCP = "cli", "mcp"
 
@@ -60,6 +62,12 @@ class Surface(NamedTuple):
     name: str
     kind: str
     commands: tuple[Command, ...]  # each after its parent; a CLI's root comes first, and an MCP server has none
+    instructions: str = ""  # what an MCP server tells the model about itself
+    protocol: str = ""  # the MCP version that it was read over, if that is known
+    servers: tuple[Member, ...] = ()  # of a client's configuration; each has its own instructions
+
+    def all_instructions(self) -> list[str]:
+        return [text for text in (self.instructions, *(each.instructions for each in self.servers)) if text]
 
     def children(self) -> dict[Path, list[Command]]:
         found: dict[Path, list[Command]] = {(): [], **{command.path: [] for command in self.commands}}

@@ -5,6 +5,7 @@ from typing import Any
 
 from axibench.formats.compact import compact
 from axibench.model.errors import AxibenchError
+from axibench.model.mcp import Listing
 from axibench.model.surface import MCP, Command, Surface
 
 
@@ -27,6 +28,10 @@ def is_unfinished(reply: Any) -> bool:
     last = reply[-1] if type(reply) is list else reply
     inner = last.get("result", last) if type(last) is dict else None
     return type(inner) is dict and bool(inner.get("nextCursor"))
+
+
+def from_listing(name: str, listing: Listing) -> Surface:
+    return from_tools(name, listing.tools)._replace(instructions=listing.instructions, protocol=listing.protocol)
 
 
 def from_tools(name: str, tools: Sequence[Any]) -> Surface:
