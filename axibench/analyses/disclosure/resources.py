@@ -10,6 +10,7 @@ _NOT_NOUNS = frozenset(
     "add all an and assign by close create delete dismiss edit for from get in list manage mark move new of on or read "
     "remove request resolve run search select set start stop submit take the to update with write".split()
 )
+_PLURAL_ENDINGS = {"s": "", "es": "", "ies": "y", "ses": "sis"}  # issues, branches, entries, analyses
 
 
 def resources_of(surface: Surface) -> dict[str, list[Command]]:
@@ -28,7 +29,9 @@ def resources_of(surface: Surface) -> dict[str, list[Command]]:
 
 def _commonest_nouns(names: Sequence[str]) -> list[str]:
     """For each name, the one of its nouns that most other names have too."""
-    nouns = [_nouns_in(name) for name in names]
+    as_written = [_nouns_in(name) for name in names]
+    vocabulary = {word for words in as_written for word in words}
+    nouns = [[_singular(word, vocabulary) for word in words] for words in as_written]
     uses = Counter(word for words in nouns for word in set(words))
     # A word in every name, such as `browser`, tells no two tools apart.
     telling = [[word for word in words if uses[word] < len(names)] for words in nouns]
@@ -38,8 +41,13 @@ def _commonest_nouns(names: Sequence[str]) -> list[str]:
 def _nouns_in(name: str) -> list[str]:
     snake_case = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
     words = re.findall(r"[a-z0-9]+", snake_case) or [name]
-    return [_singular(word) for word in words if word not in _NOT_NOUNS]
+    return [word for word in words if word not in _NOT_NOUNS]
 
 
-def _singular(word: str) -> str:
-    return re.sub(r"(?<=[^s])s$", "", re.sub("ies$", "y", word))
+def _singular(word: str, vocabulary: set[str]) -> str:
+    """Only a singular that some tool's name has too, since spelling cannot tell `issues` from `status` or `redis`."""
+    for plural_ending, ending in _PLURAL_ENDINGS.items():
+        singular = word.removesuffix(plural_ending) + ending
+        if word.endswith(plural_ending) and singular in vocabulary:
+            return singular
+    return word

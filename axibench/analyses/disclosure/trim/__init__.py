@@ -1,0 +1,1 @@
+"""What to trim from an MCP server's tool definitions."""
