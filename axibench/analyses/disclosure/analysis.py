@@ -7,6 +7,7 @@ from axibench.analyses.disclosure import costs
 from axibench.analyses.disclosure.boilerplate import repeated_blocks
 from axibench.analyses.disclosure.sizes import Sizes, measure
 from axibench.analyses.disclosure.strategies import CostLine, cost_lines
+from axibench.analyses.disclosure.trim.analysis import what_to_trim
 from axibench.model.findings.disclosure import (
     AssumedTrip,
     DisclosureFindings,
@@ -35,6 +36,7 @@ def analyse(
     lines = cost_lines(surface, sizes)
     usable = {strategy: line for strategy, line in lines.items() if not (is_mcp and strategy in _ONLY_FOR_A_CLI)}
     typical = sorted(costs.priced(usable, [touched], trips), key=lambda cost: (cost.usd or 0, cost.with_trips))
+    names_only = round(lines[Strategy.SEARCH].fixed.tokens)
     return DisclosureFindings(
         is_mcp=is_mcp,
         pages=_pages(surface, sizes),
@@ -48,6 +50,7 @@ def analyse(
         folds=costs.folds(sizes, trips),
         assumed_trip=_at_assumed_trip(lines) if trips.fixed is None else None,
         recommendation=_recommend(typical, is_mcp) if totals.commands else None,
+        trim=what_to_trim(surface, tokenizer, trips, typical, names_only, argv) if is_mcp else None,
     )
 
 

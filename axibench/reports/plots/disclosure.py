@@ -10,9 +10,12 @@ from axibench.model.columns import share
 from axibench.model.fields import ROOT
 from axibench.model.findings.disclosure import Strategy
 from axibench.model.result import Result, Row
+from axibench.reports.plots import trim
 from axibench.reports.plots.style import Bar, bars, colour_of, lines, short
 
 _MOST_BARS = 20  # more would not leave their labels legible
+
+what_if, tools = trim.what_if, trim.tools  # a plot is looked up by name in its kind's module
 
 
 class _Branch(NamedTuple):
@@ -21,7 +24,7 @@ class _Branch(NamedTuple):
 
 
 def available(result: Result) -> list[str]:
-    return ["strategies", "tree"]
+    return [*trim.available(result), "strategies", "tree"]
 
 
 def strategies(axes: Axes, result: Result) -> tuple[str, float]:

@@ -12,6 +12,7 @@ from axibench.model.result import NextStep, Result, Table, View, table_of
 from axibench.model.run import Confinement
 from axibench.model.surface import Unread
 from axibench.model.text import plural
+from axibench.reports.kinds.disclosure import trim
 from axibench.reports.kinds.disclosure.advice import recommendation
 from axibench.reports.kinds.origin import opening_lines
 
@@ -80,6 +81,7 @@ def _tables(findings: DisclosureFindings) -> dict[str, Table]:
         "typical": table_of(StrategyCost, findings.typical),
         "break_even": table_of(found.BreakEven, findings.break_even),
         "fold": table_of(found.FoldCost, findings.folds),
+        **(trim.tables(findings.trim) if findings.trim else {}),
     }
 
 
@@ -91,10 +93,13 @@ def _page_row(page: found.PageSize) -> PageRow:
 def _views(findings: DisclosureFindings) -> list[View]:
     touching = f"Touching {findings.touched} of {plural(findings.totals.resources, 'resource')}"
     repeats = "Text repeated across pages"
+    typical = View("typical", ("strategy", "tokens", "round_trips", "options", "usd"), bar="tokens", title=touching)
+    if findings.trim:
+        return [*trim.views(findings.trim), typical]
     views = [
         View("largest", LargePage._fields, bar="tokens", title="Largest pages"),
         View("boilerplate", ("longest_line", "pages", "repeated", "share"), _BLOCKS_SHOWN, title=repeats),
-        View("typical", ("strategy", "tokens", "round_trips", "options", "usd"), bar="tokens", title=touching),
+        typical,
         View("break_even", found.BreakEven._fields, title="Resources touched at which the manifest becomes cheaper"),
     ]
     if not findings.is_mcp:
@@ -105,7 +110,8 @@ def _views(findings: DisclosureFindings) -> list[View]:
 
 def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
     totals = findings.totals
-    repeated = share(sum(block.repeated for block in findings.boilerplate), totals.tokens) or 0
+    repeats = findings.trim.repeated if findings.trim else findings.boilerplate
+    repeated = share(sum(each.repeated for each in repeats), totals.tokens) or 0
     pages = plural(totals.pages_read, "page")
     lines = {
         "shape": f"{plural(totals.commands, 'command')}, {totals.depth} deep, at most {totals.breadth} under one node",
@@ -118,7 +124,10 @@ def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
         )
     if assumed := findings.assumed_trip:
         lines[f"at_{assumed.tokens}_a_trip"] = f"slices break even at {assumed.break_even} resources"
-    lines["recommendation"] = recommendation(findings)
+    if findings.trim and findings.recommendation:
+        lines["recommendation"] = trim.recommendation(findings.trim, findings.recommendation)
+    else:
+        lines["recommendation"] = recommendation(findings)
     return lines
 
 
