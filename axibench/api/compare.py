@@ -1,7 +1,7 @@
 """axibench.compare"""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench import formats as registry
 from axibench.analyses import compare as analysis
@@ -17,6 +17,9 @@ from axibench.model.payload import Payload
 from axibench.model.secrets import mask_text
 from axibench.reports.kinds.compare import present
 
+if TYPE_CHECKING:
+    from axibench.model.tool_results import Opened
+
 # The standard suite: a short, a usual and a long list, then each other shape at its usual size.
 _SUITE_LIST_SIZES = (3, 15, 100)
 _SUITE_SHAPES = ("wide-list", "nested", "ragged", "detail", "error", "empty")
@@ -27,6 +30,7 @@ class _Groups(NamedTuple):
     groups: list[list[Payload]]  # each is one payload, or a dataset at one size with a draw for each seed
     paths: list[str]
     origin: Origin
+    results: Sequence["Opened"] = ()  # the MCP tool results among the sources
 
 
 @workers.collector_paused()
@@ -35,6 +39,7 @@ def compare(
     text: str | None = None,
     command: sources.Command = None,
     read_as: str | None = None,
+    part: str | None = None,
     dataset: str | None = None,
     formats: FormatSpec | Sequence[FormatSpec] | None = None,
     tokenizers: options.Tokenizers = None,
@@ -63,6 +68,7 @@ def compare(
         text: Text to read, in place of a file.
         command: A program to run without a shell, as a list of words or one string. Its output is the source.
         read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
+        part: Of an MCP tool result, `content` or `structuredContent`. `read_as="json"` alone takes the envelope.
         dataset: The name of a built-in dataset, in place of your own data. `generate()` lists them.
         formats: Names, or functions from a value to text. `as-given` is the input's own text.
         tokenizers: Names, paths of tokenizer files, or functions from text to a count. The default is o200k.
@@ -86,11 +92,17 @@ def compare(
     cuts = options.resolve_cuts(fields, truncate, limit)
     cap = options.resolve_cap(cap)
     recipe = Recipe(seed, domain, language, text_length)
-    source = sources.Source(data, text, command, dataset, timeout, read_as)
+    source = sources.Source(data, text, command, dataset, timeout, read_as, part)
     source.refuse_dataset_options(rows=rows, repeats=repeats)
     draws = options.whole("repeats", 1 if repeats is None else repeats, 1, _MOST_REPEATS)
     sizes = sorted({options.whole("rows", size, 1) for size in options.listed("rows", rows)})
     gathered = _gather(source, recipe, sizes, draws)
+    # The two parts of a tool result seldom have one shape, so a selection or a cut is for one of them.
+    is_whole = part is None and select is None and cap is None and not cuts.steps()
+    in_two_parts = _lone_result_in_two_parts(gathered) if is_whole else None
+    if in_two_parts:
+        both = list(in_two_parts.payloads.values())
+        gathered = gathered._replace(groups=[[each] for each in both], origin=sources.given(both, {}))
 
     def narrowed(group: list[Payload]) -> list[Payload]:
         return [sources.narrowed(payload, select, cuts) for payload in group]
@@ -123,8 +135,17 @@ def compare(
     narrowing = options.stated(select=selection, cuts=" ".join(name for name, _ in cuts.steps()))
     encoders = {form.name: form.reference for form in lineup.encoded}
     result = present(found, gathered.origin, counters, encoders, narrowing)
+    if in_two_parts:
+        from axibench.reports.kinds.compare.parts import apart
+
+        result = apart(result, found, in_two_parts)
+    if gathered.results:
+        from axibench.api.tool_results import with_parts
+
+        result = with_parts(result, gathered.results, counters)
     chosen = options.stated(
         read_as=read_as,
+        part=part,
         select=selection,
         dataset=dataset,
         rows=sizes,
@@ -134,6 +155,12 @@ def compare(
         **recipe._asdict(),
     )
     return Report(result, gathered.paths, formats=lineup.shown, baseline=lineup.baseline, **chosen)
+
+
+def _lone_result_in_two_parts(gathered: _Groups) -> "Opened | None":
+    if len(gathered.groups) == 1 and gathered.results and len(gathered.results[0].payloads) > 1:
+        return gathered.results[0]
+    return None
 
 
 def _lineup(given: Any, baseline: FormatSpec) -> Lineup:
@@ -160,7 +187,7 @@ def _with_text(lineup: Lineup, is_all_text: bool) -> Lineup:
 def _gather(source: sources.Source, recipe: Recipe, sizes: list[int], draws: int) -> _Groups:
     if source.is_users_own:
         own = source.gather(recipe, prose="fallback")
-        return _Groups([[payload] for payload in own.payloads], own.paths, own.origin)
+        return _Groups([[payload] for payload in own.payloads], own.paths, own.origin, own.results)
     if source.dataset is None:
         if sizes:
             raise UsageError("--rows needs a dataset", "Add --dataset list")

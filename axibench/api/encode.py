@@ -21,6 +21,7 @@ def encode(
     text: str | None = None,
     command: sources.Command = None,
     read_as: str | None = None,
+    part: str | None = None,
     dataset: str | None = None,
     select: str | None = None,
     fields: options.Names = None,
@@ -47,6 +48,7 @@ def encode(
         text: Text to read, in place of a file.
         command: A program to run without a shell, as a list of words or one string. Its output is the source.
         read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
+        part: Of an MCP tool result, `content` or `structuredContent`. `read_as="json"` alone takes the envelope.
         dataset: The name of a built-in dataset, in place of your own data. `generate()` lists them.
         select: A JMESPath expression that picks the part of the payload to use.
         fields: The only fields to keep in each row.
@@ -70,12 +72,15 @@ def encode(
         raise UsageError("--keep and --drop steer a step", "Add --step keep-fields, or use --fields")
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
-    source = sources.Source([data], text, command, dataset, timeout, read_as)
-    payloads = source.gather(recipe, rows, prose="always" if format == "text" else "fallback").payloads
+    source = sources.Source([data], text, command, dataset, timeout, read_as, part)
+    gathered = source.gather(recipe, rows, prose="always" if format == "text" else "fallback")
+    payloads = gathered.payloads
     if not payloads:
         raise sources.missing_source("encode --dataset list --format toon")
     if len(payloads) > 1:
         raise UsageError("encode takes one source", "Run it once for each")
+    if any(each.result.is_error for each in gathered.results):
+        warnings.warn("isError is set, so this is the tool's error and not its data", LossWarning, stacklevel=2)
 
     if step is not None:
         from axibench.api import steps

@@ -25,6 +25,7 @@ def profile(
     text: str | None = None,
     command: sources.Command = None,
     read_as: str | None = None,
+    part: str | None = None,
     dataset: str | None = None,
     format: FormatSpec | None = None,
     tokenizers: options.Tokenizers = None,
@@ -51,6 +52,7 @@ def profile(
         text: The payload as text, in place of a file.
         command: A command to run, without a shell, whose output is the payload.
         read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
+        part: Of an MCP tool result, `content` or `structuredContent`. `read_as="json"` alone takes the envelope.
         dataset: The name of a built-in dataset, in place of a source.
         format: Profile it in this format, not as given. `"text"` leaves it unparsed.
         tokenizers: The one tokenizer to count with.
@@ -76,7 +78,7 @@ def profile(
     cap = options.resolve_cap(cap)
     steering = resolve_steering(keep, drop, fields)
     recipe = Recipe(seed, domain, language, text_length)
-    source = sources.Source(data, text, command, dataset, timeout, read_as)
+    source = sources.Source(data, text, command, dataset, timeout, read_as, part)
     found = source.gather(recipe, rows, prose="always" if format == "text" else "fallback")
 
     match found.payloads:
@@ -104,6 +106,13 @@ def profile(
         case too_many:
             raise UsageError(f"profile takes one source, or an old and a new, but got {len(too_many)}", "Name fewer")
 
+    if found.results:
+        from axibench.api.tool_results import with_parts
+        from axibench.reports.kinds.tool_results import with_other_part
+
+        result = with_parts(result, found.results, [tokenizer])
+        if part is None and len(found.payloads) == 1:
+            result = with_other_part(result, found.results[0])
     if command is not None:
         result = masking.without_known_secrets(result, [sources.argv_of(command)])
     if show_tokens:
@@ -112,6 +121,7 @@ def profile(
         format=form and form.name,
         select=select and mask_text(select),
         read_as=read_as,
+        part=part,
         dataset=dataset,
         rows=rows,
         cap=cap,

@@ -1,13 +1,13 @@
 """Turns the ways of naming a SOURCE into payloads."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench import cuts
 from axibench.api import inputs, options
 from axibench.api.datasets import Recipe, refuse_beside_sources
-from axibench.formats.recognise import require_readable
+from axibench.formats.recognise import AS_TEXT, require_readable
 from axibench.model.errors import UsageError
 from axibench.model.findings.origin import Given, Origin, SourceRead
 from axibench.model.payload import Payload
@@ -16,14 +16,17 @@ from axibench.readers.files import reading
 
 if TYPE_CHECKING:
     from axibench.model.run import Run
+    from axibench.model.tool_results import Opened
 
 Command = str | Sequence[str | os.PathLike[str]] | None
+_MARKS_OF_A_RESULT = ("content", "structuredContent", "jsonrpc")
 
 
 class Gathered(NamedTuple):
     payloads: list[Payload]  # none if no source was named
     paths: list[str]  # files that were read, which no output may replace
     origin: Origin
+    results: Sequence["Opened"] = ()  # the MCP tool results among the sources; `payloads` has one part of each
 
 
 class Source(NamedTuple):
@@ -35,6 +38,7 @@ class Source(NamedTuple):
     dataset: str | None = None
     timeout: float = options.TIMEOUT
     read_as: str | None = None  # the format of every text, in place of a guess
+    part: str | None = None  # of an MCP tool result. With it, `read_as` is the format of that part
 
     @property
     def is_users_own(self) -> bool:
@@ -46,6 +50,8 @@ class Source(NamedTuple):
             refuse_beside_sources([self], dataset=self.dataset, **dataset_options)
         elif self.read_as is not None:
             raise UsageError("--read-as needs a text to read", "Give a file or a command, or pipe the output in")
+        elif self.part is not None:
+            raise _no_tool_result()
 
     def gather(self, recipe: Recipe, rows: int | None = None, prose: readers.Prose = "never") -> Gathered:
         """Reads the user's data, or draws the dataset."""
@@ -92,8 +98,8 @@ def run(command: Command, timeout: float) -> "Run":
 
 
 def _read(source: Source, prose: readers.Prose) -> Gathered:
-    read_as = source.read_as
-    require_readable(read_as)  # before a command is run
+    require_readable(source.read_as)  # before a command is run
+    read_as = source.read_as if source.part is None else None
     payloads: list[Payload] = []
     paths = named_in(source.command)
     skipped: dict[str, str] = {}
@@ -114,8 +120,29 @@ def _read(source: Source, prose: readers.Prose) -> Gathered:
     if source.command is not None:
         payloads.append(readers.from_run(run(source.command, source.timeout), prose, read_as))
     payloads = _named_apart(payloads)
-    described = [SourceRead(each.name, each.syntax, each.notes) for each in payloads]
-    return Gathered(payloads, paths, Given(described, skipped))
+    if read_as is None and (source.part is not None or any(map(_may_be_tool_result, payloads))):
+        from axibench.api.tool_results import looked_into
+
+        inside = looked_into(payloads, source.part, AS_TEXT if prose == "always" else source.read_as)
+        if source.part is not None and not inside.results:
+            raise _no_tool_result()
+        return Gathered(inside.payloads, paths, given(inside.payloads, skipped), inside.results)
+    return Gathered(payloads, paths, given(payloads, skipped))
+
+
+def given(payloads: Sequence[Payload], skipped: Mapping[str, str]) -> Given:
+    return Given([SourceRead(each.name, each.syntax, each.notes) for each in payloads], skipped)
+
+
+def _may_be_tool_result(payload: Payload) -> bool:
+    """A glance, which spares other data the loading of the reader."""
+    if payload.syntax == AS_TEXT:
+        return (payload.text or "").lstrip().startswith("{")
+    return type(payload.value) is dict and not payload.value.keys().isdisjoint(_MARKS_OF_A_RESULT)
+
+
+def _no_tool_result() -> UsageError:
+    return UsageError("--part is for an MCP tool result, and no source is one", "Leave out --part")
 
 
 def _named_apart(payloads: Sequence[Payload]) -> list[Payload]:

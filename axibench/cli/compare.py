@@ -27,6 +27,7 @@ COMMAND = Command(
         Option("--baseline", "NAME", "the format that differences are against (default json)"),
         *options.TOKENIZERS,
         options.READ_AS,
+        *options.TOOL_RESULT,
         options.SELECT,
         *options.CUTS,
         options.CAP,

@@ -34,6 +34,7 @@ COMMAND = Command(
         options.FORMAT,
         Option("--step", "NAME", "print the text of this what-if step of `profile`, by its name or number"),
         options.READ_AS,
+        *options.TOOL_RESULT,
         options.SELECT,
         *options.CUTS,
         options.CAP,

@@ -7,7 +7,7 @@ from axibench.model.result import NextStep
 from axibench.model.secrets import holds_secret, is_secret
 
 # Options that say what the source is, and so go with it into every next step.
-_OF_THE_SOURCE = ("read_as", "dataset", "rows", "seed", "domain", "language", "text_length", "timeout")
+_OF_THE_SOURCE = ("read_as", "part", "dataset", "rows", "seed", "domain", "language", "text_length", "timeout")
 
 
 def line_for(step: NextStep, call: Call) -> str:

@@ -10,6 +10,7 @@ TOKENIZERS = (
 )
 FORMAT = Option("-f --format", "NAME", "a format, as listed by `axibench compare --help`")
 READ_AS = Option("--read-as", "FORMAT", "skip the guess: table, key-value, diagnostics, xml, text, json, csv, ...")
+TOOL_RESULT = (Option("--part", "NAME", "of an MCP tool result: content or structuredContent"),)
 SELECT = Option("--select", "PATH", "measure only this part (JMESPath)")
 CUTS = (
     Option("--fields", "LIST", "keep only these fields of each row, such as number,user.login", True),

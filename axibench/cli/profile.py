@@ -34,6 +34,7 @@ COMMAND = Command(
         options.FORMAT._replace(help="profile it in this format, not as given; `text` does not parse it"),
         *options.TOKENIZERS,
         options.READ_AS,
+        *options.TOOL_RESULT,
         options.SELECT,
         *options.CUTS,
         options.CAP,

@@ -14,7 +14,7 @@ def closing_lines(found: Comparison) -> dict[str, Any]:
         lines["no_differences"] = f"the baseline {found.baseline} cannot hold this payload"
     for ranking in found.rankings:
         on_tokenizer = f"_on_{ranking.tokenizer}" if found.tokenizers > 1 else ""
-        lines[f"cheapest_lossless{on_tokenizer}"] = _cheapest_lossless(ranking)
+        lines[f"cheapest_lossless{on_tokenizer}"] = cheapest_lossless(ranking)
         if ranking.cheaper:
             lines[f"cheaper{on_tokenizer}"] = [_cheaper(cost) for cost in ranking.cheaper]
     return lines
@@ -25,7 +25,7 @@ def amount(tokens: float | None) -> str:
     return shown(tokens, ColumnType.FLOAT)
 
 
-def _cheapest_lossless(ranking: Ranking) -> str:
+def cheapest_lossless(ranking: Ranking) -> str:
     best = ranking.cheapest_lossless
     if best is None:
         return "none of these formats is lossless on this payload"
