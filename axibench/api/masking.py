@@ -30,7 +30,12 @@ def fit_to_save(surface: Surface, commands: Commands) -> Surface:
     """A help page may show a secret as a flag's default. All else stays, so that the page counts the same."""
     mask = partial(mask_known, known=known_secrets(commands, os.environ))
     masked = (
-        each._replace(summary=mask(each.summary), page=each.page and mask(each.page)) for each in surface.commands
+        each._replace(
+            summary=mask(each.summary),
+            page=each.page and mask(each.page),
+            short_page=each.short_page and mask(each.short_page),
+        )
+        for each in surface.commands
     )
     return surface._replace(commands=tuple(masked))
 

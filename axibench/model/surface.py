@@ -52,6 +52,7 @@ class Command(NamedTuple):
     note: str = ""  # why it was not, for people
     exits: str = ""  # its exit codes, where they are known
     unread: Unread | None = None  # why it was not, for code
+    short_page: str | None = None  # what -h prints, or `page` again if that is nothing shorter; None if not sampled
 
     @property
     def name(self) -> str:

@@ -96,6 +96,11 @@ class Crawl:
                 progress(len(found) - len(waiting), len(found))
         return Surface(self._name, CLI, tuple(in_order((), found, order)))
 
+    def page_for(self, *words: str) -> Run | None:
+        """The run of the tool with these words, if it printed a page. Call it in the pool, and only where confined."""
+        run = self._ask(*words)
+        return run if _is_page(run) else None
+
     @property
     def _by_allow_list(self) -> bool:
         return self._prober.confinement is Confinement.ALLOW_LIST

@@ -68,6 +68,7 @@ def _saved(document: dict[str, Any]) -> Surface:
             for each in listed
             for text in (*each.path, *each.args, *each.flags, each.summary, each.note, each.exits, each.page or "")
         ]
+        texts += [each.short_page for each in listed if each.short_page is not None]
         rooted = surface.kind == MCP or (surface.kind == CLI and listed[0].path == ())
         if not (rooted and surface.children() and set(map(type, texts)) == {str}):
             raise ValueError("its commands do not form a tree of text")
