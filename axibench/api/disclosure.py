@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from axibench import store
 from axibench.analyses.disclosure.analysis import analyse
+from axibench.analyses.disclosure.sides import set_against
 from axibench.api import masking, options, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.report import Report
@@ -17,6 +18,7 @@ from axibench.model.run import Confinement
 from axibench.model.surface import Surface
 from axibench.readers import payloads, surfaces
 from axibench.reports.kinds.disclosure.result import Setting, present
+from axibench.reports.kinds.disclosure.sides import present_sides
 from axibench.tokenizers.base import provenance
 
 TIMEOUT = 15.0
@@ -40,6 +42,7 @@ class _Gathered(NamedTuple):
 @workers.collector_paused()
 def disclosure(
     surface: Any = None,
+    other: Any = None,
     *,
     command: sources.Command = None,
     mcp: bool = False,
@@ -65,6 +68,7 @@ def disclosure(
 
     Args:
         surface: A saved surface or `tools/list` reply, as a file or a value.
+        other: A second one, to set side by side with it. A `command` or a server can be the second instead.
         command: A CLI to crawl, which runs it confined. With no surface and no command, a dataset is used.
         mcp: Whether `command` is a stdio MCP server.
         dataset: "tmux" (the default), or "surface" for a generated one.
@@ -89,11 +93,13 @@ def disclosure(
     pricing = cache(partial(options.resolve_trips, model, prices, round_trip, context))
     size = {"resources": resources, "verbs": verbs, "levels": levels}
     refuse_beside_sources([surface, command], dataset=dataset, seed=seed, **size)
-    if (mcp and command is None) or (surface is not None and command is not None):
-        raise UsageError(
-            "give one surface: a file, `-- COMMAND`, or `--mcp -- SERVER`", "See `axibench disclosure --help`"
-        )
+    first, surface = _first_of_two(surface, other, is_live=command is not None, saves=save is not None)
+    if mcp and command is None:
+        raise UsageError("--mcp needs a server: `--mcp -- SERVER`", "See `axibench disclosure --help`")
     inputs = [os.path.expanduser(surface)] if sources.is_path(surface) else sources.named_in(command)
+    if sources.is_path(first):
+        inputs = [os.path.expanduser(first), *inputs]
+    against = None if first is None else _open(first).surface  # before a crawl, which a bad file would waste
     if save is not None:
         store.check_target(save := os.path.expanduser(save), inputs)
 
@@ -112,15 +118,30 @@ def disclosure(
         to_save = masking.fit_to_save(found.surface, [argv]) if argv else found.surface
         store.write(save, surfaces.to_json(to_save), inputs)
 
-    findings = analyse(found.surface, tokenizer, trips, touched, argv)
     trip_context = trips.context if trips.fixed is None else None
     source = found.generated or found.surface.name
     setting = Setting(source, found.confinement, priced_as, tokenizer.label, trips.overhead, trip_context)
-    result = masking.without_known_secrets(present(findings, setting, {"tokenizers": provenance([tokenizer])}), [argv])
+    counted_with = {"tokenizers": provenance([tokenizer])}
+    if against is None:
+        result = present(analyse(found.surface, tokenizer, trips, touched, argv), setting, counted_with)
+    else:
+        result = present_sides(set_against(against, found.surface, tokenizer, trips, touched), setting, counted_with)
+    result = masking.without_known_secrets(result, [argv])
     stated = options.stated(
         dataset=dataset, seed=seed, touched=touched, round_trip=trips.fixed, context=trips.context, **size
     )
     return Report(result, [*inputs, *filter(None, [save])], prices=trips.prices and list(trips.prices), **stated)
+
+
+def _first_of_two(surface: Any, other: Any, is_live: bool, saves: bool) -> tuple[Any, Any]:
+    """The saved surface that stands first in a pair, if there is a pair, and the source that is left to gather."""
+    given = [each for each in (surface, other) if each is not None]
+    if len(given) == 2 and is_live:
+        raise UsageError("give one surface or two, not three", "Leave out a file, or the command")
+    if len(given) == 2 and saves:
+        raise UsageError("--save holds one surface, and both of these are saved already", "Leave out --save")
+    last = given.pop() if given and not is_live else None
+    return next(iter(given), None), last
 
 
 def _open(given: Any) -> _Gathered:
@@ -143,6 +164,7 @@ def _serve(server: list[str], timeout: float) -> _Gathered:
 def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object]) -> _Gathered:
     from axibench.execution.probing import probing
     from axibench.readers.surfaces.crawl import Crawl, Limits
+    from axibench.readers.surfaces.short_help import with_short_help
 
     usual = Limits()
     limits = Limits(
@@ -153,5 +175,5 @@ def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object
     with probing(timeout, workers.cores() + 1, include_mutating=given.include_mutating) as prober:
         crawl = Crawl(tool, prober, limits)
         meanwhile()  # prices take a quarter of a second to load, and only one core is busy with the root page
-        surface = crawl.surface(given.progress)
+        surface = with_short_help(crawl.surface(given.progress), prober, crawl.page_for)
         return _Gathered(surface, confinement=prober.confinement)

@@ -15,12 +15,14 @@ def run(call: Call) -> Outcome:
 
 
 COMMAND = Command(
-    "[SURFACE] [flags]",
+    "[SURFACE [SURFACE]] [flags]",
     "A SURFACE is a saved MCP tools/list reply, a file from --save, `-- COMMAND` or `--mcp -- SERVER`.\n"
+    "Two are set side by side, and the first is then a file.\n"
     "A crawl runs the program confined, once for each help page.",
     (
         "axibench disclosure --save gh.json -- gh",
         "axibench disclosure --mcp -- python server.py",
+        "axibench disclosure gh.json tools.json -o sides.png",
         "axibench disclosure --dataset tmux --round-trip 600",
     ),
     (
@@ -40,5 +42,5 @@ COMMAND = Command(
         *options.DISPLAY,
     ),
     run,
-    most_sources=1,
+    most_sources=2,
 )

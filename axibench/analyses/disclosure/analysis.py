@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from axibench.analyses.cost import ASSUMED_ROUND_TRIP, Trips
-from axibench.analyses.disclosure import costs
+from axibench.analyses.disclosure import costs, fixes
 from axibench.analyses.disclosure.boilerplate import repeated_blocks
 from axibench.analyses.disclosure.sizes import Sizes, measure
-from axibench.analyses.disclosure.strategies import CostLine, cost_lines
+from axibench.analyses.disclosure.strategies import CostLine, cost_lines, in_use
 from axibench.analyses.disclosure.trim.analysis import what_to_trim
 from axibench.model.findings.disclosure import (
     AssumedTrip,
@@ -49,8 +49,9 @@ def analyse(
         break_even=costs.break_evens(usable, trips, totals.resources),
         folds=costs.folds(sizes, trips),
         assumed_trip=_at_assumed_trip(lines) if trips.fixed is None else None,
-        recommendation=_recommend(typical, is_mcp) if totals.commands else None,
         trim=what_to_trim(surface, tokenizer, trips, typical, names_only, argv) if is_mcp else None,
+        recommendation=_recommend(typical, in_use(surface)) if totals.commands else None,
+        fixes=None if is_mcp else fixes.weigh(surface, sizes, typical, tokenizer, trips),
     )
 
 
@@ -89,6 +90,5 @@ def _at_assumed_trip(lines: dict[Strategy, CostLine]) -> AssumedTrip:
     return AssumedTrip(ASSUMED_ROUND_TRIP, point)
 
 
-def _recommend(cheapest_first: list[StrategyCost], is_mcp: bool) -> Recommendation:
-    in_use = Strategy.MANIFEST if is_mcp else Strategy.WALK
-    return Recommendation(cheapest_first[0], next(each for each in cheapest_first if each.strategy is in_use))
+def _recommend(cheapest_first: list[StrategyCost], today: Strategy) -> Recommendation:
+    return Recommendation(cheapest_first[0], next(each for each in cheapest_first if each.strategy is today))

@@ -10,10 +10,10 @@ from axibench.model.findings.disclosure import BreakEven, FoldCost, FoldLevel, S
 
 
 def priced(lines: dict[Strategy, CostLine], touched: Sequence[int], trips: Trips) -> list[StrategyCost]:
-    return [_price(strategy, number, line.at(number), trips) for strategy, line in lines.items() for number in touched]
+    return [price(strategy, number, line.at(number), trips) for strategy, line in lines.items() for number in touched]
 
 
-def _price(strategy: Strategy, touched: int, cost: Cost, trips: Trips) -> StrategyCost:
+def price(strategy: Strategy, touched: int, cost: Cost, trips: Trips) -> StrategyCost:
     return StrategyCost(
         strategy,
         touched,

@@ -33,6 +33,11 @@ class CostLine(NamedTuple):
         )
 
 
+def in_use(surface: Surface) -> Strategy:
+    """How the surface is shown today."""
+    return Strategy.MANIFEST if surface.kind == MCP else Strategy.WALK
+
+
 def cost_lines(surface: Surface, sizes: Sizes) -> dict[Strategy, CostLine]:
     resources = sizes.resources
     is_mcp = surface.kind == MCP
@@ -47,7 +52,7 @@ def cost_lines(surface: Surface, sizes: Sizes) -> dict[Strategy, CostLine]:
     one_search = Cost(results * sizes.manifest / commands, trips=1, options=results)
     return {
         Strategy.MANIFEST: CostLine(Cost(sizes.manifest, first_trips, options=commands)),
-        Strategy.WALK: _walk_listings(sizes) if is_mcp else _walk_pages(surface, sizes),
+        Strategy.WALK: _walk_listings(sizes) if is_mcp else walk_pages(surface, sizes),
         Strategy.SLICE: CostLine(Cost(), one_slice),
         Strategy.FOLD: CostLine(Cost(sizes.home, first_trips, options=len(resources)), one_fold),
         Strategy.SEARCH: CostLine(Cost(sizes.names, first_trips), one_search, saturates=commands / results),
@@ -65,7 +70,7 @@ def _walk_listings(sizes: Sizes) -> CostLine:
     return CostLine(home, _mean([descent(each) for each in sizes.resources]))
 
 
-def _walk_pages(surface: Surface, sizes: Sizes) -> CostLine:
+def walk_pages(surface: Surface, sizes: Sizes) -> CostLine:
     """The root page, then each page down to one command of the resource. A page that was not read costs the mean."""
     children = surface.children()
     pages = {command.path: command.page for command in surface.commands}

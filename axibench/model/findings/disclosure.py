@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from axibench.model.columns import Share, Usd
+from axibench.model.findings.fixes import Fixes
 from axibench.model.findings.trim import TrimFindings
 from axibench.model.surface import Unread
 
@@ -114,3 +115,4 @@ class DisclosureFindings(NamedTuple):
     assumed_trip: AssumedTrip | None  # None if the user fixed a round trip's cost
     recommendation: Recommendation | None  # None for a tool with no subcommands
     trim: TrimFindings | None  # None for a CLI
+    fixes: Fixes | None  # None for an MCP server

@@ -52,4 +52,6 @@ def _needing_its_tables(result: Result) -> Iterator[None]:
 
 def _module(result: Result) -> ModuleType:
     ours = result.kind in KINDS and "tokenizer" in result.about  # one written by hand may lack what its plots read
+    if ours and "side_by_side" in result.tables:
+        return import_module(f"{__package__}.sides")
     return import_module(f"{__package__}.{result.kind if ours else 'general'}")

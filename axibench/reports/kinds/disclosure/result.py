@@ -7,13 +7,14 @@ from axibench.model.columns import change, share
 from axibench.model.fields import ROOT
 from axibench.model.findings import disclosure as found
 from axibench.model.findings.disclosure import DisclosureFindings, StrategyCost
+from axibench.model.findings.fixes import RankedChange
 from axibench.model.findings.origin import Generated
 from axibench.model.result import NextStep, Result, Table, View, table_of
 from axibench.model.run import Confinement
 from axibench.model.surface import Unread
 from axibench.model.text import plural
 from axibench.reports.kinds.disclosure import trim
-from axibench.reports.kinds.disclosure.advice import recommendation
+from axibench.reports.kinds.disclosure.advice import other_small_changes, recommendation
 from axibench.reports.kinds.origin import opening_lines
 
 _LARGEST_PAGES = 5
@@ -51,14 +52,14 @@ def present(findings: DisclosureFindings, setting: Setting, provenance: dict[str
         "disclosure",
         provenance,
         tables=_tables(findings),
-        about=_about(setting),
+        about=about_of(setting),
         views=_views(findings),
         findings=_closing_lines(findings),
         next_steps=_next_steps(findings, setting),
     )
 
 
-def _about(setting: Setting) -> dict[str, Any]:
+def about_of(setting: Setting) -> dict[str, Any]:
     about = opening_lines(setting.source) if isinstance(setting.source, Generated) else {"surface": setting.source}
     if setting.confinement is not None:
         about["ran"] = setting.confinement.value
@@ -82,6 +83,7 @@ def _tables(findings: DisclosureFindings) -> dict[str, Table]:
         "break_even": table_of(found.BreakEven, findings.break_even),
         "fold": table_of(found.FoldCost, findings.folds),
         **(trim.tables(findings.trim) if findings.trim else {}),
+        "changes": table_of(RankedChange, findings.fixes.ranking if findings.fixes else []),
     }
 
 
@@ -96,6 +98,8 @@ def _views(findings: DisclosureFindings) -> list[View]:
     typical = View("typical", ("strategy", "tokens", "round_trips", "options", "usd"), bar="tokens", title=touching)
     if findings.trim:
         return [*trim.views(findings.trim), typical]
+    if findings.fixes and findings.fixes.measured:
+        typical = View("changes", ("change", "effort", "tokens", "round_trips", "usd"), bar="tokens", title=touching)
     views = [
         View("largest", LargePage._fields, bar="tokens", title="Largest pages"),
         View("boilerplate", ("longest_line", "pages", "repeated", "share"), _BLOCKS_SHOWN, title=repeats),
@@ -128,7 +132,7 @@ def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
         lines["recommendation"] = trim.recommendation(findings.trim, findings.recommendation)
     else:
         lines["recommendation"] = recommendation(findings)
-    return lines
+    return lines | other_small_changes(findings)
 
 
 def _next_steps(findings: DisclosureFindings, setting: Setting) -> list[NextStep]:
