@@ -48,7 +48,9 @@ def what_to_trim(
         keywords=keywords,
         parts=parts.over_all_tools(tools, keywords),
         repeated=[
-            RepeatedText(excerpt(each.sentence.text, _EXCERPT, argv), each.sentence.parameter, each.tools, each.repeated)
+            RepeatedText(
+                excerpt(each.sentence.text, _EXCERPT, argv), each.sentence.parameter, each.tools, each.repeated
+            )
             for each in repeats_in(draft.definitions, tokenizer)
         ],
         longest=_longest(draft, tokenizer),
