@@ -9,9 +9,13 @@ DIALECT = "http://json-schema.org/draft-07/schema#"
 SHARED = "Only works inside the directories that the server was started with."
 
 
-def count(value):
-    text = value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
-    return axibench.count(text=text).tables["counts"][0]["tokens"]
+@pytest.fixture
+def count(stock):
+    def tokens(value):
+        text = value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
+        return len(stock["o200k"].encode(text))
+
+    return tokens
 
 
 def tool(name, description="Does it.", **schema):
@@ -30,7 +34,7 @@ def assert_adds_up(tables):
     assert sum(row["tokens"] for row in tables["parts"]) == sum(pages.values())
 
 
-def test_labels_go_but_a_parameter_or_a_default_called_title_stays():
+def test_labels_go_but_a_parameter_or_a_default_called_title_stays(count):
     def properties(**label):
         either = {"anyOf": [{"type": "object", **label}, True], "default": {"title": "x", "$schema": "y"}}
         return {"title": {"type": "string", **label}, "properties": either}
@@ -40,19 +44,19 @@ def test_labels_go_but_a_parameter_or_a_default_called_title_stays():
     assert (row["tokens"], row["places"]) == (count([tool("a", properties=properties())]), 4)
 
 
-def test_a_repeated_sentence_is_still_paid_for_once():
+def test_a_repeated_sentence_is_still_paid_for_once(count):
     before = [tool(name, f"Reads {name}. {SHARED}") for name in "abc"]
     after = [tool(name, f"Reads {name}.") for name in "abc"]
     assert what_ifs(before)["repeated text said once"]["tokens"] == count(after) + count(SHARED)
 
 
-def test_the_longest_description_keeps_its_first_sentence():
+def test_the_longest_description_keeps_its_first_sentence(count):
     first = "Reads a file, e.g. README.md, as text."
     row = what_ifs([tool("a", first + " It has much more to say." * 9)])["longest descriptions cut"]
     assert row["tokens"] == count([tool("a", first)])
 
 
-def test_only_a_long_enum_goes():
+def test_only_a_long_enum_goes(count):
     short = {"enum": ["on", "off"]}
     before = [tool("a", properties={"zone": {"type": "string", "enum": list("abcdefghij")}, "mode": short})]
     after = [tool("a", properties={"zone": {"type": "string"}, "mode": short})]
