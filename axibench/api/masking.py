@@ -1,18 +1,21 @@
 """Passes a whole result, or a surface that is about to be saved, through the masking step."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
 from axibench.model.result import Result, Table
 from axibench.model.secrets import known_secrets, mask_known, mask_text
-from axibench.model.surface import Surface
+from axibench.model.surface import Command, Surface
 
 Commands = Iterable[Sequence[str]]
 
 # Columns of our own words, which code reads. A password that happens to be "fail" must not change a verdict.
-_OWN_WORDS = ("status", "rule", "kind", "strategy", "format", "tokenizer")
+_OWN_WORDS = ("status", "rule", "kind", "strategy", "format", "tokenizer", "protocol")
+# A server's settings are masked whatever their names. A shorter one, such as `file` or `info`, is an ordinary word in
+# its tools' own names, unless it is known to be a credential.
+_SHORTEST_SETTING = 8
 
 
 def without_secrets(result: Result, commands: Commands) -> Result:
@@ -20,24 +23,37 @@ def without_secrets(result: Result, commands: Commands) -> Result:
     return _masked(result, partial(mask_text, known=known_secrets(commands, os.environ)))
 
 
-def without_known_secrets(result: Result, commands: Commands) -> Result:
-    """For a result whose names are free of secrets that show, but may echo one that the commands were handed."""
-    known = known_secrets(commands, os.environ)
+def without_known_secrets(result: Result, commands: Commands, private: Collection[str] = ()) -> Result:
+    """For a result whose names are free of secrets that show, but may echo one that the commands were handed.
+
+    `private` holds the values of servers' headers and environments.
+    """
+    known = _known(commands, private)
     return _masked(result, partial(mask_known, known=known)) if known else result
 
 
-def fit_to_save(surface: Surface, commands: Commands) -> Surface:
+def fit_to_save(surface: Surface, commands: Commands, private: Collection[str] = ()) -> Surface:
     """A help page may show a secret as a flag's default. All else stays, so that the page counts the same."""
-    mask = partial(mask_known, known=known_secrets(commands, os.environ))
-    masked = (
-        each._replace(
-            summary=mask(each.summary),
-            page=each.page and mask(each.page),
-            short_page=each.short_page and mask(each.short_page),
-        )
-        for each in surface.commands
+    mask = partial(mask_known, known=_known(commands, private))
+
+    def masked(command: Command) -> Command:
+        command = command._replace(summary=mask(command.summary), page=command.page and mask(command.page))
+        if not private:
+            return command
+        path, args, flags = (tuple(map(mask, words)) for words in (command.path, command.args, command.flags))
+        return command._replace(path=path, args=args, flags=flags)
+
+    servers = (
+        each._replace(instructions=mask(each.instructions), tools=tuple(map(mask, each.tools)))
+        for each in surface.servers
     )
-    return surface._replace(commands=tuple(masked))
+    return surface._replace(
+        commands=tuple(map(masked, surface.commands)), instructions=mask(surface.instructions), servers=tuple(servers)
+    )
+
+
+def _known(commands: Commands, private: Collection[str]) -> frozenset[str]:
+    return known_secrets(commands, os.environ) | {value for value in private if len(value) >= _SHORTEST_SETTING}
 
 
 def _masked(result: Result, mask_one: Callable[[str], str]) -> Result:

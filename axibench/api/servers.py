@@ -37,7 +37,12 @@ class Named(NamedTuple):
         return frozenset(value for each in self.servers if isinstance(each, Server) for value in each.private_values())
 
     def commands(self) -> list[Sequence[str]]:
-        return [each.argv for each in self.servers if isinstance(each, Server)]
+        """Each server as a command line with its settings first, in which the masking step finds the credentials."""
+        return [
+            [*(f"{name}={value}" for name, value in {**each.env, **each.headers}.items()), *each.argv]
+            for each in self.servers
+            if isinstance(each, Server)
+        ]
 
 
 def named(

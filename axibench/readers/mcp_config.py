@@ -18,7 +18,7 @@ _SECTIONS = ("mcpServers", "servers", "mcp_servers", "mcp")
 _URL_KEYS = ("httpUrl", "url", "serverUrl")
 _PROJECT_FOLDERS = (".vscode", ".cursor", ".gemini", ".codex")  # a configuration in one belongs to the folder above
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
-_EXAMPLE = 'Write it like this: {"mcpServers": {"demo": {"command": "python", "args": ["server.py"]}}}'
+_EXAMPLE = 'Write a configuration like this: {"mcpServers": {"demo": {"command": "python", "args": ["server.py"]}}}'
 
 
 def read(path: str, environment: Mapping[str, str]) -> list[Server | Unlisted]:
@@ -27,7 +27,7 @@ def read(path: str, environment: Mapping[str, str]) -> list[Server | Unlisted]:
         document = _parse(path)
         entries = _entries(document)
         if not entries:
-            raise AxibenchError("it configures no MCP server", _EXAMPLE)
+            raise AxibenchError("it configures no MCP server", f"Leave out --mcp to read a saved reply. {_EXAMPLE}")
     places = _places(path)
     return [
         _server_or_why(name, entry, Variables(environment, places))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from axibench.analyses.cost import ASSUMED_ROUND_TRIP, Trips
 from axibench.analyses.disclosure import costs, fixes
 from axibench.analyses.disclosure.boilerplate import repeated_blocks
+from axibench.analyses.disclosure.servers import server_sizes
 from axibench.analyses.disclosure.sizes import Sizes, measure
 from axibench.analyses.disclosure.strategies import CostLine, cost_lines, in_use
 from axibench.analyses.disclosure.trim.analysis import what_to_trim
@@ -39,6 +40,8 @@ def analyse(
     names_only = round(lines[Strategy.SEARCH].fixed.tokens)
     return DisclosureFindings(
         is_mcp=is_mcp,
+        protocol=surface.protocol,
+        servers=server_sizes(surface, tokenizer),
         pages=_pages(surface, sizes),
         totals=totals,
         boilerplate=repeated_blocks(surface, tokenizer, totals.tokens, argv),
@@ -79,9 +82,10 @@ def _totals(surface: Surface, sizes: Sizes) -> Totals:
         breadth=max(len(children) for children in surface.children().values()),
         pages_read=len(sizes.pages),
         not_read=len(surface.commands) - len(sizes.pages),
-        tokens=sum(sizes.pages.values()),
+        tokens=sum(sizes.pages.values()) + sizes.instructions,
         manifest=sizes.manifest,
         schema=sizes.schema,
+        instructions=sizes.instructions,
     )
 
 

@@ -23,10 +23,11 @@ class Resource(NamedTuple):
 class Sizes(NamedTuple):
     resources: list[Resource]
     pages: dict[Path, int]
-    manifest: int  # every command: as schema rows or, for MCP, as the definitions that a model is given
+    manifest: int  # every command: as schema rows or, for MCP, as the definitions and instructions that a model is given
     schema: int  # every command as schema rows
     names: int  # of every command
     home: int  # the resources, and the signatures of commands that stand alone
+    instructions: int  # of MCP servers, which a model is given however their tools are shown
 
 
 def measure(surface: Surface, tokenizer: Tokenizer) -> Sizes:
@@ -35,14 +36,26 @@ def measure(surface: Surface, tokenizer: Tokenizer) -> Sizes:
     pages = {command.path: command.page for command in surface.commands if command.page is not None}
     index = [each.name if each.is_group else _signature(each.leaves[0]) for each in resources]
     schema = tokenizer.count(_schema_rows(leaves))
+    instructions = sum(map(tokenizer.count, surface.all_instructions()))
+    lists = definitions_by_server(surface).values() if surface.servers else [_definitions(leaves)]
     return Sizes(
         resources,
         pages=dict(zip(pages, tokenizer.count_all(list(pages.values())), strict=True)),
-        manifest=tokenizer.count(_definitions(leaves)) if surface.kind == MCP else schema,
+        manifest=sum(map(tokenizer.count, lists)) + instructions if surface.kind == MCP else schema,
         schema=schema,
         names=tokenizer.count(_listing([leaf.name for leaf in leaves])),
         home=tokenizer.count(_listing(index)),
+        instructions=instructions,
     )
+
+
+def definitions_by_server(surface: Surface) -> dict[str, str]:
+    """The list of tools of each server in a configuration; empty for one that has none."""
+    commands = {each.name: each for each in surface.commands}
+    return {
+        server.name: _definitions([commands[tool] for tool in server.tools]) if server.tools else ""
+        for server in surface.servers
+    }
 
 
 def _resource(surface: Surface, name: str, leaves: list[Command], tokenizer: Tokenizer) -> Resource:

@@ -50,12 +50,13 @@ def cost_lines(surface: Surface, sizes: Sizes) -> dict[Strategy, CostLine]:
         options=mean([len(each.leaves) if each.is_group else 0 for each in resources]),
     )
     one_search = Cost(results * sizes.manifest / commands, trips=1, options=results)
+    home, names = sizes.instructions + sizes.home, sizes.instructions + sizes.names
     return {
         Strategy.MANIFEST: CostLine(Cost(sizes.manifest, first_trips, options=commands)),
         Strategy.WALK: _walk_listings(sizes) if is_mcp else walk_pages(surface, sizes),
-        Strategy.SLICE: CostLine(Cost(), one_slice),
-        Strategy.FOLD: CostLine(Cost(sizes.home, first_trips, options=len(resources)), one_fold),
-        Strategy.SEARCH: CostLine(Cost(sizes.names, first_trips), one_search, saturates=commands / results),
+        Strategy.SLICE: CostLine(Cost(sizes.instructions), one_slice),
+        Strategy.FOLD: CostLine(Cost(home, first_trips, options=len(resources)), one_fold),
+        Strategy.SEARCH: CostLine(Cost(names, first_trips), one_search, saturates=commands / results),
     }
 
 
@@ -66,7 +67,7 @@ def _walk_listings(sizes: Sizes) -> CostLine:
         definition = mean([sizes.pages[leaf.path] for leaf in resource.leaves])
         return Cost(resource.listing + definition, trips=2 if resource.is_group else 1, options=len(resource.leaves))
 
-    home = Cost(sizes.home, options=len(sizes.resources))
+    home = Cost(sizes.instructions + sizes.home, options=len(sizes.resources))
     return CostLine(home, _mean([descent(each) for each in sizes.resources]))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from axibench.model.columns import Share, Usd
 from axibench.model.findings.fixes import Fixes
 from axibench.model.findings.trim import TrimFindings
+from axibench.model.findings.servers import ServerSize
 from axibench.model.surface import Unread
 
 
@@ -40,9 +41,10 @@ class Totals(NamedTuple):
     breadth: int  # the most commands under one node
     pages_read: int
     not_read: int
-    tokens: int  # of every page that was read
+    tokens: int  # of every page that was read, and of any instructions
     manifest: int
     schema: int  # every command as schema rows
+    instructions: int  # of MCP servers; a part of `tokens` and of `manifest`
 
 
 class RepeatedBlock(NamedTuple):
@@ -103,6 +105,8 @@ class Recommendation(NamedTuple):
 
 class DisclosureFindings(NamedTuple):
     is_mcp: bool
+    protocol: str  # the MCP version that one live server was read over
+    servers: list[ServerSize]  # empty unless the surface is a client's configuration
     pages: list[PageSize]
     totals: Totals
     boilerplate: list[RepeatedBlock]  # the most repeated first

@@ -1,11 +1,11 @@
 """An MCP server's tools, from a `tools/list` reply."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from axibench.formats.compact import compact
 from axibench.model.errors import AxibenchError
-from axibench.model.mcp import Listing
+from axibench.model.mcp import Listing, Member, Status, Unlisted
 from axibench.model.surface import MCP, Command, Surface
 
 
@@ -28,6 +28,36 @@ def is_unfinished(reply: Any) -> bool:
     last = reply[-1] if type(reply) is list else reply
     inner = last.get("result", last) if type(last) is dict else None
     return type(inner) is dict and bool(inner.get("nextCursor"))
+
+
+def instructions_in(replies: Any) -> str:
+    """From a saved `initialize` or `server/discover` reply among the others, or from beside the tools."""
+    for reply in replies if type(replies) is list else [replies]:
+        inner = reply.get("result", reply) if type(reply) is dict else None
+        if type(inner) is dict and type(inner.get("instructions")) is str and "name" not in inner:  # not a tool
+            return str(inner["instructions"])
+    return ""
+
+
+def from_answers(name: str, answers: Mapping[str, Listing | Unlisted]) -> Surface:
+    """A configuration's servers as one surface. Among several, a tool is `server/tool`, as names may clash."""
+    commands: list[Command] = []
+    members = []
+    for server, answer in answers.items():
+        if isinstance(answer, Unlisted):
+            members.append(Member(server, answer.status, answer.why))
+            continue
+        try:
+            own = from_tools(server, answer.tools).commands if answer.tools else ()
+        except AxibenchError as error:
+            members.append(Member(server, Status.FAILED, error.cause))
+            continue
+        if len(answers) > 1:
+            own = tuple(each._replace(path=(f"{server}/{each.name}",)) for each in own)
+        commands += own
+        tools = tuple(each.name for each in own)
+        members.append(Member(server, tools=tools, instructions=answer.instructions, protocol=answer.protocol))
+    return Surface(name, MCP, tuple(commands), servers=tuple(members))
 
 
 def from_listing(name: str, listing: Listing) -> Surface:

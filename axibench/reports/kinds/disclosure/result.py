@@ -15,6 +15,7 @@ from axibench.model.surface import Unread
 from axibench.model.text import plural
 from axibench.reports.kinds.disclosure import trim
 from axibench.reports.kinds.disclosure.advice import other_small_changes, recommendation
+from axibench.reports.kinds.disclosure.servers import with_servers
 from axibench.reports.kinds.origin import opening_lines
 
 _LARGEST_PAGES = 5
@@ -48,7 +49,7 @@ class LargePage(NamedTuple):
 
 
 def present(findings: DisclosureFindings, setting: Setting, provenance: dict[str, Any]) -> Result:
-    return Result(
+    result = Result(
         "disclosure",
         provenance,
         tables=_tables(findings),
@@ -117,6 +118,8 @@ def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
     repeats = findings.trim.repeated if findings.trim else findings.boilerplate
     repeated = share(sum(each.repeated for each in repeats), totals.tokens) or 0
     pages = plural(totals.pages_read, "page")
+    if totals.instructions:
+        pages += " and in instructions"
     lines = {
         "shape": f"{plural(totals.commands, 'command')}, {totals.depth} deep, at most {totals.breadth} under one node",
         "all_pages": f"{totals.tokens:,} tokens on {pages}, {repeated:.0f}% of it repeated",
