@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from axibench import store
 from axibench.analyses.disclosure.analysis import analyse
+from axibench.analyses.disclosure.servers import server_sizes
 from axibench.analyses.disclosure.sides import set_against
-from axibench.api import masking, options, sources
+from axibench.api import masking, options, served, servers, sources
 from axibench.api.datasets import Recipe, refuse_beside_sources
 from axibench.api.report import Report
 from axibench.execution import workers
@@ -18,6 +19,7 @@ from axibench.model.run import Confinement
 from axibench.model.surface import Surface
 from axibench.readers import payloads, surfaces
 from axibench.reports.kinds.disclosure.result import Setting, present
+from axibench.reports.kinds.disclosure.servers import present_without_tools
 from axibench.reports.kinds.disclosure.sides import present_sides
 from axibench.tokenizers.base import provenance
 
@@ -45,7 +47,9 @@ def disclosure(
     other: Any = None,
     *,
     command: sources.Command = None,
-    mcp: bool = False,
+    mcp: servers.Mcp = False,
+    header: servers.Headers = None,
+    server: str | None = None,
     dataset: str | None = None,
     save: str | os.PathLike[str] | None = None,
     touched: int = TOUCHED,
@@ -70,7 +74,10 @@ def disclosure(
         surface: A saved surface or `tools/list` reply, as a file or a value.
         other: A second one, to set side by side with it. A `command` or a server can be the second instead.
         command: A CLI to crawl, which runs it confined. With no surface and no command, a dataset is used.
-        mcp: Whether `command` is a stdio MCP server.
+        mcp: True if `command` is a stdio MCP server, or `surface` a server's URL or a client's configuration. It can
+            also be that URL or configuration itself.
+        header: The headers for a URL, each as `NAME: VALUE`, in which `${VARIABLE}` is filled in, or `NAME=VARIABLE`.
+        server: The one server of a configuration to start.
         dataset: "tmux" (the default), or "surface" for a generated one.
         save: A file to save the surface in, so that it is crawled once.
         touched: The resources that a typical task touches, for the recommendation.
@@ -82,7 +89,7 @@ def disclosure(
         include_mutating: Where nothing can confine, also read the pages that are not known to be safe to ask for.
         depth: The levels of commands to crawl.
         max_pages: The most pages to crawl.
-        timeout: The seconds that each page may take.
+        timeout: The seconds that each page, or each request to a server, may take.
         resources: The resources in a generated surface.
         verbs: The verbs of each of those resources.
         levels: The depth of a generated surface.
@@ -92,20 +99,24 @@ def disclosure(
     tokenizer, touched = options.one_tokenizer(tokenizers, model), options.whole("touched", touched, 1)
     pricing = cache(partial(options.resolve_trips, model, prices, round_trip, context))
     size = {"resources": resources, "verbs": verbs, "levels": levels}
-    refuse_beside_sources([surface, command], dataset=dataset, seed=seed, **size)
-    first, surface = _first_of_two(surface, other, is_live=command is not None, saves=save is not None)
-    if mcp and command is None:
-        raise UsageError("--mcp needs a server: `--mcp -- SERVER`", "See `axibench disclosure --help`")
-    inputs = [os.path.expanduser(surface)] if sources.is_path(surface) else sources.named_in(command)
-    if sources.is_path(first):
-        inputs = [os.path.expanduser(first), *inputs]
-    against = None if first is None else _open(first).surface  # before a crawl, which a bad file would waste
+    refuse_beside_sources([surface, command, mcp or None], dataset=dataset, seed=seed, **size)
+    named_by_mcp = None if isinstance(mcp, bool) else mcp
+    is_live = command is not None or bool(named_by_mcp)
+    first, surface = _first_of_two(surface, other, is_live, saves=save is not None and not mcp)
+    live = served.plan(mcp, first, surface, command, header, server)
+    files = [os.path.expanduser(each) for each in (first, surface, named_by_mcp) if sources.is_path(each)]
+    inputs = [*filter(os.path.exists, files), *sources.named_in(command)]
     if save is not None:
         store.check_target(save := os.path.expanduser(save), inputs)
+    against = None  # read before a crawl, which a bad file would waste
+    if live.first is not None:
+        against = served.surface_of(live.first, options.seconds(timeout))
+    elif first is not None:
+        against = _open(first).surface
 
     argv = [] if command is None else sources.argv_of(command)
-    if mcp:
-        found = _serve(argv, options.seconds(timeout))
+    if live.last is not None:
+        found = _Gathered(served.surface_of(live.last, options.seconds(timeout)))
     elif command is not None:
         found = _crawl(argv, _CrawlOptions(timeout, include_mutating, depth, max_pages, progress), pricing)
     elif surface is None:
@@ -114,19 +125,23 @@ def disclosure(
     else:
         found = _open(surface)
     trips, priced_as = pricing()
+    commands, private = [argv, *live.commands()], live.private_values()
     if save is not None:
-        to_save = masking.fit_to_save(found.surface, [argv]) if argv else found.surface
+        to_save = masking.fit_to_save(found.surface, commands, private) if argv or mcp else found.surface
         store.write(save, surfaces.to_json(to_save), inputs)
 
     trip_context = trips.context if trips.fixed is None else None
     source = found.generated or found.surface.name
     setting = Setting(source, found.confinement, priced_as, tokenizer.label, trips.overhead, trip_context)
     counted_with = {"tokenizers": provenance([tokenizer])}
-    if against is None:
+    if against is None and not found.surface.commands:
+        result = present_without_tools(found.surface.name, server_sizes(found.surface, tokenizer), counted_with)
+    elif against is None:
         result = present(analyse(found.surface, tokenizer, trips, touched, argv), setting, counted_with)
     else:
+        served.require_tools(against, found.surface)
         result = present_sides(set_against(against, found.surface, tokenizer, trips, touched), setting, counted_with)
-    result = masking.without_known_secrets(result, [argv])
+    result = masking.without_known_secrets(result, commands, private)
     stated = options.stated(
         dataset=dataset, seed=seed, touched=touched, round_trip=trips.fixed, context=trips.context, **size
     )
@@ -145,20 +160,13 @@ def _first_of_two(surface: Any, other: Any, is_live: bool, saves: bool) -> tuple
 
 
 def _open(given: Any) -> _Gathered:
+    if servers.is_url(given):
+        raise UsageError("without --mcp, a URL is not reached", "Add --mcp if it is an MCP server")
     if sources.is_path(given):
         surface = surfaces.from_file(os.path.expanduser(given))
     else:
         surface = surfaces.from_value("value", payloads.from_value(given).value)
     return _Gathered(surface)
-
-
-def _serve(server: list[str], timeout: float) -> _Gathered:
-    from axibench.api.servers import started_by
-    from axibench.execution.mcp import list_server
-    from axibench.readers.surfaces.mcp import from_listing
-
-    started = started_by(server)
-    return _Gathered(from_listing(started.name, list_server(started, timeout)))
 
 
 def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object]) -> _Gathered:
@@ -176,4 +184,5 @@ def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object
         crawl = Crawl(tool, prober, limits)
         meanwhile()  # prices take a quarter of a second to load, and only one core is busy with the root page
         surface = with_short_help(crawl.surface(given.progress), prober, crawl.page_for)
+        served.refuse_a_banner(surface)
         return _Gathered(surface, confinement=prober.confinement)

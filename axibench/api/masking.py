@@ -37,7 +37,11 @@ def fit_to_save(surface: Surface, commands: Commands, private: Collection[str] =
     mask = partial(mask_known, known=_known(commands, private))
 
     def masked(command: Command) -> Command:
-        command = command._replace(summary=mask(command.summary), page=command.page and mask(command.page))
+        command = command._replace(
+            summary=mask(command.summary),
+            page=command.page and mask(command.page),
+            short_page=command.short_page and mask(command.short_page),
+        )
         if not private:
             return command
         path, args, flags = (tuple(map(mask, words)) for words in (command.path, command.args, command.flags))

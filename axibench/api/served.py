@@ -2,23 +2,70 @@
 
 import os
 import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from axibench.api import servers, sources
 from axibench.api.servers import Named
 from axibench.execution.mcp import list_server, list_servers
-from axibench.model.errors import AxibenchError
+from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.mcp import Server
 from axibench.model.surface import Surface
-from axibench.readers.surfaces import mcp
+from axibench.readers.mcp_config import is_configuration
+from axibench.readers.surfaces.mcp import from_answers, from_listing
+
+
+class Plan(NamedTuple):
+    """The servers behind the sources of a disclosure. None stands for a source that is saved, a CLI or absent."""
+
+    first: Named | None = None  # of a pair
+    last: Named | None = None
+
+    def commands(self) -> list[Sequence[str]]:
+        return [command for named in self if named is not None for command in named.commands()]
+
+    def private_values(self) -> set[str]:
+        return {value for named in self if named is not None for value in named.private_values()}
+
+
+def plan(
+    mcp: servers.Mcp, first: Any, last: Any, command: sources.Command, header: servers.Headers, server: str | None
+) -> Plan:
+    """In a pair, either source may be a saved surface. Nothing is started here."""
+    if not mcp:
+        if header or server is not None:
+            raise UsageError("--header and --server go with --mcp", "Add --mcp, or leave them out")
+        return Plan()
+    if not _names_servers(first):
+        return Plan(last=servers.named(mcp, last, command, header, server))
+    if mcp is True and command is None and not _names_servers(last):
+        return Plan(first=servers.named(True, first, None, header, server))
+    if header or server is not None:
+        raise UsageError("--header and --server are for one live source", "Save one of the two with --save first")
+    return Plan(servers.named(True, first), servers.named(mcp, last, command))
+
+
+def _names_servers(source: Any) -> bool:
+    if not sources.is_path(source):
+        return False
+    path = os.path.expanduser(source)
+    return servers.is_url(source) or (os.path.isfile(path) and is_configuration(path))
+
+
+def require_tools(*pair: Surface) -> None:
+    for surface in pair:
+        if not surface.commands:
+            raise AxibenchError(f"no server of {surface.name} gave a tool", "Run disclosure on it alone to see why")
 
 
 def surface_of(named: Named, timeout: float) -> Surface:
     """A server that fails is an error if it was given alone, and stays in the surface of a configuration."""
     if named.configuration is None:
         server = named.only()
-        return mcp.from_listing(server.name, list_server(server, timeout))
+        return from_listing(server.name, list_server(server, timeout))
     listed = iter(list_servers([each for each in named.servers if isinstance(each, Server)], timeout))
     answers = {each.name: next(listed) if isinstance(each, Server) else each for each in named.servers}
-    return mcp.from_answers(os.path.basename(named.configuration), answers)
+    return from_answers(os.path.basename(named.configuration), answers)
 
 
 def refuse_a_banner(crawled: Surface) -> None:

@@ -16,23 +16,25 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[SURFACE [SURFACE]] [flags]",
-    "A SURFACE is a saved MCP tools/list reply, a file from --save, `-- COMMAND` or `--mcp -- SERVER`.\n"
-    "Two are set side by side, and the first is then a file.\n"
+    "A SURFACE is a saved MCP tools/list reply, a file from --save, `-- COMMAND`,\n"
+    "`--mcp -- SERVER`, `--mcp URL`, or `--mcp FILE` for a client's configuration.\n"
+    "Two are set side by side, and the first is then not a command.\n"
     "A crawl runs the program confined, once for each help page.",
     (
         "axibench disclosure --save gh.json -- gh",
         "axibench disclosure --mcp -- python server.py",
+        "axibench disclosure --mcp .mcp.json",
         "axibench disclosure gh.json tools.json -o sides.png",
         "axibench disclosure --dataset tmux --round-trip 600",
     ),
     (
-        Option("--mcp", "", "the command is a stdio MCP server"),
+        *options.MCP_SERVER,
         Option("--save", "FILE", "save the surface, so that it is crawled once"),
         Option("--touched", "N", "resources in a typical task, for the recommendation (default 3)"),
         Option("--include-mutating", "", "where nothing can confine, ask for every page anyway"),
         Option("--depth", "N", "levels of commands to read (default 5)"),
         Option("--max-pages", "N", "pages to read (default 2000)"),
-        options.TIMEOUT._replace(help="time limit for each page (default 15)"),
+        options.TIMEOUT._replace(help="time limit for each page or request (default 15)"),
         *options.TOKENIZERS,
         *options.PRICING,
         options.CONTEXT,

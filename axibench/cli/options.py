@@ -10,6 +10,11 @@ TOKENIZERS = (
 )
 FORMAT = Option("-f --format", "NAME", "a format, as listed by `axibench compare --help`")
 READ_AS = Option("--read-as", "FORMAT", "skip the guess: table, key-value, diagnostics, xml, text, json, csv, ...")
+MCP_SERVER = (
+    Option("--mcp", "", "the source is an MCP server: a URL, a client's configuration, or -- SERVER"),
+    Option("--header", "HEADER", "for a URL: 'NAME: ${VARIABLE}' or NAME=VARIABLE; repeatable", many=True),
+    Option("--server", "NAME", "the one server of a configuration to start"),
+)
 TOOL_RESULT = (Option("--part", "NAME", "of an MCP tool result: content or structuredContent"),)
 SELECT = Option("--select", "PATH", "measure only this part (JMESPath)")
 CUTS = (

@@ -25,7 +25,10 @@ _REFUSAL = re.compile(
     r"(?i)unknown (?:sub)?command|no such command|invalid choice|unrecognized (?:sub)?command|unknown help topic"
 )
 _MANUAL = re.compile(r"(?i)\A\s*[\w-]+\(\d\w*\) {3}|no manual entry|no man viewer|system has been minimized")
-_NO_ROOT_PAGE = "Check that it prints a help page from any folder, with no network and without writing a file"
+_NO_ROOT_PAGE = (
+    "Check that it prints a help page from any folder, with no network and without writing a file. "
+    "For a stdio MCP server, run `axibench disclosure --mcp -- SERVER`"
+)
 _UNREAD_WHEN_STOPPED = {
     Stop.MISSING: Unread.NO_PAGE,
     Stop.TIMED_OUT: Unread.TIMED_OUT,

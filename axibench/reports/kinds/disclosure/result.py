@@ -58,6 +58,7 @@ def present(findings: DisclosureFindings, setting: Setting, provenance: dict[str
         findings=_closing_lines(findings),
         next_steps=_next_steps(findings, setting),
     )
+    return with_servers(result, findings)
 
 
 def about_of(setting: Setting) -> dict[str, Any]:
