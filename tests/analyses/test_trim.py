@@ -3,6 +3,9 @@ import json
 import pytest
 
 import axibench
+from axibench.model.mcp import Listing
+from axibench.readers.surfaces import to_json
+from axibench.readers.surfaces.mcp import from_answers
 from tests.support import CORPUS, needs_shared
 
 DIALECT = "http://json-schema.org/draft-07/schema#"
@@ -91,3 +94,12 @@ def test_every_real_server_has_something_to_trim(server):
     assert_adds_up(report.tables)
     assert "it saves" in report.result.findings["recommendation"]
     assert all(row["saved"] > 0 and row["loses"] for row in report.tables["what_if"])
+
+
+def test_text_is_not_moved_from_one_server_to_another(tmp_path):
+    listing = Listing(tools=(tool("read", SHARED * 4),), instructions="Be brief.", protocol="")
+    saved = tmp_path / "surface.json"
+    saved.write_text(to_json(from_answers("both", {"one": listing, "two": listing})))
+    tables = axibench.disclosure(saved).tables
+    assert not list(tables["repeated"])
+    assert {row["tool"] for row in tables["longest"]} == {"one/read", "two/read"}

@@ -27,11 +27,11 @@ def what_to_trim(
 ) -> TrimFindings | None:
     """None for a saved surface whose pages are no longer definitions. `typical` prices a task under each strategy."""
     pages = [command.page or "" for command in surface.commands]
-    if not all(map(_is_definition, pages)):
+    if not pages or not all(map(_is_definition, pages)):
         return None
     by_strategy = {cost.strategy: cost for cost in typical}
     today, search = by_strategy[Strategy.MANIFEST], by_strategy[Strategy.SEARCH]
-    savings = _edit_savings(pages, today.tokens, tokenizer, trips)
+    savings = _edit_savings(surface, today.tokens, tokenizer, trips)
     if (saved := today.tokens - deferred_up_front) > 0:
         savings.append(
             Saving(Trim.DEFERRED, len(pages), deferred_up_front, saved, share(saved, today.tokens), search.usd)
@@ -41,7 +41,7 @@ def what_to_trim(
     divided.sort(key=lambda each: -each.size.tokens)
     tools = [each.size for each in divided]
     keywords = [keyword for each in divided for keyword in each.keywords]
-    draft = Draft.of(pages)
+    draft = Draft.of(surface)
     return TrimFindings(
         tokens=today.tokens,
         tools=tools,
@@ -51,7 +51,7 @@ def what_to_trim(
             RepeatedText(
                 excerpt(each.sentence.text, _EXCERPT, argv), each.sentence.parameter, each.tools, each.repeated
             )
-            for each in repeats_in(draft.definitions, tokenizer)
+            for each in repeats_in(draft.tools, tokenizer)
         ],
         longest=_longest(draft, tokenizer),
         savings=savings,
@@ -66,11 +66,11 @@ def _is_definition(page: str) -> bool:
         return False
 
 
-def _edit_savings(pages: Sequence[str], today: int, tokenizer: Tokenizer, trips: Trips) -> list[Saving]:
-    unedited = Draft.of(pages).count(tokenizer)
+def _edit_savings(surface: Surface, today: int, tokenizer: Tokenizer, trips: Trips) -> list[Saving]:
+    unedited = Draft.of(surface).count(tokenizer)
 
     def measured(name: Trim, changes: Sequence[Trim]) -> Saving:
-        draft = Draft.of(pages)
+        draft = Draft.of(surface)
         places = sum(EDITS[change](draft, tokenizer) for change in changes)
         saved = unedited - draft.count(tokenizer)
         return Saving(name, places, today - saved, saved, share(saved, today), trips.usd(today - saved))
@@ -88,7 +88,7 @@ def _longest(draft: Draft, tokenizer: Tokenizer) -> list[LongText]:
         TextKind.ENUM: edits.longest_enums(draft, tokenizer),
     }
     found = [
-        LongText(each.node.tool, each.node.parameter, kind, each.tokens)
+        LongText(each.node.tool.name, each.node.parameter, kind, each.tokens)
         for kind, longest in by_kind.items()
         for each in longest
     ]

@@ -17,10 +17,16 @@ _IN_PLACE = frozenset(
 _SENTENCE_END = re.compile(r"(?<=\n)|(?<=[.!?] )(?<!\.\w\. )(?<!\b\d\. )(?=[A-Z])|(?<=[。！？])")
 
 
+class Tool(NamedTuple):
+    name: str  # as the report has it: among several servers, with its server's
+    server: str  # empty unless it comes from a configuration
+    definition: Definition
+
+
 class Node(NamedTuple):
     """A tool's definition or one of its schemas: an object that can have a description."""
 
-    tool: str
+    tool: Tool
     parameter: str  # the nearest name above it; empty for the definition and the outermost schema
     keywords: dict[str, Any]
 
@@ -30,9 +36,9 @@ class Node(NamedTuple):
         return text if isinstance(text, str) else ""
 
 
-def schemas_in(definition: Definition) -> Iterator[Node]:
+def schemas_in(tool: Tool) -> Iterator[Node]:
     """Each schema, parents first. The keys of `properties` are names, so one called `title` is no keyword."""
-    tool = str(definition.get("name", ""))
+    definition = tool.definition
     waiting = [Node(tool, "", definition[key]) for key in SCHEMA_KEYS if isinstance(definition.get(key), dict)]
     while waiting:
         node = waiting.pop()
@@ -53,10 +59,10 @@ def holds_schemas(keyword: str) -> bool:
     return keyword in _BY_NAME or keyword in _IN_PLACE
 
 
-def nodes_of(definitions: Sequence[Definition]) -> Iterator[Node]:
-    for definition in definitions:
-        yield Node(str(definition.get("name", "")), "", definition)
-        yield from schemas_in(definition)
+def nodes_of(tools: Sequence[Tool]) -> Iterator[Node]:
+    for tool in tools:
+        yield Node(tool, "", tool.definition)
+        yield from schemas_in(tool)
 
 
 def sentences(text: str) -> list[str]:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from axibench.analyses.disclosure.trim import repeats
-from axibench.analyses.disclosure.trim.definitions import Definition, Node, nodes_of, sentences
+from axibench.analyses.disclosure.trim.definitions import Node, Tool, nodes_of, sentences
 from axibench.formats.compact import compact
 from axibench.model.findings.trim import Trim
+from axibench.model.surface import Surface
 from axibench.tokenizers.base import Tokenizer
 
 _LONGEST = 10  # descriptions or enums: as many as an author would rewrite in one sitting
@@ -16,15 +17,20 @@ _LONG_ENUM = 6  # values; a shorter list costs less than one wrong guess at it
 
 
 class Draft(NamedTuple):
-    definitions: list[Definition]
+    tools: list[Tool]
     instructions: list[str]  # lines to add to the server's own
 
     @classmethod
-    def of(cls, pages: Sequence[str]) -> "Draft":
-        return cls([json.loads(page) for page in pages], [])
+    def of(cls, surface: Surface) -> "Draft":
+        server_of = {tool: server.name for server in surface.servers for tool in server.tools}
+        tools = [
+            Tool(each.name, server_of.get(each.name, ""), json.loads(each.page or "")) for each in surface.commands
+        ]
+        return cls(tools, [])
 
     def count(self, tokenizer: Tokenizer) -> int:
-        return sum(tokenizer.count_all([compact(self.definitions), "\n".join(self.instructions)]))
+        definitions = compact([tool.definition for tool in self.tools])
+        return sum(tokenizer.count_all([definitions, "\n".join(self.instructions)]))
 
 
 class Long(NamedTuple):
@@ -33,13 +39,13 @@ class Long(NamedTuple):
 
 
 def longest_descriptions(draft: Draft, tokenizer: Tokenizer) -> list[Long]:
-    described = [node for node in nodes_of(draft.definitions) if node.description]
+    described = [node for node in nodes_of(draft.tools) if node.description]
     longest = _longest(described, [node.description for node in described], tokenizer)
     return [each for each in longest if each.tokens >= _LONG_DESCRIPTION]
 
 
 def longest_enums(draft: Draft, tokenizer: Tokenizer) -> list[Long]:
-    listing = [node for node in nodes_of(draft.definitions) if isinstance(node.keywords.get("enum"), list)]
+    listing = [node for node in nodes_of(draft.tools) if isinstance(node.keywords.get("enum"), list)]
     long = [node for node in listing if len(node.keywords["enum"]) >= _LONG_ENUM]
     return _longest(long, [compact(node.keywords["enum"]) for node in long], tokenizer)
 
@@ -50,7 +56,7 @@ def _longest(nodes: Sequence[Node], texts: Sequence[str], tokenizer: Tokenizer) 
 
 def _drop_labels(draft: Draft, tokenizer: Tokenizer) -> int:
     places = 0
-    for node in nodes_of(draft.definitions):
+    for node in nodes_of(draft.tools):
         for keyword in node.keywords.keys() & {"$schema", "title"}:
             del node.keywords[keyword]
             places += 1
@@ -58,8 +64,8 @@ def _drop_labels(draft: Draft, tokenizer: Tokenizer) -> int:
 
 
 def _say_repeats_once(draft: Draft, tokenizer: Tokenizer) -> int:
-    found = repeats.repeats_in(draft.definitions, tokenizer)
-    repeats.take_out(draft.definitions, found)
+    found = repeats.repeats_in(draft.tools, tokenizer)
+    repeats.take_out(draft.tools, found)
     draft.instructions.extend(repeat.sentence.standing_alone for repeat in found)
     return sum(repeat.copies for repeat in found)
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from axibench.analyses.disclosure.trim.definitions import SCHEMA_KEYS, Definition, holds_schemas, schemas_in
+from axibench.analyses.disclosure.trim.definitions import SCHEMA_KEYS, Tool, holds_schemas, schemas_in
 from axibench.formats.compact import compact
 from axibench.model.columns import share
 from axibench.model.findings.trim import KeywordSize, PartSize, ToolSize
@@ -26,10 +26,11 @@ class Divided(NamedTuple):
 def divide(tool: str, page: str, tokenizer: Tokenizer) -> Divided:
     definition = json.loads(page)
     definition.pop("description", None)
-    keywords = _in_order_of_removal(definition)
+    shrinking = Tool(tool, "", definition)
+    keywords = _in_order_of_removal(shrinking)
     stages = [compact(definition)]
     for keyword in keywords:
-        for schema in schemas_in(definition):
+        for schema in schemas_in(shrinking):
             schema.keywords.pop(keyword, None)
         stages.append(compact(definition))
     stages.append(compact({key: value for key, value in definition.items() if key not in SCHEMA_KEYS}))
@@ -43,9 +44,9 @@ def divide(tool: str, page: str, tokenizer: Tokenizer) -> Divided:
     )
 
 
-def _in_order_of_removal(definition: Definition) -> list[str]:
+def _in_order_of_removal(tool: Tool) -> list[str]:
     """Keywords that hold schemas go late, and `properties` last, so that little but names is left inside them."""
-    uses = Counter(keyword for schema in schemas_in(definition) for keyword in schema.keywords)
+    uses = Counter(keyword for schema in schemas_in(tool) for keyword in schema.keywords)
     commonest = [keyword for keyword, _ in uses.most_common(_MOST_KEYWORDS)]
     return sorted(commonest, key=lambda keyword: (keyword == "properties", holds_schemas(keyword), keyword))
 

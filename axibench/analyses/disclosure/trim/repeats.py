@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from axibench.analyses.disclosure.trim.definitions import Definition, nodes_of, sentences
+from axibench.analyses.disclosure.trim.definitions import Tool, nodes_of, sentences
 from axibench.tokenizers.base import Tokenizer
 
 _LEAST_WORDS = 2  # one word alone, such as "Example:", is a heading and means nothing elsewhere
 
 
 class Sentence(NamedTuple):
+    server: str  # one server's instructions cannot speak for another's tools
     parameter: str  # that it describes; the same words about another parameter are another fact
     text: str
 
@@ -26,12 +27,12 @@ class Repeat(NamedTuple):
     repeated: int  # the tokens of every copy after the first
 
 
-def repeats_in(definitions: Sequence[Definition], tokenizer: Tokenizer) -> list[Repeat]:
+def repeats_in(tools: Sequence[Tool], tokenizer: Tokenizer) -> list[Repeat]:
     """The most repeated first."""
     copies: dict[Sentence, Counter[str]] = defaultdict(Counter)
-    for node in nodes_of(definitions):
+    for node in nodes_of(tools):
         for text in sentences(node.description):
-            copies[Sentence(node.parameter, text.strip())][node.tool] += 1
+            copies[Sentence(node.tool.server, node.parameter, text.strip())][node.tool.name] += 1
     shared = [each for each, by_tool in copies.items() if len(by_tool) > 1 and _says_something(each.text)]
     found = []
     for sentence, tokens in zip(shared, tokenizer.count_all([each.text for each in shared]), strict=True):
@@ -45,11 +46,11 @@ def _says_something(text: str) -> bool:
     return may_have_no_spaces or len(text.split()) >= _LEAST_WORDS
 
 
-def take_out(definitions: Sequence[Definition], repeats: Sequence[Repeat]) -> None:
+def take_out(tools: Sequence[Tool], repeats: Sequence[Repeat]) -> None:
     moved = {repeat.sentence for repeat in repeats}
-    for node in nodes_of(definitions):
+    for node in nodes_of(tools):
         written = sentences(node.description)
-        kept = [text for text in written if Sentence(node.parameter, text.strip()) not in moved]
+        kept = [text for text in written if Sentence(node.tool.server, node.parameter, text.strip()) not in moved]
         if kept == written:
             continue
         if rest := "".join(kept).strip():
