@@ -27,17 +27,19 @@ def check(
     update: bool = False,
     init: bool = False,
     command: sources.Command = None,
+    mcp: bool = False,
     tokenizers: options.Tokenizers = None,
     model: str | None = None,
     timeout: float | None = None,
 ) -> Report:
-    """Measures each scenario against its limits and the snapshot. `Report.ok` says whether all held.
+    """Measures each scenario and MCP server against its limits and the snapshot. `Report.ok` says whether all held.
 
     Args:
         config: The configuration file, or its folder. By default, the one in the current folder.
         update: Rewrite the snapshot with today's sizes and fields.
         init: Write a first configuration and snapshot for `command`.
         command: The command that `init` starts from, as a string or a list of words.
+        mcp: Whether that command is a stdio MCP server, whose definitions `init` then holds.
         tokenizers: The one tokenizer to count with, in place of the configuration's.
         model: A model whose tokenizer to count with.
         timeout: The seconds that each command may take, in place of the configuration's.
@@ -46,8 +48,16 @@ def check(
         raise UsageError(
             "--init and a command go together", "Run `axibench check --init -- <command>`, then `axibench check`"
         )
+    if mcp and mcp is not init:
+        raise UsageError("here, --mcp goes with --init and a command", "Name any other server in a [[server]] table")
     first: Run | None = None
-    if init:
+    first_server: Budget | None = None
+    if mcp:
+        from axibench.api.first_config import write_first_server
+
+        counter = options.one_tokenizer(tokenizers, model)
+        config, first_server = write_first_server(config, sources.argv_of(command), counter, timeout)
+    elif init:
         from axibench.api.first_config import write_first
 
         config, first = write_first(config, sources.argv_of(command), options.one_tokenizer(tokenizers, model), timeout)
@@ -60,13 +70,21 @@ def check(
     secrets = known_secrets([found.command, *(each.command for each in found.scenarios)], os.environ)
     snapshot = _snapshot(found, tokenizer, update or init)
     if snapshot:
-        snapshot = matched(snapshot, found.scenarios, secrets)
+        snapshot = matched(snapshot, found.scenarios, found.servers, secrets)
     seconds = options.seconds(found.timeout if timeout is None else timeout)
     with probing(seconds, workers.cores() + 1, sweep=bool(found.help)) as prober:
         runs = [first] if first else [_run(each, found, prober) for each in found.scenarios]
         budgets = budgets_of(found.scenarios, runs, tokenizer, secrets)
         if found.help is not None:
             budgets.append(_help_budget(found, found.help, prober, tokenizer))
+    if first_server:
+        budgets.append(first_server)
+    elif found.servers:
+        from axibench.api.server_budgets import Conditions, budgets_of_server
+
+        conditions = Conditions(found.folder, seconds, tokenizer, snapshot.readings if snapshot else (), update)
+        for server in found.servers:
+            budgets += budgets_of_server(server, conditions)
     updated = None
     if (update or init) and found.snapshot and any(budget.measured for budget in budgets):
         snapshot = verdicts.updated(budgets, snapshot, tokenizer.name)

@@ -1,6 +1,7 @@
 """axibench.compare"""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from axibench import formats as registry
@@ -40,6 +41,11 @@ def compare(
     command: sources.Command = None,
     read_as: str | None = None,
     part: str | None = None,
+    mcp: bool | str | os.PathLike[str] = False,
+    call: str | None = None,
+    arguments: str | Mapping[str, Any] | None = None,
+    header: str | Sequence[str] | Mapping[str, str] | None = None,
+    server: str | None = None,
     dataset: str | None = None,
     formats: FormatSpec | Sequence[FormatSpec] | None = None,
     tokenizers: options.Tokenizers = None,
@@ -69,6 +75,11 @@ def compare(
         command: A program to run without a shell, as a list of words or one string. Its output is the source.
         read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
         part: Of an MCP tool result, `content` or `structuredContent`. `read_as="json"` alone takes the envelope.
+        mcp: True if the source or `command` is an MCP server, or else its URL or a client's configuration.
+        call: The tool to call on that server. Its result is the source.
+        arguments: The call's arguments, as a dict or as JSON.
+        header: HTTP headers for a URL, such as `"Authorization: Bearer ${TOKEN}"`.
+        server: The server to use, where a configuration has several.
         dataset: The name of a built-in dataset, in place of your own data. `generate()` lists them.
         formats: Names, or functions from a value to text. `as-given` is the input's own text.
         tokenizers: Names, paths of tokenizer files, or functions from text to a count. The default is o200k.
@@ -92,7 +103,8 @@ def compare(
     cuts = options.resolve_cuts(fields, truncate, limit)
     cap = options.resolve_cap(cap)
     recipe = Recipe(seed, domain, language, text_length)
-    source = sources.Source(data, text, command, dataset, timeout, read_as, part)
+    request = sources.Request(mcp, call, arguments, header, server)
+    source = sources.Source(data, text, command, dataset, timeout, read_as, part, request)
     source.refuse_dataset_options(rows=rows, repeats=repeats)
     draws = options.whole("repeats", 1 if repeats is None else repeats, 1, _MOST_REPEATS)
     sizes = sorted({options.whole("rows", size, 1) for size in options.listed("rows", rows)})
@@ -146,6 +158,7 @@ def compare(
     chosen = options.stated(
         read_as=read_as,
         part=part,
+        call=call,
         select=selection,
         dataset=dataset,
         rows=sizes,

@@ -1,6 +1,8 @@
 """axibench.encode"""
 
+import os
 import warnings
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from axibench import formats as registry
@@ -22,6 +24,11 @@ def encode(
     command: sources.Command = None,
     read_as: str | None = None,
     part: str | None = None,
+    mcp: bool | str | os.PathLike[str] = False,
+    call: str | None = None,
+    arguments: str | Mapping[str, Any] | None = None,
+    header: str | Sequence[str] | Mapping[str, str] | None = None,
+    server: str | None = None,
     dataset: str | None = None,
     select: str | None = None,
     fields: options.Names = None,
@@ -49,6 +56,11 @@ def encode(
         command: A program to run without a shell, as a list of words or one string. Its output is the source.
         read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
         part: Of an MCP tool result, `content` or `structuredContent`. `read_as="json"` alone takes the envelope.
+        mcp: True if the source or `command` is an MCP server, or else its URL or a client's configuration.
+        call: The tool to call on that server. Its result is the source.
+        arguments: The call's arguments, as a dict or as JSON.
+        header: HTTP headers for a URL, such as `"Authorization: Bearer ${TOKEN}"`.
+        server: The server to use, where a configuration has several.
         dataset: The name of a built-in dataset, in place of your own data. `generate()` lists them.
         select: A JMESPath expression that picks the part of the payload to use.
         fields: The only fields to keep in each row.
@@ -72,7 +84,8 @@ def encode(
         raise UsageError("--keep and --drop steer a step", "Add --step keep-fields, or use --fields")
     cuts = options.resolve_cuts(fields, truncate, limit)
     recipe = Recipe(seed, domain, language, text_length)
-    source = sources.Source([data], text, command, dataset, timeout, read_as, part)
+    request = sources.Request(mcp, call, arguments, header, server)
+    source = sources.Source([data], text, command, dataset, timeout, read_as, part, request)
     gathered = source.gather(recipe, rows, prose="always" if format == "text" else "fallback")
     payloads = gathered.payloads
     if not payloads:

@@ -1,4 +1,4 @@
-"""`check --init`: a first configuration, from one run of a command."""
+"""`check --init`: a first configuration, from one run of a command or one listing of a server."""
 
 import os
 import re
@@ -6,10 +6,11 @@ import re
 import tomli_w
 
 from axibench import store
+from axibench.analyses.check.budget import Budget
 from axibench.api import options, scenarios
 from axibench.api.measuring import budgets_of, payload_of
 from axibench.execution.probing import probing
-from axibench.model.config import Scenario, ScenarioKind
+from axibench.model.config import Scenario, ScenarioKind, ServerBudget
 from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.run import Run
 from axibench.model.secrets import holds_secret
@@ -17,7 +18,7 @@ from axibench.model.shape import find_collection, is_error
 from axibench.readers import config as configs
 from axibench.readers import payloads
 from axibench.readers.changing_words import changing_word
-from axibench.readers.command_names import name_of_run, tool_words
+from axibench.readers.command_names import name_of_run, tool_name, tool_words
 from axibench.readers.files import reading
 from axibench.reports.kinds.check import sentence
 from axibench.tokenizers.base import Tokenizer
@@ -30,23 +31,23 @@ _GUIDE = """\
 # Add a [help] table to hold the help tree too, and mask = ["time", "id"] where output is volatile.
 
 """
+_CALL_GUIDE = """
+# To hold what a tool returns, name it. It is then called on every check.
+# [[server.call]]
+# tool = "list_issues"
+# arguments = { state = "open" }
+# max_tokens = 500
+"""
 
 
 def write_first(
     given: scenarios.ConfigPath, argv: list[str], tokenizer: Tokenizer, timeout: float | None
 ) -> tuple[str, Run]:
-    path = configs.NAME if given is None else os.path.expanduser(given)
-    path = os.path.join(path, configs.NAME) if os.path.isdir(path) else path
+    path = _free_path(given)
     folder = os.path.dirname(os.path.abspath(path))
-    existing = path if os.path.exists(path) else configs.find(folder)
-    if existing:
-        raise UsageError(
-            f"{os.path.basename(existing)} is already here",
-            "Add a [[scenario]] to it, then run `axibench check --update`",
-        )
-    store.check_target(path)
     name = name_of_run(argv)
-    _refuse_unfit(name, argv)
+    _refuse_a_secret(name, argv)
+    _refuse_a_change(name, argv)
     with probing(options.seconds(options.TIMEOUT if timeout is None else timeout), 1, sweep=False) as prober:
         run = prober.run(argv, folder)
     with reading(name):
@@ -57,7 +58,7 @@ def write_first(
     if budget.measured is None:
         cause = sentence(name, budget.problems[0])
         raise AxibenchError(f"{name}: {cause}", "Run it by hand to see why, and start from a command that works")
-    max_tokens = int(budget.measured.tokens * _HEADROOM) // _ROUND_TO * _ROUND_TO + _ROUND_TO
+    max_tokens = _first_limit(budget.measured.tokens)
     scenario = {"name": name, "command": argv, "kind": kind.value, "max_tokens": max_tokens}
     if exit_code:
         scenario["exit_code"] = exit_code
@@ -66,13 +67,55 @@ def write_first(
     return path, run
 
 
-def _refuse_unfit(name: str, argv: list[str]) -> None:
-    """The configuration is committed, and its command then runs on every check."""
+def write_first_server(
+    given: scenarios.ConfigPath, argv: list[str], tokenizer: Tokenizer, timeout: float | None
+) -> tuple[str, Budget]:
+    """Holds the definitions alone, since a tool is called only when the user names it."""
+    from axibench.api.server_budgets import Conditions, budgets_of_server
+
+    path, name = _free_path(given), tool_name(argv)
+    _refuse_a_secret(name, argv)
+    seconds = options.seconds(options.TIMEOUT if timeout is None else timeout)
+    conditions = Conditions(os.path.dirname(os.path.abspath(path)), seconds, tokenizer)
+    (budget,) = budgets_of_server(ServerBudget(name, tuple(argv)), conditions)
+    if budget.measured is None:
+        raise AxibenchError(sentence(name, budget.problems[0]), "Check that the command starts a stdio MCP server")
+    max_tokens = _first_limit(budget.measured.tokens)
+    top = tomli_w.dumps({"tokenizer": tokenizer.name, "tolerance": 5})
+    server = tomli_w.dumps({"name": name, "command": argv, "max_tokens": max_tokens})
+    store.write(path, _one_line_lists(f"{top}\n[[server]]\n{server}") + _CALL_GUIDE)
+    return path, budget._replace(max_tokens=max_tokens)
+
+
+def _free_path(given: scenarios.ConfigPath) -> str:
+    path = configs.NAME if given is None else os.path.expanduser(given)
+    path = os.path.join(path, configs.NAME) if os.path.isdir(path) else path
+    folder = os.path.dirname(os.path.abspath(path))
+    existing = path if os.path.exists(path) else configs.find(folder)
+    if existing:
+        raise UsageError(
+            f"{os.path.basename(existing)} is already here",
+            "Add a [[scenario]] or a [[server]] to it, then run `axibench check --update`",
+        )
+    store.check_target(path)
+    return path
+
+
+def _first_limit(tokens: int) -> int:
+    return int(tokens * _HEADROOM) // _ROUND_TO * _ROUND_TO + _ROUND_TO
+
+
+def _refuse_a_secret(name: str, argv: list[str]) -> None:
+    """The configuration is committed."""
     if holds_secret(argv):
         raise UsageError(
             f"`{name}` is given a secret, which would be written into the configuration, so it was not run",
             "Have the tool read the secret from an environment variable, which scenarios inherit",
         )
+
+
+def _refuse_a_change(name: str, argv: list[str]) -> None:
+    """The command runs on every check."""
     if word := changing_word(argv):
         raise UsageError(
             f"`{name}` seems to change things (`{word}`), so it was not run",

@@ -1,5 +1,7 @@
 """axibench.profile"""
 
+import os
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from axibench import formats
@@ -15,7 +17,7 @@ from axibench.formats import AS_GIVEN, FormatSpec
 from axibench.formats.base import Format
 from axibench.model.errors import UsageError
 from axibench.model.payload import Payload
-from axibench.model.secrets import mask_text
+from axibench.model.secrets import mask_known, mask_text
 from axibench.reports.kinds import profile as words
 
 
@@ -26,6 +28,11 @@ def profile(
     command: sources.Command = None,
     read_as: str | None = None,
     part: str | None = None,
+    mcp: bool | str | os.PathLike[str] = False,
+    call: str | None = None,
+    arguments: str | Mapping[str, Any] | None = None,
+    header: str | Sequence[str] | Mapping[str, str] | None = None,
+    server: str | None = None,
     dataset: str | None = None,
     format: FormatSpec | None = None,
     tokenizers: options.Tokenizers = None,
@@ -53,6 +60,11 @@ def profile(
         command: A command to run, without a shell, whose output is the payload.
         read_as: The format to read the source in, such as `table` or `text`, in place of a guess.
         part: Of an MCP tool result, `content` or `structuredContent`. `read_as="json"` alone takes the envelope.
+        mcp: True if the source or `command` is an MCP server, or else its URL or a client's configuration.
+        call: The tool to call on that server. Its result is the source.
+        arguments: The call's arguments, as a dict or as JSON.
+        header: HTTP headers for a URL, such as `"Authorization: Bearer ${TOKEN}"`.
+        server: The server to use, where a configuration has several.
         dataset: The name of a built-in dataset, in place of a source.
         format: Profile it in this format, not as given. `"text"` leaves it unparsed.
         tokenizers: The one tokenizer to count with.
@@ -78,7 +90,8 @@ def profile(
     cap = options.resolve_cap(cap)
     steering = resolve_steering(keep, drop, fields)
     recipe = Recipe(seed, domain, language, text_length)
-    source = sources.Source(data, text, command, dataset, timeout, read_as, part)
+    request = sources.Request(mcp, call, arguments, header, server)
+    source = sources.Source(data, text, command, dataset, timeout, read_as, part, request)
     found = source.gather(recipe, rows, prose="always" if format == "text" else "fallback")
 
     match found.payloads:
@@ -116,12 +129,15 @@ def profile(
     if command is not None:
         result = masking.without_known_secrets(result, [sources.argv_of(command)])
     if show_tokens:
-        result = words.with_tokens(result, boundaries.pieces_of(subject.text, tokenizer))
+        result = words.with_tokens(result, boundaries.pieces_of(mask_known(subject.text, found.secrets), tokenizer))
+    if found.secrets:
+        result = masking.without_values(result, found.secrets)
     chosen = options.stated(
         format=form and form.name,
         select=select and mask_text(select),
         read_as=read_as,
         part=part,
+        call=call,
         dataset=dataset,
         rows=rows,
         cap=cap,

@@ -27,6 +27,21 @@ class Gathered(NamedTuple):
     paths: list[str]  # files that were read, which no output may replace
     origin: Origin
     results: Sequence["Opened"] = ()  # the MCP tool results among the sources; `payloads` has one part of each
+    secrets: frozenset[str] = frozenset()  # what a server was handed, which no Result may echo
+
+
+class Request(NamedTuple):
+    """The options that call a tool of an MCP server."""
+
+    mcp: bool | str | os.PathLike[str] = False
+    call: str | None = None
+    arguments: str | Mapping[str, Any] | None = None
+    header: str | Sequence[str] | Mapping[str, str] | None = None
+    server: str | None = None
+
+    @property
+    def is_given(self) -> bool:
+        return self != Request()
 
 
 class Source(NamedTuple):
@@ -39,10 +54,11 @@ class Source(NamedTuple):
     timeout: float = options.TIMEOUT
     read_as: str | None = None  # the format of every text, in place of a guess
     part: str | None = None  # of an MCP tool result. With it, `read_as` is the format of that part
+    request: Request = Request()  # with it, the data or the command is the server
 
     @property
     def is_users_own(self) -> bool:
-        return any(each is not None for each in (*self.data, self.text, self.command))
+        return self.request.is_given or any(each is not None for each in (*self.data, self.text, self.command))
 
     def refuse_dataset_options(self, **dataset_options: Any) -> None:
         """A dataset, and the options that shape one, are not for the user's own data, and `read_as` is only for it."""
@@ -58,6 +74,11 @@ class Source(NamedTuple):
         self.refuse_dataset_options(rows=rows, **recipe._asdict())
         if self.dataset is not None:
             return Gathered(recipe.draw(self.dataset, rows), [], recipe.origin(self.dataset))
+        require_readable(self.read_as)  # before a command is run
+        if self.request.is_given:
+            from axibench.api import calls
+
+            return calls.gather(self, prose)
         return _read(self, prose)
 
 
@@ -98,7 +119,6 @@ def run(command: Command, timeout: float) -> "Run":
 
 
 def _read(source: Source, prose: readers.Prose) -> Gathered:
-    require_readable(source.read_as)  # before a command is run
     read_as = source.read_as if source.part is None else None
     payloads: list[Payload] = []
     paths = named_in(source.command)

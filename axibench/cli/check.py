@@ -11,10 +11,11 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[flags]",
-    "Scenarios come from axibench.toml, or [tool.axibench] in pyproject.toml. A breach exits 3.",
+    "Scenarios and MCP servers come from axibench.toml, or [tool.axibench] in pyproject.toml. A breach exits 3.",
     ("axibench check --init -- mytool issue list", "axibench check -o summary.md", "axibench check --update"),
     (
         Option("--init", "", "write a first configuration and snapshot for the command after --"),
+        Option("--mcp", "", "with --init: that command is a stdio MCP server"),
         Option("--update", "", "rewrite the snapshot"),
         options.CONFIG,
         *options.TOKENIZERS,

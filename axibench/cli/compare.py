@@ -20,6 +20,7 @@ COMMAND = Command(
         "axibench compare issues.json -t o200k,cl100k",
         "pip list --format=json | axibench compare",
         "axibench compare --select items -- kubectl get pods -o json",
+        """axibench compare --mcp --call search --arguments '{"q": "bug"}' -- python server.py""",
         "axibench compare --dataset list --rows 3,15,100,1000",
     ),
     (

@@ -1,7 +1,8 @@
 """The configuration that `audit` and `check` share, and the snapshot that `check` compares against."""
 
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 HELP = "(help)"  # the help tree's name among the budgets
 TEXT = "text"  # the format of an output that holds no value
@@ -45,6 +46,41 @@ class HelpBudget(NamedTuple):
     tolerance: float = 5.0
 
 
+class ToolCall(NamedTuple):
+    """A call that the user has named. Each part of its result is held to the limits by itself."""
+
+    name: str  # of the budget for its `content`
+    tool: str
+    arguments: dict[str, Any]
+    max_tokens: int | None = None
+    tolerance: float = 5.0
+    mask: tuple[str, ...] = ()
+    must_contain: tuple[str, ...] = ()
+    read_as: str | None = None  # the format of its `content`, in place of a guess
+
+    @property
+    def structured_name(self) -> str:
+        return f"{self.name} (structuredContent)"
+
+
+class ServerBudget(NamedTuple):
+    """An MCP server, with the limits on its definitions."""
+
+    name: str
+    command: tuple[str, ...] = ()
+    url: str = ""
+    env: Mapping[str, str] = {}  # as written, with each ${NAME} still in place; never shown or saved
+    headers: Mapping[str, str] = {}  # the same
+    max_tokens: int | None = None
+    max_tool_tokens: int | None = None
+    tolerance: float = 5.0
+    calls: tuple[ToolCall, ...] = ()
+
+    @property
+    def budget_names(self) -> list[str]:
+        return [self.name, *(name for call in self.calls for name in (call.name, call.structured_name))]
+
+
 class Config(NamedTuple):
     path: str = ""
     folder: str | None = None  # where scenarios run
@@ -55,13 +91,14 @@ class Config(NamedTuple):
     timeout: float = 30.0
     help: HelpBudget | None = None
     waive: tuple[str, ...] = ()  # the audit rules that may fail without failing the run
+    servers: tuple[ServerBudget, ...] = ()
 
 
 class Reading(NamedTuple):
     """What a snapshot keeps of one output: counts and paths, never text."""
 
     tokens: int
-    parts: dict[str, int]  # each field's own tokens, or each help page's
+    parts: dict[str, int]  # each field's own tokens, each help page's or each tool's
     rows: int | None = None
     format: str | None = None  # of an output; None where the snapshot does not say
     unread: tuple[str, ...] | None = None  # the help pages that were listed and not read; None where it does not say

@@ -12,6 +12,7 @@ from axibench.model.config import Config, HelpBudget, Scenario, ScenarioKind
 from axibench.model.errors import UsageError
 from axibench.model.secrets import MASK, known_secrets, mask_text, mask_words
 from axibench.readers.config_keys import AT_THE_TOP, EXAMPLE, IN_HELP, IN_SCENARIO, SNAPSHOT, checked
+from axibench.readers.config_servers import servers_of
 from axibench.readers.files import read_text, reading
 
 NAME = "axibench.toml"
@@ -38,6 +39,7 @@ def read(path: str) -> Config:
         declared = enumerate(top.get("scenario", ()), 1)
         scenarios = _kept_apart([_scenario(each, number, shared, top.get("mask", ())) for number, each in declared])
         help_budget = _help_budget(top, shared)
+        servers = servers_of(top, scenarios, _words)
     snapshot = top.get("snapshot", SNAPSHOT)
     return Config(
         path,
@@ -49,6 +51,7 @@ def read(path: str) -> Config:
         timeout=top.get("timeout", Config().timeout),
         help=help_budget,
         waive=top.get("waive", ()),
+        servers=servers,
     )
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from axibench.formats.recognise import READ_AS
-from axibench.model.config import HELP, KINDS, HelpBudget, Scenario
+from axibench.model.config import HELP, KINDS, HelpBudget, Scenario, ToolCall
 from axibench.model.errors import UsageError
 from axibench.model.secrets import mask_text, mask_words
 
 SNAPSHOT = "axibench.snapshot.json"
 EXAMPLE = '[[scenario]] name = "issue list" command = "mytool issue list" kind = "list" max_tokens = 500'
+SERVER_EXAMPLE = '[[server]] name = "issues" command = "mytool serve" max_tokens = 3000'
 _LONGEST_TIMEOUT = 86_400  # seconds; more than a day is a slip
 _TOLERANCE_BELOW = 1e6  # percent; it keeps out TOML's `inf`, from which no limit can be worked out
 _LEAST_LIKENESS = 0.4  # of a mistyped key to a real one; loose, as it only picks the example
@@ -32,9 +33,22 @@ def _is_count(value: Any) -> bool:
     return type(value) is int and value >= 0
 
 
+def _is_tables(value: Any) -> bool:
+    return type(value) is dict or (type(value) is list and all(type(each) is dict for each in value))
+
+
+def _is_table_of_texts(value: Any) -> bool:
+    return type(value) is dict and all(type(each) is str for each in value.values())
+
+
+def _is_url(value: Any) -> bool:
+    return type(value) is str and value.lower().startswith(("http://", "https://", "${"))
+
+
 class _Key(NamedTuple):
     accepts: Callable[[Any], bool]
     example: str
+    is_private: bool = False  # whether it may hold a credential of any shape, and so is never quoted
 
 
 _KEYS = {
@@ -58,8 +72,18 @@ _KEYS = {
     "must_contain": _Key(_is_filled_texts, 'must_contain = ["total", "open"]'),
     "read_as": _Key(READ_AS.__contains__, f'read_as = "json", or any of {", ".join(READ_AS)}'),
     "allow_trace": _Key(lambda value: type(value) is bool, "allow_trace = true"),
+    "server": _Key(_is_tables, SERVER_EXAMPLE, is_private=True),
+    "url": _Key(_is_url, 'url = "http://localhost:8000/mcp"', is_private=True),
+    "headers": _Key(_is_table_of_texts, 'headers = { Authorization = "Bearer ${TOKEN}" }', is_private=True),
+    "env": _Key(_is_table_of_texts, 'env = { API_KEY = "${API_KEY}" }', is_private=True),
+    "max_tool_tokens": _Key(_is_count, "max_tool_tokens = 400"),
+    "call": _Key(_is_tables, '[[server.call]] tool = "list_issues" max_tokens = 500'),
+    "tool": _Key(_is_text, 'tool = "list_issues"'),
+    "arguments": _Key(lambda value: type(value) is dict, 'arguments = { state = "open" }'),
 }
-AT_THE_TOP = ("command", "tokenizer", "snapshot", "timeout", "tolerance", "mask", "waive", "help", "scenario")
+AT_THE_TOP = ("command", "tokenizer", "snapshot", "timeout", "tolerance", "mask", "waive", "help", "server", "scenario")
+IN_SERVER = ("name", "command", "url", "env", "headers", "max_tokens", "max_tool_tokens", "tolerance", "call")
+IN_CALL = ToolCall._fields
 IN_HELP = HelpBudget._fields
 IN_SCENARIO = tuple(key for key in Scenario._fields if key in _KEYS)
 
@@ -72,6 +96,8 @@ def checked(values: Any, allowed: Sequence[str], where: str) -> dict[str, Any]:
         if key not in allowed:
             raise _unknown_key(key, allowed, where)
         if not _KEYS[key].accepts(value):
+            if _KEYS[key].is_private:
+                raise UsageError(f"{key} {where} is not written as it must be", f"For example: {_KEYS[key].example}")
             shown = list(mask_words([*map(str, value)])) if key == "command" and type(value) is list else value
             raise UsageError(f"{key} {where} cannot be {mask_text(repr(shown))}", f"For example: {_KEYS[key].example}")
     found = dict(values)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from axibench.model.config import Reading
-from axibench.model.findings.check import Cause, PatternGrowth
+from axibench.model.findings.check import Cause, PatternGrowth, Unit
 
 
 class AsText(NamedTuple):
@@ -25,7 +25,7 @@ class Comparison(NamedTuple):
 
 
 class Measurement(Protocol):
-    """An output or a help tree."""
+    """An output, a help tree or a server's definitions."""
 
     tokens: int
 
@@ -42,3 +42,4 @@ class Budget(NamedTuple):
     measured: Measurement | None = None
     problems: tuple[Cause, ...] = ()  # what fails it whatever the snapshot holds
     notes: tuple[Cause, ...] = ()
+    unit: Unit = Unit.FIELD

@@ -3,13 +3,16 @@
 from collections.abc import Collection, Sequence
 
 from axibench.analyses.check.paths import without_secrets
-from axibench.model.config import HELP, Scenario, Snapshot
+from axibench.model.config import HELP, Scenario, ServerBudget, Snapshot
 
 
-def matched(snapshot: Snapshot, scenarios: Sequence[Scenario], secrets: Collection[str]) -> Snapshot:
+def matched(
+    snapshot: Snapshot, scenarios: Sequence[Scenario], servers: Sequence[ServerBudget], secrets: Collection[str]
+) -> Snapshot:
     """The readings that are still configured, under today's names and with no secret in them."""
     old = snapshot.readings
-    readings = {HELP: old[HELP]} if HELP in old else {}
+    unchanged = [HELP, *(name for server in servers for name in server.budget_names)]
+    readings = {name: old[name] for name in unchanged if name in old}
     for scenario in scenarios:
         if reading := old.get(scenario.unmasked_name) or old.get(scenario.name):
             readings[scenario.name] = reading._replace(parts=without_secrets(reading.parts, secrets))

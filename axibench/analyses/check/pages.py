@@ -3,7 +3,7 @@
 from axibench.analyses.check.budget import Budget, Comparison
 from axibench.model.config import HELP, HelpBudget, Reading
 from axibench.model.fields import ROOT
-from axibench.model.findings.check import Cause, PageBroken, PagesFirstRead, PagesUnread, PageTooLarge
+from axibench.model.findings.check import Cause, PageBroken, PagesFirstRead, PagesUnread, PageTooLarge, Unit
 from axibench.model.surface import Command, Surface, Unread, changes_things
 from axibench.tokenizers.base import Tokenizer
 
@@ -17,7 +17,7 @@ def help_budget(surface: Surface, limits: HelpBudget, tokenizer: Tokenizer) -> B
     if broken := [each for each in surface.commands if each.unread in (Unread.TIMED_OUT, Unread.TOO_MUCH_OUTPUT)]:
         problems.append(PageBroken(broken[0].name, broken[0].note))
     notes = (PagesUnread(tree.unread),) if tree.unread else ()
-    return Budget(HELP, limits.max_tokens, limits.tolerance, tree, tuple(problems), notes)
+    return Budget(HELP, limits.max_tokens, limits.tolerance, tree, tuple(problems), notes, Unit.PAGE)
 
 
 class HelpTree:

@@ -98,7 +98,7 @@ def _breach(budget: Budget, new: Reading, compared: Comparison | None) -> OverLi
     from axibench.model.findings.profile import ChangeStatus
 
     over_max = budget.max_tokens is not None and new.tokens > budget.max_tokens
-    breach = OverLimit(new.tokens, budget.max_tokens if over_max else None)
+    breach = OverLimit(new.tokens, budget.max_tokens if over_max else None, unit=budget.unit)
     if compared is None or new.tokens <= compared.baseline.tokens + compared.unheld_tokens:
         largest = max(new.parts, key=new.parts.__getitem__)
         return breach._replace(parts=(PartGrowth(largest, new.parts[largest], is_new=False),))

@@ -10,6 +10,14 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
+class Unit(StrEnum):
+    """What the parts of a budget are."""
+
+    FIELD = "field"
+    PAGE = "page"
+    TOOL = "tool"
+
+
 class Fact(Enum):
     """A cause that needs no figures."""
 
@@ -21,6 +29,7 @@ class Fact(Enum):
     NOT_IN_SNAPSHOT = auto()
     NO_LIMIT = auto()
     SHRANK = auto()
+    NOT_TEXT = auto()  # a tool result has blocks, such as images, that have no count
 
 
 class NotRun(NamedTuple):
@@ -41,7 +50,7 @@ class TextMissing(NamedTuple):
 
 
 class PartGrowth(NamedTuple):
-    path: str  # a field, a help page, or a kind of text in brackets
+    path: str  # a field, a help page, a tool, or a kind of text in brackets
     tokens: int
     is_new: bool
 
@@ -72,6 +81,7 @@ class OverLimit(NamedTuple):
     rows: RowGrowth | None = None
     format: FormatChange | None = None
     patterns: tuple[PatternGrowth, ...] = ()
+    unit: Unit = Unit.FIELD
 
 
 class RowsGone(NamedTuple):
@@ -109,6 +119,22 @@ class PagesFirstRead(NamedTuple):
     pages: tuple[str, ...]
 
 
+class ToolTooLarge(NamedTuple):
+    tool: str
+    tokens: int
+    max_tokens: int
+
+
+class ToolsLost(NamedTuple):
+    tools: tuple[str, ...]
+
+
+class ToolFailed(NamedTuple):
+    """The result had `isError` set."""
+
+    said: str  # the start of its text
+
+
 Cause = (
     Fact
     | NotRun
@@ -123,6 +149,9 @@ Cause = (
     | PageTooLarge
     | PagesUnread
     | PagesFirstRead
+    | ToolTooLarge
+    | ToolsLost
+    | ToolFailed
 )
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, assert_never
 
-from axibench.model.config import HELP
 from axibench.model.findings import check as causes
-from axibench.model.findings.check import Cause, CheckFindings, Fact, Status, Verdict
+from axibench.model.findings.check import Cause, CheckFindings, Fact, Status, Unit, Verdict
 from axibench.model.result import NextStep, Result, View, table_of
 from axibench.model.secrets import mask_text
 from axibench.model.text import plural
@@ -22,6 +21,7 @@ _FACTS = {
     Fact.NOT_IN_SNAPSHOT: "it is missing from the snapshot; run `axibench check --update`",
     Fact.NO_LIMIT: "it has no limit: set max_tokens, or keep a snapshot",
     Fact.SHRANK: "it shrank; --update would hold the gain",
+    Fact.NOT_TEXT: "blocks that are not text, such as images, are not counted",
 }
 _NOTHING_MEASURED = "no scenario was measured: add a [[scenario]] that runs"
 
@@ -119,6 +119,13 @@ def sentence(name: str, cause: Cause, secrets: Collection[str] = ()) -> str:
             return f"not read, and so not counted: {_some(cause.pages)}"
         case causes.PagesFirstRead():
             return f"not read for the snapshot, and so not held to it until it is updated: {_some(cause.pages)}"
+        case causes.ToolTooLarge():
+            return f"the tool `{cause.tool}` is {cause.tokens:,} tokens, over max_tool_tokens of {cause.max_tokens:,}"
+        case causes.ToolsLost():
+            noun = "tool" if len(cause.tools) == 1 else "tools"
+            return f"it lost the {noun} {_some([f'`{each}`' for each in cause.tools])}"
+        case causes.ToolFailed():
+            return f"the result has isError set: {mask_text(cause.said, secrets) or 'it says no more'}"
         case _:
             assert_never(cause)
 
@@ -127,7 +134,7 @@ def _over_limit(name: str, breach: causes.OverLimit) -> str:
     over = "" if breach.max_tokens is None else f", over max_tokens of {breach.max_tokens:,}"
     if breach.was is None:
         (largest,) = breach.parts
-        part = f"{_part(name, largest.path)}, {plural(largest.tokens, 'token')}"
+        part = f"{_part(breach.unit, largest.path)}, {plural(largest.tokens, 'token')}"
         return f"`{name}` {breach.tokens:,} tokens{over}: the largest part is {part}"
     reasons = []
     if breach.format:
@@ -136,7 +143,7 @@ def _over_limit(name: str, breach: causes.OverLimit) -> str:
         reasons.append(f"{breach.rows.old:,} → {breach.rows.new:,} rows")
     reasons += map(_pattern, breach.patterns)
     for each in breach.parts:
-        part = _part(name, each.path)
+        part = _part(breach.unit, each.path)
         reasons.append(f"new {part}, {each.tokens:+,}" if each.is_new else f"{part} grew, {each.tokens:+,}")
     return f"`{name}` {breach.was:,} → {breach.tokens:,} tokens{over}: {'; '.join(reasons)}"
 
@@ -149,10 +156,10 @@ def _pattern(growth: causes.PatternGrowth) -> str:
     return f"pattern `{growth.pattern}` grew, {amount}, now {lines}"
 
 
-def _part(name: str, path: str) -> str:
-    if name == HELP:
-        return f"page `{path}`"
-    return path.strip("()") if path.startswith("(") else f"field `{path}`"
+def _part(unit: Unit, path: str) -> str:
+    if unit is not Unit.PAGE and path.startswith("("):
+        return path.strip("()")
+    return f"{unit} `{path}`"
 
 
 def _lost(field: causes.LostField) -> str:
