@@ -12,7 +12,7 @@ from axibench.model.surface import Command, Surface
 Commands = Iterable[Sequence[str]]
 
 # Columns of our own words, which code reads. A password that happens to be "fail" must not change a verdict.
-_OWN_WORDS = ("status", "rule", "kind", "strategy", "format", "tokenizer", "protocol")
+_OWN_WORDS = ("status", "rule", "kind", "strategy", "format", "tokenizer", "part", "protocol")
 # A server's settings are masked whatever their names. A shorter one, such as `file` or `info`, is an ordinary word in
 # its tools' own names, unless it is known to be a credential.
 _SHORTEST_SETTING = 8

@@ -131,7 +131,7 @@ def profile(
     if show_tokens:
         result = words.with_tokens(result, boundaries.pieces_of(mask_known(subject.text, found.secrets), tokenizer))
     if found.secrets:
-        result = masking.without_values(result, found.secrets)
+        result = masking.without_known_secrets(result, [], found.secrets)
     chosen = options.stated(
         format=form and form.name,
         select=select and mask_text(select),

@@ -46,6 +46,8 @@ class Call(NamedTuple):
         """The sources or, with none named, standard input if something is piped in."""
         if self.sources or self.command is not None or "dataset" in self.options or sys.stdin is None:
             return self.sources
+        if "mcp" in self.options:  # a server is never piped in
+            return []
         try:
             mode = os.fstat(sys.stdin.fileno()).st_mode
         except (OSError, ValueError):

@@ -15,7 +15,12 @@ MCP_SERVER = (
     Option("--header", "HEADER", "for a URL: 'NAME: ${VARIABLE}' or NAME=VARIABLE; repeatable", many=True),
     Option("--server", "NAME", "the one server of a configuration to start"),
 )
-TOOL_RESULT = (Option("--part", "NAME", "of an MCP tool result: content or structuredContent"),)
+TOOL_RESULT = (
+    *MCP_SERVER,
+    Option("--call", "TOOL", "with --mcp: call this tool, and measure its result"),
+    Option("--arguments", "JSON", "the arguments of that call"),
+    Option("--part", "NAME", "of an MCP tool result: content or structuredContent"),
+)
 SELECT = Option("--select", "PATH", "measure only this part (JMESPath)")
 CUTS = (
     Option("--fields", "LIST", "keep only these fields of each row, such as number,user.login", True),
