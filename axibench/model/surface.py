@@ -53,6 +53,7 @@ class Command(NamedTuple):
     exits: str = ""  # its exit codes, where they are known
     unread: Unread | None = None  # why it was not, for code
     short_page: str | None = None  # what -h prints, or `page` again if that is nothing shorter; None if not sampled
+    unread_lines: int = 0  # on its page, under a heading of commands, that could not be read as one
 
     @property
     def name(self) -> str:

@@ -69,6 +69,7 @@ def _pages(surface: Surface, sizes: Sizes) -> list[PageSize]:
             flags=len(each.flags),
             note=each.note,
             unread=each.unread,
+            unread_lines=each.unread_lines,
         )
         for each in surface.commands
     ]

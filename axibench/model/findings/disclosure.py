@@ -32,6 +32,7 @@ class PageSize(NamedTuple):
     flags: int
     note: str  # from the crawl, on why it was not read
     unread: Unread | None
+    unread_lines: int  # under a heading of commands
 
 
 class Totals(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from axibench.model.surface import Path, changes_things
-from axibench.readers.surfaces.entries import Listed
+from axibench.readers.surfaces.listed import Listed
 
 # Parsers that answer --help before they dispatch, each with the phrases that it prints on a page that lists commands.
 _PARSERS = {

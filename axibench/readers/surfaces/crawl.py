@@ -15,16 +15,15 @@ from axibench.model.secrets import last_line
 from axibench.model.surface import CLI, Command, Path, Surface, Unread, words_to_run
 from axibench.readers.command_names import tool_name, tool_words
 from axibench.readers.surfaces import allow_list
-from axibench.readers.surfaces.entries import Listed
+from axibench.readers.surfaces.failures import REFUSAL, is_error, is_page
 from axibench.readers.surfaces.help_page import Page
+from axibench.readers.surfaces.listed import Listed, merged
 from axibench.readers.surfaces.tree import in_order, is_loop
 
 # The commands to try the two ways of asking on, likeliest first to be the tool's own and not a plugin.
 _PLAINEST = ("list", "ls", "version", "status", "show", "view", "get", "info", "search", "check", "config")
-_REFUSAL = re.compile(
-    r"(?i)unknown (?:sub)?command|no such command|invalid choice|unrecognized (?:sub)?command|unknown help topic"
-)
 _MANUAL = re.compile(r"(?i)\A\s*[\w-]+\(\d\w*\) {3}|no manual entry|no man viewer|system has been minimized")
+_NO_PAGE = "it printed no help page"
 _NO_ROOT_PAGE = (
     "Check that it prints a help page from any folder, with no network and without writing a file. "
     "For a stdio MCP server, run `axibench disclosure --mcp -- SERVER`"
@@ -70,7 +69,10 @@ class Crawl:
             for entry in entries:
                 path = (*parent, entry.name)
                 found[path] = Command(path, entry.summary, entry.args)
-                if len(path) > self._limits.depth:
+                within_limits = len(path) <= self._limits.depth and len(found) <= self._limits.pages
+                if entry.doubtful and (self._by_allow_list or not within_limits):
+                    del found[path]  # only its page could show that it is a command
+                elif len(path) > self._limits.depth:
                     found[path] = found[path]._replace(unread=Unread.PAST_DEPTH, note="past --depth")
                 elif len(found) > self._limits.pages:
                     found[path] = found[path]._replace(unread=Unread.PAST_MAX_PAGES, note="past --max-pages")
@@ -78,7 +80,7 @@ class Crawl:
                     by_flag = not self._by_allow_list or allow_list.answers_help_flag(
                         found[parent].page or "", path, entry, order[parent]
                     )
-                    waiting[self._prober.pool.submit(self._read, found[path], above, by_flag)] = path
+                    waiting[self._prober.pool.submit(self._visit, found[path], entry, above, by_flag)] = path
 
         queue((), root.listed)
         while waiting:
@@ -136,10 +138,11 @@ class Crawl:
             raise AxibenchError(f"{self._name} --help: {cause}", _NO_ROOT_PAGE)
         page = Page(run.printed, (), self._name)
         listed = page.commands()
-        if run.exit_code and not (listed or page.usage or page.flags()):
+        if (run.exit_code or is_error(run.printed)) and not page.has_parts():
             said = last_line(run.printed, run.argv)
             raise AxibenchError(f"{self._name} --help exited {run.exit_code}: {said}", _NO_ROOT_PAGE)
-        return _Visit(Command((), page.summary(), page.args(), page.flags(), run.printed), listed)
+        root = Command((), page.summary(), page.args(), page.flags(), run.printed, unread_lines=page.unread_lines())
+        return _Visit(root, listed)
 
     def _choose_method(self, listed: list[Listed], root_page: str) -> None:
         """The tool's own `help` command is used where it gives the same page as `--help`, since it runs nothing."""
@@ -156,16 +159,27 @@ class Crawl:
         if _MANUAL.search(by_flag.output):  # git's -h is the page that an agent would want
             self._flag = "-h"
         else:
-            self._has_help_command = _is_page(by_command) and by_command.printed == by_flag.printed != root_page
+            self._has_help_command = is_page(by_command) and by_command.printed == by_flag.printed != root_page
 
     def _ask_for_page(self, words: list[str], above: list[str | None], by_flag: bool) -> Run | None:
         """None if there is no safe way to get it."""
         # By allow-list the two ways were not compared, so the flag, which an agent would use, comes first.
         if self._has_help_command and not (self._by_allow_list and by_flag):
             run = self._ask("help", *words)
-            if _is_page(run) and not run.exit_code and run.printed not in above and not _MANUAL.search(run.output):
+            if is_page(run) and not run.exit_code and run.printed not in above and not _MANUAL.search(run.output):
                 return run
         return self._ask(*words, self._flag) if by_flag else None
+
+    def _visit(self, command: Command, entry: Listed, above: list[str | None], by_flag: bool) -> _Visit | None:
+        """With the verbs that a page above listed for it. None if it proves to be no command."""
+        visit = self._read(command, above, by_flag)
+        if entry.doubtful and (visit is None or visit.command.page is None or visit.command.page in above):
+            return None
+        if visit is None:
+            if not entry.verbs:
+                return None
+            visit = _Visit(command._replace(unread=Unread.NO_PAGE, note=_NO_PAGE), [])  # a group need have no page
+        return visit._replace(listed=merged([*visit.listed, *entry.verbs]))
 
     def _read(self, command: Command, above: list[str | None], by_flag: bool) -> _Visit | None:
         """None if the tool says that there is no such command."""
@@ -174,8 +188,8 @@ class Crawl:
         if run is None:
             note = "--help might run it, and nothing can confine it"
             return _Visit(command._replace(unread=Unread.UNSAFE, note=note), [])
-        if run.stopped or not _is_page(run):
-            if run.exit_code and _REFUSAL.search(run.output) and words[-1] in run.output and words[-1] != "help":
+        if run.stopped or not is_page(run):
+            if run.exit_code and REFUSAL.search(run.output) and words[-1] in run.output and words[-1] != "help":
                 return None
             return _Visit(_without_page(command, run), [])
         page = Page(run.printed, command.path, self._name)
@@ -185,7 +199,7 @@ class Crawl:
         own = own._replace(summary=own.summary or page.summary())
         if words[-1] == "help":
             return _Visit(own, [])
-        return _Visit(own._replace(args=page.args() or own.args), page.commands())
+        return _Visit(own._replace(args=page.args() or own.args, unread_lines=page.unread_lines()), page.commands())
 
     def _ask(self, *words: str) -> Run:
         if words not in self._runs:
@@ -197,10 +211,10 @@ class Crawl:
         empty_home = self.empty_home or self._empty_home_first
         run = self._prober.ask(self._tool, words, self._folder, empty_home)
         confined = self._prober.confinement is Confinement.CONFINED
-        if not confined or self.empty_home or run.stopped or _is_page(run) or _REFUSAL.search(run.output):
+        if not confined or self.empty_home or run.stopped or is_page(run) or REFUSAL.search(run.output):
             return run
         retried = self._prober.ask(self._tool, words, self._folder, not empty_home)
-        if not _is_page(retried):
+        if not is_page(retried):
             return run
         if not empty_home:
             self._needed_empty_home.add(words)
@@ -210,16 +224,4 @@ class Crawl:
 def _without_page(command: Command, run: Run) -> Command:
     if run.stopped:
         return command._replace(unread=_UNREAD_WHEN_STOPPED[run.stopped.reason], note=run.stopped.message)
-    return command._replace(unread=Unread.NO_PAGE, note="it printed no help page")
-
-
-def _is_page(run: Run) -> bool:
-    """Some tools print their help on standard error, or exit with an error after it."""
-    if run.stopped or not run.output.strip():
-        return False
-    has_usage = bool(re.search(r"(?im)^[^\w\n]*usage\b", run.output))
-    if run.stderr.strip() and run.quotes_a_denial and not has_usage and not Page(run.stdout).flags():
-        return False  # it ignored --help and ran the command, which the sandbox stopped
-    return run.exit_code == 0 or (
-        has_usage and not re.search(r"(?im)^(?:[\w .-]+: )?error\b", run.output) and not _REFUSAL.search(run.output)
-    )
+    return command._replace(unread=Unread.NO_PAGE, note=_NO_PAGE)

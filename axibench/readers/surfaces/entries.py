@@ -1,26 +1,24 @@
 """The commands in one section of a help page."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from axibench.model.surface import Path
 from axibench.readers.surfaces.layout import Row, Section, aligned, indent_of, rows_of
+from axibench.readers.surfaces.listed import Listed, nested
 from axibench.readers.surfaces.usage import arguments_in
 
 _NAME = r"[A-Za-z0-9_][\w.:+-]*"
 _BULLET = re.compile(r"^[-*•$] ")
 _BEFORE_SUMMARY = re.compile(r"  +|(?<=\S): | - ")
+_VERB = re.compile(r"[a-z][a-z0-9-]*")
+# Rows that name no command: a flag, "... and more", and what the bare program does.
+_NO_COMMAND = re.compile(r"--?\w|\.\.\.|…|\(none\)|(?:\S+ )?[<\[]|.*\[default\]")
 _SUBPARSER_INDENT = 2  # argparse sets commands this much deeper than their placeholder
 # With more words than these, a line or an item between commas is prose.
 _MOST_WORDS_IN_A_LINE = 3
 _MOST_WORDS_IN_AN_ITEM = 4
-
-
-class Listed(NamedTuple):
-    name: str
-    summary: str = ""
-    args: tuple[str, ...] = ()
-    aliases: tuple[str, ...] = ()
 
 
 class EntryReader(NamedTuple):
@@ -31,10 +29,18 @@ class EntryReader(NamedTuple):
     usage: str
 
     def entries(self, section: Section, indent: int | None = None) -> list[Listed]:
-        rows = _rows(section, indent)
-        first_words = {row.head.split()[0] for row in rows if row.head}
-        prefixed = len(rows) > 1 and len(first_words) == 1  # with the program's name, as yargs has it
-        return [entry for row in rows if (entry := self._entry(row, prefixed))]
+        return [entry for row in _rows(section, indent) if (entry := self._entry(row))]
+
+    def unread_lines(self, section: Section) -> int:
+        """The rows that gave no command, and those that were taken for the rest of the row above."""
+        rows = _rows(section, None) or rows_of(section)
+        failed = sum(1 for row in rows if row.head and not self._entry(row) and not _NO_COMMAND.match(row.head))
+        columns = [gap for line in section.lines if (gap := re.match(r"( +)\w\S*(?: \S+)*  +(?=\S)", line))]
+        if not columns:
+            return failed
+        first = min(columns, key=lambda gap: gap.end(1))
+        margin = min(map(indent_of, section.lines))
+        return failed + sum(1 for gap in columns if margin < gap.end(1) < first.end() and gap.end(1) != first.end(1))
 
     def subparsers(self, section: Section) -> list[Listed]:
         """argparse lists commands under `{a,b}` or a placeholder, which its usage line follows with dots."""
@@ -56,10 +62,10 @@ class EntryReader(NamedTuple):
         names = holder[1:-1].split(",") if holder.startswith("{") else []
         return described + [Listed(name) for name in names if name not in known and re.fullmatch(_NAME, name)]
 
-    def _entry(self, row: Row, prefixed: bool) -> Listed | None:
+    def _entry(self, row: Row) -> Listed | None:
         signature, *rest = _BEFORE_SUMMARY.split(_BULLET.sub("", row.head), maxsplit=1)
         summary = "".join(rest)
-        words = self._own_words(signature.split(), prefixed)
+        words = self._own_words(signature.split())
         if not words:
             return None
         name = re.split(r"[,|]", words[0])[0].rstrip(":*")
@@ -70,12 +76,16 @@ class EntryReader(NamedTuple):
         summary = re.sub(r"\[(?:aliases|default)\b.*", "", f"{summary.strip()} {row.more}").strip().strip('"')
         names = re.split(r"[<\[]| -", " ".join(words))[0]
         aliases = re.findall(rf"(?:[,|] ?| \()({_NAME})", names)
-        return Listed(name, summary, arguments_in(" ".join(words[1:])), tuple(aliases))
+        entry = Listed(name, summary, arguments_in(" ".join(words[1:])), tuple(aliases))
+        verbs = tuple(takewhile(_VERB.fullmatch, words[1:]))
+        if not verbs or name != words[0] or len(verbs) >= _MOST_WORDS_IN_A_LINE:
+            return entry
+        return entry._replace(verbs=(nested(verbs[:-1], Listed(verbs[-1], summary, entry.args)),))
 
-    def _own_words(self, words: list[str], prefixed: bool) -> list[str]:
+    def _own_words(self, words: list[str]) -> list[str]:
         """Without the program's name and the commands above this one."""
         programs = [self.program, *self.usage.split()[:1]]
-        if len(words) > 1 and (prefixed or words[0] in programs):
+        if len(words) > 1 and words[0] in programs:
             words = words[1:]
         for step in self.path:
             if len(words) > 1 and words[0] == step:

@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from axibench.execution.probing import WIDTH
 
+_LEADING_ALIASES = re.compile(r"(?P<margin> +)(?P<aliases>(?:[A-Za-z][\w-]*, )+)(?P<name>[A-Za-z][\w:-]*)(?= |$)")
+
 
 class Section(NamedTuple):
     heading: str
     inline: str  # what follows the colon
     lines: list[str]
     colon: bool = False
+    aliases_first: bool = False  # the page set them to the left of the names
 
 
 class Row(NamedTuple):
@@ -74,6 +77,26 @@ def _overflows(above: str, line: str) -> bool:
     """Whether this line is the rest of the one above, which a terminal library wrapped to the left margin."""
     first = line.split()[0]
     return len(above.rstrip()) <= WIDTH < len(above.rstrip()) + 1 + len(first) and not first.endswith(":")
+
+
+def names_first(section: Section) -> Section:
+    """pnpm aligns its names, and hangs aliases to their left. `i, install` becomes `install, i`, aligned too."""
+    if not any(re.search(r"\S  ", line) for line in section.lines):
+        return section  # a run of names between commas
+    leftmost = _LEADING_ALIASES.match(min(section.lines, key=indent_of))
+    if not leftmost:
+        return section
+    column = leftmost.start("name")
+    hanging = {line: _LEADING_ALIASES.match(line) for line in section.lines if indent_of(line) < column}
+    turned = {}
+    for line, row in hanging.items():
+        if not row or row.start("name") != column:
+            return section
+        turned[line] = f"{' ' * column}{row['name']}, {row['aliases'].removesuffix(', ')}{line[row.end() :]}"
+    is_ragged = len({indent_of(line) for line in section.lines if indent_of(line) <= column}) > 1
+    if not is_ragged and len(leftmost["name"]) <= leftmost["aliases"].index(","):
+        return section  # `build, b` above `check, c` lines up by chance
+    return section._replace(lines=[turned.get(line, line) for line in section.lines], aliases_first=True)
 
 
 def aligned(rows: list[Row]) -> list[Row]:

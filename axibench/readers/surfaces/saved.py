@@ -72,6 +72,8 @@ def from_value(name: str, value: Any) -> Surface:
 def _saved_command(saved: dict[str, Any]) -> Command:
     tuples: dict[str, Any] = {key: tuple(saved[key]) for key in ("path", "args", "flags") if key in saved}
     command = Command(**saved | tuples)
+    if type(command.unread_lines) is not int:
+        raise TypeError("unread_lines is not a whole number")
     if command.page is not None:
         return command
     if command.unread is not None:

@@ -19,6 +19,7 @@ from axibench.reports.kinds.disclosure.servers import with_servers
 from axibench.reports.kinds.origin import opening_lines
 
 _LARGEST_PAGES = 5
+_PAGES_NAMED = 3
 _BLOCKS_SHOWN = 3
 
 
@@ -41,6 +42,7 @@ class PageRow(NamedTuple):
     flags: int
     not_read: str
     reason: str
+    unread_lines: int
 
 
 class LargePage(NamedTuple):
@@ -91,7 +93,7 @@ def _tables(findings: DisclosureFindings) -> dict[str, Table]:
 
 def _page_row(page: found.PageSize) -> PageRow:
     reason = page.unread.value if page.unread else ""
-    return PageRow(page.path, page.tokens, page.depth, page.children, page.flags, page.note, reason)
+    return PageRow(page.path, page.tokens, page.depth, page.children, page.flags, page.note, reason, page.unread_lines)
 
 
 def _views(findings: DisclosureFindings) -> list[View]:
@@ -130,6 +132,8 @@ def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
         lines["not_read"] = "; ".join(
             f"{plural(number, 'page')} left out of the totals ({note})" for note, number in notes.items()
         )
+    if partly_read := [page for page in findings.pages if page.unread_lines]:
+        lines["unread_lines"] = _unread_lines(partly_read)
     if assumed := findings.assumed_trip:
         lines[f"at_{assumed.tokens}_a_trip"] = f"slices break even at {assumed.break_even} resources"
     if findings.trim and findings.recommendation:
@@ -137,6 +141,14 @@ def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
     else:
         lines["recommendation"] = recommendation(findings)
     return lines | other_small_changes(findings)
+
+
+def _unread_lines(pages: list[found.PageSize]) -> str:
+    count = plural(sum(page.unread_lines for page in pages), "line")
+    named = ", ".join(page.path or ROOT for page in pages[:_PAGES_NAMED])
+    if len(pages) > _PAGES_NAMED:
+        named += f" and {len(pages) - _PAGES_NAMED} more"
+    return f"{count} under a heading of commands could not be read, so commands may be missing from: {named}"
 
 
 def _next_steps(findings: DisclosureFindings, setting: Setting) -> list[NextStep]:
