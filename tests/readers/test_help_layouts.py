@@ -63,6 +63,11 @@ def test_aliases_first_and_groups():
     assert page.commands()[-1].summary == "" and page.unread_lines() == 0
 
 
+def test_a_row_with_no_summary_loses_no_section():
+    page = Page("Usage: t [command]\n\nOther:\n  pack\n  publish  Sends\n  root     Prints\n")
+    assert paths(page.commands()) == ["pack", "publish", "root"]
+
+
 def test_names_first_that_line_up_by_chance():
     assert paths(Page("Commands:\n  build, b  Build\n  check, c  Check\n").commands()) == ["build", "check"]
 

@@ -104,7 +104,7 @@ class Crawl:
     def page_for(self, *words: str) -> Run | None:
         """The run of the tool with these words, if it printed a page. Call it in the pool, and only where confined."""
         run = self._ask(*words)
-        return run if _is_page(run) else None
+        return run if is_page(run) else None
 
     @property
     def _by_allow_list(self) -> bool:

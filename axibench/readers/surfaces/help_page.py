@@ -160,11 +160,12 @@ def _usage_lines(sections: list[Section]) -> list[str]:
 
 
 def _tidy_entries(section: Section, reader: EntryReader) -> list[Listed]:
-    """Under a title of the tool's own, every row must be a name in lower case with a summary."""
+    """Under a title of the tool's own, every row must be a name in lower case, and most must have a summary."""
     entries = reader.entries(section)
     if not section.heading or len(entries) != len(rows_of(section)):
         return []
-    return entries if all(each.summary and each.name.islower() for each in entries) else []
+    described = sum(1 for each in entries if each.summary)
+    return entries if 2 * described > len(entries) and all(each.name.islower() for each in entries) else []
 
 
 def _is_row_at_the_margin(section: Section) -> bool:

@@ -50,7 +50,7 @@ def _patterns(lines: Sequence[str], program: str, path: Path) -> list[str]:
     lead += path
     patterns = []
     for line in lines:
-        words = re.split(r"  +(?![ \[(<-])| # ", re.sub(r"^(?:or:|\$) +", "", line))[0].split()
+        words = re.split(r"(?<! )  +(?![ \[(<-])| # ", re.sub(r"^(?:or:|\$) +", "", line))[0].split()
         if words[: len(lead)] == lead:
             patterns.append(" ".join(words[len(lead) :]))
     return patterns
