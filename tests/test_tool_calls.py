@@ -8,7 +8,10 @@ from pathlib import Path
 import pytest
 
 import axibench
+from axibench.cli.command import Call
+from axibench.cli.next_steps import line_for
 from axibench.model.errors import UsageError
+from axibench.model.result import NextStep
 
 pytest.importorskip("mcp")
 
@@ -63,12 +66,15 @@ def test_a_wrong_option_starts_nothing(options):
         axibench.compare(command=["no-such-server"], **options)
 
 
-def test_a_longer_description_breaks_the_budget_and_names_its_tool(project):
+def test_a_longer_description_breaks_the_budget_and_names_its_tool(project, o200k):
     (first,) = axibench.check(project.folder, init=True, mcp=True, command=project.command).tables["budgets"]
-    strategies = axibench.disclosure(command=project.command, mcp=True, tokenizers="o200k").tables
-    instructions = axibench.count(text="List the issues before you close one.").tables["counts"][0]["tokens"]
-    tools = sum(row["tokens"] for row in strategies["pages"] if row["path"] in TOOLS)
-    assert (first["status"], first["tokens"]) == ("pass", tools + instructions)
+    listed = [{"name": name, "description": text, "inputSchema": {"type": "object"}} for name, text in TOOLS.items()]
+    given = o200k(json.dumps(listed, separators=(",", ":"))) + o200k("List the issues before you close one.")
+    assert (first["status"], first["tokens"]) == ("pass", given)
+    disclosed = axibench.disclosure(command=project.command, mcp=True).tables
+    assert given in {row["tokens"] for row in disclosed["strategies"]}
+    held = json.loads(project.snapshot())["scenarios"][first["name"]]["parts"]
+    assert all(held[tool] == {row["path"]: row["tokens"] for row in disclosed["pages"]}[tool] for tool in TOOLS)
     project.serve(TOOLS | {"close_issue": "Closes an issue, and tells everyone who has subscribed to it."})
     (row,) = project.check().values()
     assert row["status"] == "fail" and "tool `close_issue` grew" in row["cause"] and "list_issues" not in row["cause"]
@@ -121,3 +127,16 @@ def test_a_wrong_configuration_says_why(project, more, cause):
     project.configure(more)
     with pytest.raises(UsageError, match=cause):
         project.check()
+
+
+@pytest.mark.parametrize(
+    ("url", "header", "shown"),
+    [
+        ("http://localhost:1/mcp", "Key: ${KEY}", "http://localhost:1/mcp --header 'Key: ${KEY}'"),
+        ("http://localhost:1/private/mcp", "Key: private", "'<url>' --header '<header>'"),
+    ],
+)
+def test_a_next_step_repeats_the_call_and_no_key(url, header, shown):
+    call = Call("compare", [url], None, {"mcp": True, "call": "list", "header": [header]}, {})
+    line = line_for(NextStep("to see it", ("encode",), same_source=True), call)
+    assert line == f"Run `axibench encode --mcp {shown} --call list` to see it"

@@ -26,10 +26,8 @@ def _on_the_same_source(step: NextStep, call: Call) -> str:
     name, *words = step.command
     sources = [] if call.name in ("audit", "check") else call.piped_sources()
     files = [each for each in sources if not _is_pipe(each)]
-    if "call" in call.options:
-        line = ["axibench", name, *_the_same_call(files, call)]
-    else:
-        line = ["axibench", name, *files]
+    source = _the_same_call(files, call) if "call" in call.options else files
+    line = ["axibench", name, *source]
     for option in (*step.keep, *_OF_THE_SOURCE):
         if option in call.options:
             line += [f"--{option.replace('_', '-')}", _value(option, call.options[option])]

@@ -17,7 +17,9 @@ def result_of(text, copy):
 
 
 def tables(value, **options):
-    return {name: table.rows for name, table in axibench.profile(value, read_as="json", **options).result.tables.items()}
+    return {
+        name: table.rows for name, table in axibench.profile(value, read_as="json", **options).result.tables.items()
+    }
 
 
 @pytest.mark.parametrize("tokenizer", ["o200k", "claude"])

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from axibench.analyses.check.budget import Budget, Comparison
+from axibench.analyses.disclosure.sizes import measure
 from axibench.model.config import Reading, ServerBudget
 from axibench.model.findings.check import Cause, ToolsLost, ToolTooLarge, Unit
 from axibench.model.secrets import mask_known
@@ -25,14 +26,14 @@ def definitions_budget(
 
 class Definitions:
     def __init__(self, surface: Surface, tokenizer: Tokenizer, secrets: Collection[str]) -> None:
-        counts = tokenizer.count_all([each.page or "" for each in surface.commands])
+        sizes = measure(surface, tokenizer)
+        self.tokens = sizes.manifest  # of the list as one text, which is not quite the sum of its tools
         self.tools: Counter[str] = Counter()
-        for tool, tokens in zip(surface.commands, counts, strict=True):
-            self.tools[mask_known(tool.name, secrets)] += tokens
+        for tool in surface.commands:
+            self.tools[mask_known(tool.name, secrets)] += sizes.pages[tool.path]
         self._parts = dict(self.tools)
-        if surface.instructions:
-            self._parts[_INSTRUCTIONS] = tokenizer.count(surface.instructions)
-        self.tokens = sum(self._parts.values())
+        if sizes.instructions:
+            self._parts[_INSTRUCTIONS] = sizes.instructions
 
     def reading(self) -> Reading:
         return Reading(self.tokens, self._parts)
