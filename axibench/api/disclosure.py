@@ -137,7 +137,8 @@ def disclosure(
     if against is None and not found.surface.commands:
         result = present_without_tools(found.surface.name, server_sizes(found.surface, tokenizer), counted_with)
     elif against is None:
-        result = present(analyse(found.surface, tokenizer, trips, touched, argv), setting, counted_with)
+        handed = masking.as_secret_flags(commands, private) if mcp else argv
+        result = present(analyse(found.surface, tokenizer, trips, touched, handed), setting, counted_with)
     else:
         served.require_tools(against, found.surface)
         result = present_sides(set_against(against, found.surface, tokenizer, trips, touched), setting, counted_with)

@@ -1,5 +1,6 @@
 """Passes a whole result, or a surface that is about to be saved, through the masking step."""
 
+import json
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, partial
@@ -56,8 +57,15 @@ def fit_to_save(surface: Surface, commands: Commands, private: Collection[str] =
     )
 
 
+def as_secret_flags(commands: Commands, private: Collection[str]) -> list[str]:
+    """All that is known to be secret, as the one command line that `excerpt` takes: it must mask before it cuts."""
+    return [f"--secret={value}" for value in sorted(_known(commands, private))]
+
+
 def _known(commands: Commands, private: Collection[str]) -> frozenset[str]:
-    return known_secrets(commands, os.environ) | {value for value in private if len(value) >= _SHORTEST_SETTING}
+    settings = {value for value in private if len(value) >= _SHORTEST_SETTING}
+    in_a_definition = {json.dumps(value, ensure_ascii=False)[1:-1] for value in settings}
+    return known_secrets(commands, os.environ) | settings | in_a_definition
 
 
 def _masked(result: Result, mask_one: Callable[[str], str]) -> Result:

@@ -23,6 +23,11 @@ class Server(NamedTuple):
     url: str = ""
     headers: Mapping[str, str] = MappingProxyType({})
     filled_in: frozenset[str] = frozenset()  # the values that variables put into the other fields
+    only_tools: tuple[str, ...] | None = None  # those that its client passes on; None for all
+    hidden_tools: tuple[str, ...] = ()  # those that its client holds back
+
+    def shows(self, tool: str) -> bool:
+        return tool not in self.hidden_tools and (self.only_tools is None or tool in self.only_tools)
 
     def __repr__(self) -> str:
         return f"Server({self.name!r})"

@@ -130,9 +130,18 @@ def _server_or_why(name: str, entry: Any, variables: Variables) -> Server | Unli
             raise AxibenchError("it has neither a command nor a url")
         is_remote = any(entry.get(key) for key in _URL_KEYS)
         server = _remote(name, entry, variables) if is_remote else _local(name, entry, variables)
+        only = _tool_names(entry, "includeTools", "enabled_tools")
+        hidden = _tool_names(entry, "excludeTools", "disabled_tools", "disabledTools") or ()
     except AxibenchError as error:
         return Unlisted(name, Status.FAILED, error.cause)
-    return server._replace(filled_in=frozenset(variables.used))
+    return server._replace(filled_in=frozenset(variables.used), only_tools=only, hidden_tools=hidden)
+
+
+def _tool_names(entry: dict[str, Any], *spellings: str) -> tuple[str, ...] | None:
+    for key in spellings:
+        if type(entry.get(key)) is list:
+            return tuple(_text(name, key) for name in entry[key])
+    return None
 
 
 def _local(name: str, entry: dict[str, Any], variables: Variables) -> Server:

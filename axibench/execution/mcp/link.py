@@ -61,7 +61,8 @@ class Link:
             if offers_tools or not (isinstance(cause, MCPError) and cause.code == METHOD_NOT_FOUND):
                 raise
             tools = []  # it has only prompts or resources
-        return Listing(tools, self._session.instructions or "", self._session.protocol_version or "")
+        shown = [tool for tool in tools if self.server.shows(tool["name"])]
+        return Listing(shown, self._session.instructions or "", self._session.protocol_version or "")
 
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         async with self._limited():

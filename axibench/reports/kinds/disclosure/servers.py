@@ -22,8 +22,8 @@ def with_servers(result: Result, findings: DisclosureFindings) -> Result:
     about = dict(result.about)
     if findings.protocol:
         about["protocol"] = findings.protocol
-    result = result._replace(about=about, findings={"total": _total(findings), **result.findings})
-    result = result._replace(findings={**result.findings, "counted_as": _COUNTED_AS})
+    closing = {"total": _total(findings), **result.findings, "counted_as": _COUNTED_AS}
+    result = result._replace(about=about, findings=closing)
     if not findings.servers:
         return result
     tables = {"servers": table_of(ServerSize, findings.servers), **result.tables}
