@@ -49,7 +49,7 @@ def cost_lines(surface: Surface, sizes: Sizes) -> dict[Strategy, CostLine]:
         mean([each.folds[FoldLevel.SIGNATURES] for each in resources]),
         options=mean([len(each.leaves) if each.is_group else 0 for each in resources]),
     )
-    one_search = Cost(results * sizes.manifest / commands, trips=1, options=results)
+    one_search = Cost(results * (sizes.manifest - sizes.instructions) / commands, trips=1, options=results)
     home, names = sizes.instructions + sizes.home, sizes.instructions + sizes.names
     return {
         Strategy.MANIFEST: CostLine(Cost(sizes.manifest, first_trips, options=commands)),
