@@ -21,10 +21,9 @@ def apart(result: Result, found: Comparison, opened: Opened) -> Result:
     tables = {name: table for name, table in result.tables.items() if name != "totals"}
     tables["formats"] = formats._replace(columns={**formats.columns, "part": formats.columns["payload"]}, rows=rows)
 
-    if found.tokenizers > 1:
-        view = View("formats", ("part", "format", "fidelity", "loses", "tokens"), _EVERY_FORMAT, across="tokenizer")
-    else:
-        view = View("formats", ("part", "format", "tokens", "change", "fidelity", "loses"), _EVERY_FORMAT, bar="tokens")
+    tokenizer = ("tokenizer",) if found.tokenizers > 1 else ()
+    columns = ("part", *tokenizer, "format", "tokens", "change", "fidelity", "loses")
+    view = View("formats", columns, _EVERY_FORMAT, bar="tokens")
     views = [view, *(each for each in result.views if each.table not in ("totals", "choices"))]
 
     lines = {}
