@@ -51,7 +51,9 @@ def named(
     """`source` is a URL or a client's configuration, `command` a stdio server, and `server` one name in the former."""
     given = [each for each in (None if mcp is True else mcp, source, command) if each is not None]
     if len(given) != 1 or (command is None and not sources.is_path(given[0])):
-        raise UsageError("--mcp needs one server or configuration", "Give `--mcp URL`, `--mcp FILE` or `--mcp -- SERVER`")
+        raise UsageError(
+            "--mcp needs one server or configuration", "Give `--mcp URL`, `--mcp FILE` or `--mcp -- SERVER`"
+        )
     if header and not is_url(given[0]):
         raise UsageError("--header goes with --mcp URL", "In a configuration, each server has its own `headers`")
     if command is None and not is_url(given[0]):

@@ -95,7 +95,9 @@ def test_headers_do_not_follow_a_redirect_and_a_refusal_gives_its_status():
 
 def test_five_servers_run_at_once_and_none_is_left(tmp_path):
     (met := tmp_path / "met").mkdir()
-    report = axibench.disclosure(mcp=configure(tmp_path, **{name: entry([*CRATES, "meet", met, 5]) for name in "abcde"}))
+    report = axibench.disclosure(
+        mcp=configure(tmp_path, **{name: entry([*CRATES, "meet", met, 5]) for name in "abcde"})
+    )
     assert [(row["tools"], row["tokens"]) for row in report.tables["servers"]] == [(2, whole())] * 5
     assert total(report) == 5 * whole()
     assert not any(psutil.pid_exists(int(pid)) for pid in os.listdir(met))

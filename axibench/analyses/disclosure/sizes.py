@@ -23,7 +23,9 @@ class Resource(NamedTuple):
 class Sizes(NamedTuple):
     resources: list[Resource]
     pages: dict[Path, int]
-    manifest: int  # every command: as schema rows or, for MCP, as the definitions and instructions that a model is given
+    manifest: (
+        int  # every command: as schema rows or, for MCP, as the definitions and instructions that a model is given
+    )
     schema: int  # every command as schema rows
     names: int  # of every command
     home: int  # the resources, and the signatures of commands that stand alone

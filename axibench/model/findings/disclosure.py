@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from axibench.model.columns import Share, Usd
 from axibench.model.findings.fixes import Fixes
-from axibench.model.findings.trim import TrimFindings
 from axibench.model.findings.servers import ServerSize
+from axibench.model.findings.trim import TrimFindings
 from axibench.model.surface import Unread
 
 

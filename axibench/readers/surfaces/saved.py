@@ -23,7 +23,13 @@ _UNREAD_BY_NOTE = {
 
 def to_json(surface: Surface) -> str:
     commands = [command._asdict() for command in surface.commands]
-    document: dict[str, Any] = {"schema": SCHEMA, "kind": "surface", "name": surface.name, "source": surface.kind, "commands": commands}
+    document: dict[str, Any] = {
+        "schema": SCHEMA,
+        "kind": "surface",
+        "name": surface.name,
+        "source": surface.kind,
+        "commands": commands,
+    }
     if surface.kind == MCP:
         servers = [server._asdict() for server in surface.servers]
         document |= {"instructions": surface.instructions, "protocol": surface.protocol, "servers": servers}

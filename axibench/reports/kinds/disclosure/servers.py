@@ -56,7 +56,9 @@ def _total(findings: DisclosureFindings) -> str:
     line = f"{totals.manifest:,} tokens for {plural(totals.commands, 'tool')}{_out_of(findings.servers)}"
     if not totals.instructions:
         return line
-    return f"{line}: {totals.manifest - totals.instructions:,} of definitions and {totals.instructions:,} of instructions"
+    return (
+        f"{line}: {totals.manifest - totals.instructions:,} of definitions and {totals.instructions:,} of instructions"
+    )
 
 
 def _out_of(servers: Sequence[ServerSize]) -> str:
