@@ -104,7 +104,8 @@ def disclosure(
     is_live = command is not None or bool(named_by_mcp)
     first, surface = _first_of_two(surface, other, is_live, saves=save is not None and not mcp)
     live = served.plan(mcp, first, surface, command, header, server)
-    files = [os.path.expanduser(each) for each in (first, surface, named_by_mcp) if sources.is_path(each)]
+    given: list[Any] = [first, surface, named_by_mcp]
+    files = [os.path.expanduser(each) for each in given if sources.is_path(each)]
     inputs = [*filter(os.path.exists, files), *sources.named_in(command)]
     if save is not None:
         store.check_target(save := os.path.expanduser(save), inputs)

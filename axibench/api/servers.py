@@ -49,7 +49,7 @@ def named(
     mcp: Mcp, source: Any = None, command: sources.Command = None, header: Headers = None, server: str | None = None
 ) -> Named:
     """`source` is a URL or a client's configuration, `command` a stdio server, and `server` one name in the former."""
-    given = [each for each in (None if mcp is True else mcp, source, command) if each is not None]
+    given: list[Any] = [each for each in (None if mcp is True else mcp, source, command) if each is not None]
     if len(given) != 1 or (command is None and not sources.is_path(given[0])):
         raise UsageError(
             "--mcp needs one server or configuration", "Give `--mcp URL`, `--mcp FILE` or `--mcp -- SERVER`"

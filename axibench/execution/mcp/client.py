@@ -22,7 +22,8 @@ class Connection:
 
     def listing(self) -> Listing:
         with _explained(self._link, "did not list its tools"):
-            return self._portal.call(self._link.listing)
+            listing: Listing = self._portal.call(self._link.listing)
+        return listing
 
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The tool's result as JSON-RPC holds it: `content`, and perhaps `structuredContent` and `isError`."""

@@ -35,7 +35,7 @@ class Link:
 
     def __init__(self, server: Server, timeout: float, marker: Mapping[str, str]) -> None:
         self.server, self._timeout, self._marker = server, timeout, marker
-        self._log = tempfile.TemporaryFile("a+", encoding="utf-8")  # noqa: SIM115 (closed by `close`)
+        self._log = tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace")  # noqa: SIM115 (closed by `close`)
         self._refusal: httpx2.Response | None = None  # the last HTTP reply to a request, if it was no success
 
     def close(self) -> None:
@@ -73,8 +73,8 @@ class Link:
         """The cause of a failure and the server's last words, without anything private that they echo."""
         private, argv = maskable(self.server.private_values()), self.server.argv
         reason = excerpt(mask_known(self._reason(_first_cause(error)), private), _LONGEST_REASON, argv)
-        self._log.buffer.seek(max(0, os.fstat(self._log.fileno()).st_size - _LOG_TAIL))
-        said = last_line(mask_known(self._log.buffer.read(_LOG_TAIL).decode(errors="replace"), private), argv)
+        self._log.seek(max(0, os.fstat(self._log.fileno()).st_size - _LOG_TAIL))
+        said = last_line(mask_known(self._log.read(_LOG_TAIL), private), argv)
         reason = " ".join(reason.split())
         return f"{reason}; it said: {said}" if said else reason
 
@@ -97,7 +97,8 @@ class Link:
         status = f"HTTP {self._refusal.status_code} {self._refusal.reason_phrase}"
         if self._refusal.is_redirect:
             return f"{status}, which is not followed, so that headers go to no other server"
-        return f"{status}: {cause}" if isinstance(cause, MCPError) else status
+        says_more = isinstance(cause, MCPError) and str(cause) not in status
+        return f"{status}: {cause}" if says_more else status
 
     async def _streams(self, stack: AsyncExitStack) -> Any:
         server = self.server

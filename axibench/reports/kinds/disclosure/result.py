@@ -123,10 +123,11 @@ def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
     pages = plural(totals.pages_read, "page")
     if totals.instructions:
         pages += " and in instructions"
+    as_rows = change(totals.schema, totals.tokens - totals.instructions) or 0
     lines = {
         "shape": f"{plural(totals.commands, 'command')}, {totals.depth} deep, at most {totals.breadth} under one node",
         "all_pages": f"{totals.tokens:,} tokens on {pages}, {repeated:.0f}% of it repeated",
-        "as_schema_rows": f"{totals.schema:,} tokens, {change(totals.schema, totals.tokens - totals.instructions) or 0:+.0f}%",
+        "as_schema_rows": f"{totals.schema:,} tokens, {as_rows:+.0f}%",
     }
     if notes := Counter(page.note for page in findings.pages if page.tokens is None):
         lines["not_read"] = "; ".join(
