@@ -4,8 +4,8 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from axibench.model.columns import Change, Share, Usd
-from axibench.model.findings.bill import BillFindings
 from axibench.model.findings.actions import RankedAction
+from axibench.model.findings.bill import BillFindings
 from axibench.model.findings.spend import Spend
 
 
