@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 from types import ModuleType
@@ -39,9 +40,8 @@ class Ctok:
 
     def __init__(self, version: str) -> None:
         from ctok import constants, engine
-        from ctok.normalize import mark_case
 
-        self._constants, self._engine, self._mark_case = constants, engine, mark_case
+        self._constants, self._engine = constants, engine
         self._model = ctok_model(version)
 
     def content(self, text: str) -> int:
@@ -49,11 +49,18 @@ class Ctok:
 
     def word(self, letters: str) -> int:
         """A whole run of ASCII letters. Most of `content` goes on finding that it is one."""
-        marked = letters
-        if letters.istitle() or letters.isupper():  # no other word takes a mark of its case
-            marked = self._mark_case(letters, self._model.allcaps_min)
-        case_mark, spelling = marked[: -len(letters)], marked[-len(letters) :]
-        return self._tiles(case_mark + self._constants.BOW_G + spelling + self._constants.EOW_G)
+        marks, shortest_in_capitals = self._constants, self._model.allcaps_min
+        if shortest_in_capitals is not None and len(letters) >= shortest_in_capitals and letters.isupper():
+            return self._tiles(marks.CAPS_G + marks.BOW_G + letters.lower() + marks.EOW_G)
+        if letters.istitle():
+            return self._tiles(marks.SHIFT_G + marks.BOW_G + letters.lower() + marks.EOW_G)
+        return self._tiles(marks.BOW_G + letters + marks.EOW_G)
+
+    def punctuation(self, run: str, is_after_a_space: bool, is_before_one_space: bool) -> int:
+        """A whole run of ASCII punctuation, other than a quote that opens or joins a word."""
+        opening = self._constants.BOW_G if is_after_a_space else ""
+        closing = self._constants.EOW_G if is_before_one_space else ""
+        return self._tiles(opening + run + closing)
 
     def number(self, digits: str) -> int:
         """A whole run of ASCII digits, which takes no marks."""
@@ -93,6 +100,27 @@ def ctok_model(version: str) -> Any:
     model.vocab = model.vocab.union(joined.split(_BETWEEN_PIECES))
     model.trie = ReverseTrie(model.vocab)
     return model
+
+
+def defer_package(name: str) -> None:
+    """Lets a package's modules be imported without its `__init__.py`, which runs when a name from it is first wanted.
+
+    That of genai-prices loads an HTTP client to fetch newer prices, a sixth of the time of `session` on a small log.
+    """
+    spec = None if name in sys.modules else find_spec(name)
+    if spec is None or spec.loader is None:
+        return
+    package, loader = module_from_spec(spec), spec.loader
+
+    def missing(attribute: str) -> Any:
+        if PathFinder.find_spec(attribute, package.__path__):  # as `from . import types` asks
+            return import_module(f"{name}.{attribute}")
+        del vars(package)["__getattr__"]
+        loader.exec_module(package)
+        return getattr(package, attribute)
+
+    vars(package)["__getattr__"] = missing
+    sys.modules[name] = package
 
 
 def yaml_dumper(stream: TextIO, width: int) -> Any:

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from axibench import native
 from axibench.analyses.cost import Prices
 from axibench.model import engines
 
@@ -66,7 +67,7 @@ class Calendar(NamedTuple):
 
 
 class LookUps(NamedTuple):
-    """What genai-prices has answered. It takes 0.4 s to import, which a process that knows these may be spared."""
+    """What genai-prices has answered. It is slow to import, which a process that knows these may be spared."""
 
     calendars: dict[tuple[str, str], Calendar | None]  # by model and provider
     tariffs: dict[Terms, Tariff | None]
@@ -132,6 +133,7 @@ def _calendar(model: str, provider: str) -> Calendar | None:
 
 @lru_cache(1024)
 def _listing(model: str, provider: str) -> "ModelInfo | None":
+    native.defer_package("genai_prices")
     from genai_prices.data_snapshot import get_snapshot
 
     for seller, name in _spellings(_WINDOW_MARK.sub("", model.lower()), provider):

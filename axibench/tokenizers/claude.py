@@ -87,7 +87,7 @@ class _Lines(dict[str, int]):
 
     def _between_newlines(self, line: str) -> int:
         text = f"\n{line}\n"
-        if has_joins(text):
+        if has_joins(line):
             return self._segments.in_the_middle(text)
         data = text.encode()
         stretches = data.translate(_ONLY_WORDS).split() + data.translate(_ONLY_GAPS).split()

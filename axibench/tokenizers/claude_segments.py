@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from axibench import native
 from axibench.model.errors import RunTooLong
@@ -32,6 +32,8 @@ class Segments(dict[str, int]):
         self._ctok = native.Ctok(version)
         self._between = lru_cache(MEMORY)(self._price)
         self._by_runs = lru_cache(MEMORY)(self._run_by_run)
+        self._mark = lru_cache(MEMORY)(self._price_mark)
+        self._number = lru_cache(MEMORY)(self._price_number)
         self._before = {"": 0, "a": self._direct("a"), "0": self._direct("0")}
         self._after = {"": 0, "a": self._before["a"], "0": self._direct("a0") - self._before["a"]}
 
@@ -67,32 +69,45 @@ class Segments(dict[str, int]):
     def _around_numbers(self, segment: str) -> int:
         """Numbers vary most, so each is priced apart from what surrounds it, which then stands beside a 0."""
         parts = _NUMBER.split(segment)
-        cost = sum(self._ctok.number(_within_limit(number)) for number in parts[1::2])
-        surroundings = parts[::2]
-        for index, part in enumerate(surroundings):
-            if part:
-                left = "0" if index > 0 else _unlike(part[0])
-                right = "0" if index < len(surroundings) - 1 else _unlike(part[-1])
-                cost += self._by_runs(left, part, right)
+        if len(parts) == 1:
+            return self._by_runs(_unlike(segment[0]), segment, _unlike(segment[-1]))
+        first, *between, last = parts[::2]
+        cost = sum(map(self._number, parts[1::2])) + sum(map(self._by_runs, repeat("0"), between, repeat("0")))
+        if first:
+            cost += self._by_runs(_unlike(first[0]), first, "0")
+        if last:
+            cost += self._by_runs("0", last, _unlike(last[-1]))
         return cost
 
     def _run_by_run(self, left: str, gap: str, right: str) -> int:
         """Punctuation and white space share no piece. All that punctuation takes from it is a space at either side."""
-        if gap[-1] == "'" or _CONTRACTION.search(gap):  # a quote may open or join a word
+        if _CONTRACTION.search(gap):
             return self._between(left, gap, right)
         runs = _WHITE_SPACE.split(_within_limit(gap))
-        marks, spaces = runs[::2], runs[1::2]
         cost = 0
-        for space, (before, after) in zip(spaces, pairwise(marks), strict=True):
-            cost += self._between("a" if before else left, space, "a" if after else right)
-        for mark, (before, after) in zip(marks, pairwise(["", *spaces, ""]), strict=True):
+        if runs[-1] == "'":  # it may open a word, which changes the space before it
+            opening = "".join(runs[-2:])
+            cost += self._between("a" if len(opening) < len(gap) else left, opening, right)
+            runs[-1] = ""
+            spaces = range(1, len(runs) - 2, 2)
+        else:
+            spaces = range(1, len(runs), 2)
+        for at in spaces:
+            cost += self._between("a" if runs[at - 1] else left, runs[at], "a" if runs[at + 1] else right)
+        borders = ["", *runs[1::2], ""]
+        for mark, (before, after) in zip(runs[::2], pairwise(borders), strict=True):
             if mark:
-                opened = f" {mark}" if before.endswith(" ") else mark
-                if after.startswith(" ") and not after.startswith("  "):
-                    cost += self._between("a", f"{opened} ", "a")
-                else:
-                    cost += self._between("a", opened, "0")
+                cost += self._mark(mark, before.endswith(" "), after.startswith(" ") and not after.startswith("  "))
         return cost
+
+    def _price_mark(self, mark: str, is_after_a_space: bool, is_before_one_space: bool) -> int:
+        if mark.isascii():
+            return self._ctok.punctuation(mark, is_after_a_space, is_before_one_space)
+        opened = f" {mark}" if is_after_a_space else mark
+        return self._price("a", f"{opened} ", "a") if is_before_one_space else self._price("a", opened, "0")
+
+    def _price_number(self, digits: str) -> int:
+        return self._ctok.number(_within_limit(digits))
 
     def _price(self, left: str, segment: str, right: str) -> int:
         return self._direct(left + segment + right) - self._before[left] - self._after[right]
@@ -101,9 +116,12 @@ class Segments(dict[str, int]):
         return self._ctok.content(_within_limit(text))
 
 
-def has_joins(text: str) -> bool:
+def has_joins(line: str) -> bool:
     """Whether a segment in it may hold a word and something more."""
-    return bool(_UNUSUAL.search(text) or _CONTRACTION.search(text))
+    if "'" in line and _CONTRACTION.search(line):
+        return True
+    is_plain = line.isascii() and line.isprintable()  # which is quicker to tell than the search
+    return not is_plain and _UNUSUAL.search(line) is not None
 
 
 def _within_limit(run: str) -> str:

@@ -1,5 +1,6 @@
 import random
 import re
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -58,6 +59,17 @@ def test_texts_of_many_lines_count_as_in_ctok(name, version, frame, pieces):
         lines = ["".join(dice.choices(pieces, k=dice.choice([0, 1, 3, 8]))) for _ in range(dice.randrange(2, 7))]
         text = "\n".join(lines)
         assert tokenizers.resolve(name).count(text) == ctok.token_count(text, version) - frame, ascii(text)
+
+
+@needs_claude
+@GENERATIONS
+def test_every_short_gap_between_words_and_numbers_counts_as_in_ctok(name, version, frame):
+    import ctok
+
+    for gap in map("".join, product(["", " ", "\t", "'", ")", "→"], repeat=4)):
+        for left, right in [("A", "HTTP"), ("7", "s"), ("Foo", "7"), ("IO", "X")]:
+            text = f"a\n{left}{gap}{right}\na"
+            assert tokenizers.resolve(name).count(text) == ctok.token_count(text, version) - frame, ascii(text)
 
 
 @needs_claude
