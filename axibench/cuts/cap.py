@@ -16,8 +16,9 @@ def cap(text: str, tokens: int, count: Callable[[str], int]) -> str:
     whole = count(text)
     if whole <= tokens:
         return text
-    lines, _, roles = lines_of(text)
-    needed = {number: lines[number] for number, role in enumerate(roles) if role >= Role.FINDING}
+    found = lines_of(text)
+    lines = found.texts
+    needed = {number: lines[number] for number, role in enumerate(found.roles) if role >= Role.FINDING}
     best = _with_gaps(lines, needed)
     least = count(best)
     if least >= tokens:

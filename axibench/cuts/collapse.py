@@ -20,6 +20,9 @@ def collapse_patterns(text: str) -> str:
     if text.count("\n") + 1 < _FEWEST_ROUTINE:
         return text
     lines = lines_of(text)
+    fewest_dominant = max(REPEATED, _DOMINANT * len(lines.texts))
+    if not any(_could_collapse(*counted, fewest_dominant) for counted in Counter(lines.patterns).items()):
+        return text  # without the cost of the roles
     by_pattern: dict[str, list[int]] = defaultdict(list)
     for number, role in enumerate(lines.roles):
         if role is Role.ORDINARY:
@@ -27,20 +30,24 @@ def collapse_patterns(text: str) -> str:
 
     written: list[str | None] = list(lines.texts)
     for pattern, numbers in by_pattern.items():
-        if len(numbers) < _FEWEST_ROUTINE or not _WORD.search(pattern):
+        if not _could_collapse(pattern, len(numbers), fewest_dominant):
             continue
         if _ALL_IS_WELL.search(pattern):
             routine = numbers
-        elif len(numbers) >= max(REPEATED, _DOMINANT * len(lines.texts)):
+        else:
             odd = _in_a_rare_state([lines.texts[number] for number in numbers])
             routine = [number for place, number in enumerate(numbers) if place not in odd]
-        else:
-            continue
         if len(routine) >= _FEWEST_ROUTINE:
             for number in routine:
                 written[number] = None
             written[routine[0]] = f"[{len(routine)} lines like: {pattern.strip()}]"
     return "\n".join(line for line in written if line is not None)
+
+
+def _could_collapse(pattern: str, times: int, fewest_dominant: float) -> bool:
+    if times < _FEWEST_ROUTINE or not _WORD.search(pattern):
+        return False
+    return times >= fewest_dominant or _ALL_IS_WELL.search(pattern) is not None
 
 
 def _in_a_rare_state(lines: Sequence[str]) -> set[int]:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress, count, pairwise
 from typing import NamedTuple
 
@@ -21,12 +21,20 @@ class Role(IntEnum):
     EVIDENCE = 3  # part of a traceback or of a failure's report. Its spacing and paths stay too.
 
 
-class Lines(NamedTuple):
-    """Each has an entry for every line."""
+class Lines:
+    """Each list has an entry for every line. Patterns and roles are slow to find, so each waits until it is wanted."""
 
-    texts: Sequence[str]
-    patterns: Sequence[str]
-    roles: Sequence[Role]
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.texts: Sequence[str] = text.split("\n")
+
+    @cached_property
+    def patterns(self) -> Sequence[str]:
+        return line_patterns(self._text)
+
+    @cached_property
+    def roles(self) -> Sequence[Role]:
+        return _roles(without_colour(self._text), lambda: self.patterns)
 
     def with_roles(self) -> Iterator[tuple[str, Role]]:
         return zip(self.texts, self.roles, strict=True)
@@ -61,8 +69,7 @@ LEGEND = " stands for "  # in a first line that says how the paths below it are 
 
 @lru_cache(maxsize=2)  # each step is tried on the text as given, and on what the step before it left
 def lines_of(text: str) -> Lines:
-    patterns = line_patterns(text)
-    return Lines(text.split("\n"), patterns, _roles(without_colour(text), patterns))
+    return Lines(text)
 
 
 def has_place(line: str) -> bool:
@@ -88,7 +95,7 @@ def _evidence(lines: Sequence[str], failing: Sequence[int]) -> set[int]:
     return {*(at for at in failing if _could_be_a_frame(lines[at])), *_sections(lines)}
 
 
-def _roles(text: str, patterns: Sequence[str]) -> list[Role]:
+def _roles(text: str, patterns: Callable[[], Sequence[str]]) -> list[Role]:
     lines = text.split("\n")
     roles = [Role.ORDINARY] * len(lines)
 
@@ -102,7 +109,7 @@ def _roles(text: str, patterns: Sequence[str]) -> list[Role]:
     protect(failing, Role.FINDING)
     protect(_evidence(lines, failing), Role.EVIDENCE)
     if failing:
-        protect(_rest_of_messages(lines, patterns, failing), Role.FINDING)
+        protect(_rest_of_messages(lines, patterns(), failing), Role.FINDING)
     for role in (Role.EVIDENCE, Role.FINDING, Role.HIT):
         protect(list(_headings(lines, roles, role)), min(role, Role.FINDING))
     if LEGEND in lines[0]:

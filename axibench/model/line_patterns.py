@@ -63,7 +63,8 @@ class _WordPatterns(dict[str, str]):
             return ID
         if len(self) > _WORDS_REMEMBERED:
             self.clear()
-        pattern = self[word] = _VARIABLE.sub(_placeholder, _RULE.sub(r"\1\1\1", word))
+        is_plain = word.isalpha() and word.strip("abcdef")  # of words of letters alone, only a hash varies
+        pattern = self[word] = word if is_plain else _VARIABLE.sub(_placeholder, _RULE.sub(_shortened_rule, word))
         return pattern
 
 
@@ -113,6 +114,10 @@ def _patterns(lines: Sequence[str]) -> list[str]:
             joined = phrase.sub(placeholder, joined)
     finished = dict(zip(distinct, joined.split("\n"), strict=True))
     return list(map(finished.__getitem__, by_words))
+
+
+def _shortened_rule(found: re.Match[str]) -> str:
+    return found[0][:3]
 
 
 def _placeholder(found: re.Match[str]) -> str:
