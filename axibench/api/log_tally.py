@@ -21,7 +21,7 @@ from axibench.cuts import Cuts
 from axibench.execution import workers
 from axibench.model import engines
 from axibench.model.findings.logs import Skipped
-from axibench.model.session import Charge, Session
+from axibench.model.session import Charge, Request, Session
 from axibench.tokenizers.memory import remembering
 
 Progress = Callable[[int, int], None]
@@ -137,9 +137,13 @@ def _without_paths(session: Session) -> Session:
     def cleaned(charges: Sequence[Charge]) -> tuple[Charge, ...]:
         return tuple(each._replace(model=_without_folders(each.model)) for each in charges)
 
-    requests = [
-        each._replace(model=_without_folders(each.model), extras=cleaned(each.extras)) for each in session.requests
-    ]
+    def without_paths(request: Request) -> Request:
+        model = _without_folders(request.model)
+        if model == request.model and not request.extras:
+            return request
+        return request._replace(model=model, extras=cleaned(request.extras))
+
+    requests = list(map(without_paths, session.requests))
     total = session.total._replace(charges=cleaned(session.total.charges)) if session.total else None
     return session._replace(requests=requests, total=total)
 

@@ -6,6 +6,7 @@ The lists below only add detail: a word that they lack is left out.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ _NO_SUBCOMMANDS = frozenset(
 )
 
 
+@lru_cache(4096)  # a log names the same few programs again and again
 def program_of(word: str) -> str:
     name = re.split(r"[/\\]", word)[-1]
     is_name = re.fullmatch(r"[\w.+-]{1,40}|[\[:]", name) and not is_secret(name)

@@ -140,7 +140,7 @@ class ClaudeCode(Reader):
         for name, context in self._contexts.items():
             context.calls[:] = with_polls(context.calls, CLAUDE_CODE)
             context.requests[:] = [
-                request._replace(id=request.id or f"{digest}/{name}/{index}")
+                request if request.id else request._replace(id=f"{digest}/{name}/{index}")
                 for index, request in enumerate(context.requests)
             ]
         contexts = self._contexts or {_MAIN: Context()}

@@ -10,10 +10,14 @@ _OPENAI_ONLY = ("prompt_tokens", "cached_input_tokens", "input_tokens_details")
 
 def count_of(usage: Any, *names: str) -> int:
     """The first of these counts that is there and is not zero."""
-    value = next((usage[name] for name in names if usage and usage.get(name)), 0)
-    if type(value) not in (int, float) or not 0 <= value < _LARGEST_COUNT or value % 1:
-        raise ValueError("a token count is not a whole number")
-    return int(value)  # pandas writes 12 as 12.0
+    if not usage:
+        return 0
+    for name in names:
+        if value := usage.get(name):
+            if type(value) not in (int, float) or not 0 <= value < _LARGEST_COUNT or value % 1:
+                raise ValueError("a token count is not a whole number")
+            return int(value)  # pandas writes 12 as 12.0
+    return 0
 
 
 def anthropic_usage(usage: dict[str, Any]) -> Usage:
