@@ -18,7 +18,7 @@ from benchmarks.timing import ROOT, SHARED
 from pages import filled, markdown
 
 SECTIONS = ("compare", "claude", "profile", "text", "session", "disclosure", "check", "memory", "scaling")
-ON_REQUEST = ("session_memory",)  # too slow to run unless named
+ON_REQUEST = ("session_memory",)  # too slow to run unless named, so the page has no table of it
 
 
 def write(results: dict[str, list[dict[str, str]]]) -> None:
@@ -28,7 +28,8 @@ def write(results: dict[str, list[dict[str, str]]]) -> None:
     saved.write_text(json.dumps({"machine": machine, "sections": earlier | results}, indent=1) + "\n", "utf-8")
     text = filled(page.read_text("utf-8"), "machine", f"Measured on {machine}.")
     for name, rows in results.items():
-        text = filled(text, name, markdown(rows))
+        if name in SECTIONS:
+            text = filled(text, name, markdown(rows))
     page.write_text(text, "utf-8")
 
 
