@@ -1,8 +1,8 @@
-"""Every write to disk. A file is replaced whole or not at all."""
+"""Every write to disk. A file is replaced whole or not at all, or else it grows a line at a time."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from axibench.model.errors import AxibenchError, UsageError
 
@@ -34,10 +34,43 @@ def write(path: str, content: str | bytes, inputs: Iterable[str] = ()) -> None:
             os.fsync(file.fileno())
         os.replace(draft, target)
     except OSError as error:
-        raise AxibenchError(f"cannot write {path}: {error.strerror}", "Choose another path") from None
+        raise _unwritable(path, error) from None
     finally:
         with suppress(OSError):
             os.remove(draft)
+
+
+@contextmanager
+def appending(path: str) -> Iterator[Callable[[bytes], None]]:
+    """A function that adds a line to a UTF-8 file, which only this user can read if it is new.
+
+    Each line is one write at the file's end. So it outlives a kill, and does not mix with another process's lines.
+    """
+    try:
+        file = open(path, "a+b", buffering=0, opener=_open_private)  # noqa: SIM115  # closed below
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+    def append(line: bytes) -> None:
+        try:
+            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+            if file.read(1) not in (b"", b"\n"):  # the last line was cut short, or saved without its end
+                line = b"\n" + line
+            line += b"\n"
+            while line:  # a disk that fills up takes a part, and reports the error on the next write
+                line = line[file.write(line) :]
+        except OSError as error:
+            raise _unwritable(path, error) from None
+
+    with file:
+        from json import detect_encoding
+
+        file.seek(0)
+        if detect_encoding(file.read(4)) not in ("utf-8", "utf-8-sig"):
+            raise AxibenchError(f"cannot add to {path}: it is not UTF-8", "Save it as UTF-8")
+        yield append
+        with suppress(OSError):  # some file systems cannot, and the lines are written all the same
+            os.fsync(file.fileno())
 
 
 def is_folder(path: str) -> bool:
@@ -71,7 +104,7 @@ def write_private(path: str, content: bytes) -> None:
     """Raises OSError. It does not wait for the disk, so it suits only a file whose damage can be seen and repaired."""
     draft = _draft_beside(path)
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, _PRIVATE_FILE)) as file:
+        with open(draft, "xb", opener=_open_private) as file:
             file.write(content)
         os.replace(draft, path)
     finally:
@@ -92,6 +125,14 @@ def trim_folder(path: str, limit: int) -> None:
         if total > limit:
             with suppress(OSError):
                 os.remove(file)
+
+
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, _PRIVATE_FILE)
+
+
+def _unwritable(path: str, error: OSError) -> AxibenchError:
+    return AxibenchError(f"cannot write {path}: {error.strerror}", "Choose another path")
 
 
 def _draft_beside(path: str) -> str:

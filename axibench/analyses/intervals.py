@@ -24,12 +24,16 @@ def mean(values: Sequence[float]) -> float:
     return fsum(values) / len(values)
 
 
+def margin_of_mean(values: Sequence[float]) -> float:
+    """Half the width of the interval, for two values or more."""
+    return t_quantile(len(values) - 1) * sqrt(_variance_of_mean(values))
+
+
 def interval(values: Sequence[float], digits: int = 2) -> Interval:
     """Of the mean. One value has none."""
     if len(values) < 2:
         return Interval()
-    margin = t_quantile(len(values) - 1) * sqrt(_variance_of_mean(values))
-    return _around(mean(values), margin, digits)
+    return _around(mean(values), margin_of_mean(values), digits)
 
 
 def positive_interval(values: Sequence[float], digits: int = 2) -> Interval:
@@ -43,7 +47,7 @@ def positive_interval(values: Sequence[float], digits: int = 2) -> Interval:
     centre = mean(values)
     if centre == 0:
         return Interval(0.0, 0.0)
-    factor = exp(t_quantile(len(values) - 1) * sqrt(_variance_of_mean(values)) / centre)
+    factor = exp(margin_of_mean(values) / centre)
     return Interval(round(centre / factor, digits), round(centre * factor, digits))
 
 
