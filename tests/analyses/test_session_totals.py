@@ -4,7 +4,6 @@ import pytest
 
 import axibench
 from axibench.model.session import Call, Charge, Invocation, Request, Session, SessionTotal, Usage
-from axibench.readers.transcripts import rows
 
 CHARGES = (Charge("gpt-5", Usage(input=1_000_000, output=100_000)),)
 PRICES = (1, 1, 0.1, 10)  # so that CHARGES cost $2
@@ -18,7 +17,7 @@ def session(id="s", **fields):
 @pytest.fixture
 def measure(monkeypatch):
     def run(*sessions, **options):
-        monkeypatch.setattr(rows, "read_rows", lambda given: list(sessions))
+        monkeypatch.setattr("axibench.api.logs.read_rows", lambda given: list(sessions))
         report = axibench.session([{}], prices=PRICES, **options)
         return report.tables["totals"][0], report.findings
 
