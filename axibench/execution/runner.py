@@ -103,7 +103,7 @@ class _Run:
         while job := self._take():
             try:
                 self._arrive(job, job.work())
-            except BaseException as fault:  # noqa: BLE001  # `summary` raises it in the caller's thread
+            except BaseException as fault:  # `summary` raises it in the caller's thread
                 self._fault = self._fault or fault
                 self.stop(Ending.FATAL_ERROR)
             finally:
