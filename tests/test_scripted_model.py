@@ -4,7 +4,7 @@ from http.client import HTTPConnection
 import pytest
 
 from axibench.model.session import Usage
-from axibench.readers.transcripts.usage import api_usage
+from axibench.model.usage import api_usage
 from tests.scripted_model import ScriptedModel, Tokens, ToolCall, Turn, canned
 
 ANSWERED = {

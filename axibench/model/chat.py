@@ -77,7 +77,7 @@ class Fault(StrEnum):
     NOT_FOUND = "not-found"  # no such model, or nothing at this address
     REDIRECT = "redirect"
     NO_CREDIT = "no-credit"
-    UNREACHABLE = "unreachable"  # and the server has never answered
+    UNREACHABLE = "unreachable"  # no connection could be made
     REJECTED = "rejected"  # this request is at fault, as when it is too long for the model
     RATE_LIMIT = "rate-limit"
     SERVER = "server"

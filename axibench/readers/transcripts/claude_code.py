@@ -4,11 +4,11 @@ import os
 from collections import defaultdict
 
 from axibench.model.session import Request, Session, Voice
+from axibench.model.usage import billed, count_of
 from axibench.readers.transcripts.anthropic_blocks import read_results, read_writing
 from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
 from axibench.readers.transcripts.claude_injected import read_attachment, read_user_text
 from axibench.readers.transcripts.polls import CLAUDE_CODE, with_polls
-from axibench.readers.transcripts.usage import billed, count_of
 
 _ROWS = ("assistant", "user", "system", "result", "attachment")
 _MAIN = ""  # the name of the context that is no subagent's

@@ -5,11 +5,11 @@ import re
 from datetime import datetime
 
 from axibench.model.session import Invocation, Request, Session, Voice
+from axibench.model.usage import openai_usage, reasoning_of
 from axibench.readers.transcripts import items
 from axibench.readers.transcripts.anthropic_blocks import texts_of
 from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
 from axibench.readers.transcripts.codex_shell import Running, commands_in, unwrapped
-from axibench.readers.transcripts.usage import openai_usage, reasoning_of
 
 _ROWS = ("session_meta", "response_item", "turn_context", "event_msg", "token_usage_record")
 _INJECTED = {  # how the text opens that Codex sends in the user's or the developer's role

@@ -1,8 +1,8 @@
 """What `codex exec --json` prints. It has the thread's total, but neither its requests nor its model."""
 
 from axibench.model.session import MCP_PREFIX, Charge, Request, Session, SessionTotal, Usage, Voice
+from axibench.model.usage import openai_usage
 from axibench.readers.transcripts.base import Context, Reader, Record, text_of
-from axibench.readers.transcripts.usage import openai_usage
 
 _VOICES = {"agent_message": Voice.REPLY, "reasoning": Voice.REASONING}
 _LONGEST_RESULT = 40_000  # bytes. The model sees the two ends of a longer output, but the stream holds it whole.

@@ -8,9 +8,9 @@ import re
 from collections import defaultdict, deque
 
 from axibench.model.session import MCP_PREFIX, Charge, Request, Session, SessionTotal, Voice
+from axibench.model.usage import count_of, inclusive_usage
 from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of
 from axibench.readers.transcripts.polls import COPILOT, with_polls
-from axibench.readers.transcripts.usage import count_of, inclusive_usage
 
 _MAIN = ""  # the agent that is no subagent
 _OWN_EVENTS = ("user.message", "assistant.message", "tool.execution_start", "tool.execution_complete")

@@ -1,10 +1,10 @@
 """Message arrays of the OpenAI and Anthropic APIs, bare or under `messages`."""
 
 from axibench.model.session import Request, Session, Voice
+from axibench.model.usage import billed
 from axibench.readers.transcripts.anthropic_blocks import read_results, read_writing, texts_of
 from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, text_of
 from axibench.readers.transcripts.responses import Responses
-from axibench.readers.transcripts.usage import billed
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 _MESSAGES_SAMPLED = 3  # a conversation may open with a record that is no message

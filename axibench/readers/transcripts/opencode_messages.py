@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from axibench.model.session import Request, Usage, Voice
+from axibench.model.usage import count_of
 from axibench.readers.transcripts.base import Context, Record, fingerprint, moment, text_of
-from axibench.readers.transcripts.usage import count_of
 
 _SHELL_WRAPPER = re.compile(
     r"\A\(no output\)|\A\.\.\.output truncated\.\.\.\n\nFull output saved to: [^\n]*\n\n"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from axibench.model.session import Request, Usage, Voice
+from axibench.model.usage import count_of
 from axibench.readers.transcripts.base import (
     Record,
     blocks_of,
@@ -13,7 +14,6 @@ from axibench.readers.transcripts.base import (
     text_of,
     words_of,
 )
-from axibench.readers.transcripts.usage import count_of
 
 _SHELL_WRAPPER = re.compile(
     r"\A\(no output\)|\n\n\[Showing [^\n]*\]"

@@ -7,9 +7,9 @@ from collections import defaultdict
 from typing import Any
 
 from axibench.model.session import Request, Session, Voice
+from axibench.model.usage import count_of
 from axibench.readers.transcripts.base import Context, Reader, Record, moment, text_of
 from axibench.readers.transcripts.genai import Counts, parts_of, read_reply, read_result, voice_of
-from axibench.readers.transcripts.usage import count_of
 
 _MAIN = ""  # the name of the context that is no subagent's
 _FRESH_STARTS = ("chat_compression", "session_clear")

@@ -1,10 +1,10 @@
 """OpenAI's Responses API: a list of items, a request's body with `input`, or whole responses with their usage."""
 
 from axibench.model.session import Request, Session, Voice
+from axibench.model.usage import billed
 from axibench.readers.transcripts import items
 from axibench.readers.transcripts.anthropic_blocks import texts_of
 from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
-from axibench.readers.transcripts.usage import billed
 
 _TEXT_PARTS = ("input_text", "output_text")
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from axibench.model.session import Request, Session, Usage
+from axibench.model.usage import api_usage, count_of
 from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of
-from axibench.readers.transcripts.usage import api_usage, count_of
 
 _ENVELOPE = ("type", "event", "role")  # these say which of several kinds a record is, and our form has only one
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import Charge, Request, Session, SessionTotal, Usage
+from axibench.model.usage import count_of, split_prompt
 from axibench.readers.transcripts.base import Reader, Record, loaded, moment
 from axibench.readers.transcripts.opentelemetry.content import Message, received, sent
 from axibench.readers.transcripts.opentelemetry.conversation import Conversation
 from axibench.readers.transcripts.opentelemetry.spans import Span, holds_spans, spans_in
 from axibench.readers.transcripts.opentelemetry.steps import Kind, Place, Step, has_usage, steps_of
-from axibench.readers.transcripts.usage import count_of, split_prompt
 
 # Each under `gen_ai.usage.`: the conventions' names, then those that instrumentations used before there were any.
 _INPUT = ("input_tokens", "prompt_tokens")
