@@ -22,9 +22,10 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
+from enum import Enum
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 from urllib.parse import urlsplit
 
 CHARACTERS_PER_TOKEN = 4  # a rule of thumb: the counts only have to grow with the text
@@ -48,6 +49,13 @@ class Tokens(NamedTuple):
         return self.input + self.cache_write + self.cache_read
 
 
+class Finish(Enum):
+    """An early end of a plain Anthropic message or chat completion."""
+
+    CUT_OFF = "cut-off"
+    REFUSED = "refused"
+
+
 class Turn(NamedTuple):
     """One answer of the model."""
 
@@ -55,6 +63,11 @@ class Turn(NamedTuple):
     calls: tuple[ToolCall, ...] = ()
     usage: Tokens | None = None  # by default, estimated from the lengths of the request and the answer
     status: int = HTTPStatus.OK  # with any other, `text` is the message of an error
+    finish: Finish | None = None
+    headers: dict | None = None  # of the response, such as Retry-After
+    raw: str | None = None  # a body to send in place of the protocol's
+    reports_usage: bool = True
+    hangs_up: bool = False  # closes the connection without a response
 
 
 class Message(NamedTuple):
@@ -72,6 +85,8 @@ class Prompt(NamedTuple):
     messages: tuple[Message, ...]
     tools: tuple[str, ...]  # their names
     body: dict  # as it was sent
+    headers: dict  # with names in lower case
+    port: int  # the client's, which tells its connections apart
 
     @property
     def results(self):
@@ -101,6 +116,7 @@ def _estimate(value):
 class AnthropicMessages:
     name = "anthropic"
     path = "/messages"
+    finishes: ClassVar = {Finish.CUT_OFF: "max_tokens", Finish.REFUSED: "refusal"}
 
     def messages(self, body):
         if body.get("system"):
@@ -126,7 +142,7 @@ class AnthropicMessages:
             "role": "assistant",
             "model": exchange.prompt.model,
             "content": content,
-            "stop_reason": "tool_use" if turn.calls else "end_turn",
+            "stop_reason": self.finishes.get(turn.finish, "tool_use" if turn.calls else "end_turn"),
             "stop_sequence": None,
             "usage": {
                 "input_tokens": turn.usage.input,
@@ -159,6 +175,7 @@ class AnthropicMessages:
 class ChatCompletions:
     name = "chat"
     path = "/chat/completions"
+    finishes: ClassVar = {Finish.CUT_OFF: "length", Finish.REFUSED: "content_filter"}
 
     def messages(self, body):
         for message in body["messages"]:
@@ -171,6 +188,7 @@ class ChatCompletions:
     def response(self, exchange):
         turn = exchange.turn
         message = {"role": "assistant", "content": turn.text or None}
+        finish = self.finishes.get(turn.finish, "tool_calls" if turn.calls else "stop")
         if turn.calls:
             message["tool_calls"] = [
                 {"id": call.id, "type": "function", "function": _function(call)} for call in turn.calls
@@ -180,7 +198,7 @@ class ChatCompletions:
             "object": "chat.completion",
             "created": int(time.time()),
             "model": exchange.prompt.model,
-            "choices": [{"index": 0, "message": message, "finish_reason": "tool_calls" if turn.calls else "stop"}],
+            "choices": [{"index": 0, "message": message, "finish_reason": finish}],
             "usage": _openai_usage(turn.usage, "prompt_tokens", "completion_tokens"),
         }
 
@@ -293,14 +311,18 @@ def _openai_usage(tokens, input_name, output_name):
     }
 
 
-def _prompt(protocol, body):
+def _prompt(protocol, body, headers, port):
     tools = [tool.get("function", tool) for tool in body.get("tools") or ()]
     names = tuple(tool.get("name") or tool["type"] for tool in tools)  # a provider's own tool may have only a type
-    return Prompt(protocol.name, body["model"], tuple(protocol.messages(body)), names, body)
+    return Prompt(protocol.name, body["model"], tuple(protocol.messages(body)), names, body, headers, port)
 
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # keeps connections alive
+    disable_nagle_algorithm = True  # or the body would wait 40 ms for the headers to be acknowledged
+
     def do_POST(self):
+        headers = {name.lower(): value for name, value in self.headers.items()}
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         path = urlsplit(self.path).path
         protocol = next((each for each in PROTOCOLS if path.endswith(each.path)), None)
@@ -308,27 +330,37 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.NOT_FOUND, f"nothing is served at {path}")
             return
         try:
-            exchange = self.server.answer(_prompt(protocol, json.loads(sent)))
+            exchange = self.server.answer(_prompt(protocol, json.loads(sent), headers, self.client_address[1]))
         except Exception as error:  # a fault of the test. Clients do not retry a 400, and `__exit__` raises it
             self.server.faults.append(error)
             self._refuse(HTTPStatus.BAD_REQUEST, repr(error))
             return
-        if exchange.turn.status != HTTPStatus.OK:
-            self._refuse(exchange.turn.status, exchange.turn.text)
+        turn = exchange.turn
+        if turn.hangs_up:
+            self.close_connection = True
+        elif turn.raw is not None:
+            self._send(turn.status, "application/json", turn.raw, turn.headers)
+        elif turn.status != HTTPStatus.OK:
+            self._refuse(turn.status, turn.text, turn.headers)
         elif exchange.prompt.body.get("stream"):
-            self._send(HTTPStatus.OK, "text/event-stream", protocol.stream(protocol.response(exchange)))
+            self._send(HTTPStatus.OK, "text/event-stream", protocol.stream(protocol.response(exchange)), turn.headers)
         else:
-            self._send(HTTPStatus.OK, "application/json", json.dumps(protocol.response(exchange)))
+            response = protocol.response(exchange)
+            if not turn.reports_usage:
+                del response["usage"]
+            self._send(HTTPStatus.OK, "application/json", json.dumps(response), turn.headers)
 
-    def _refuse(self, status, message):
+    def _refuse(self, status, message, headers=None):
         error = {"type": "error", "error": {"type": "api_error", "message": message}}
-        self._send(status, "application/json", json.dumps(error))
+        self._send(status, "application/json", json.dumps(error), headers)
 
-    def _send(self, status, content_type, text):
+    def _send(self, status, content_type, text, headers):
         data = text.encode()
         self.send_response(status)
         self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(data)))
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data)
 
@@ -338,6 +370,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 class ScriptedModel(ThreadingHTTPServer):
     """Serves inside a `with` block. `script` is called for each request, on that request's thread."""
+
+    request_queue_size = 256  # with the default of 5, clients that connect together wait a second
 
     def __init__(self, script: Callable[[Prompt], Turn], port=0):
         super().__init__(("127.0.0.1", port), _Handler)
@@ -355,6 +389,10 @@ class ScriptedModel(ThreadingHTTPServer):
         self.server_close()
         if self.faults:
             raise self.faults[0]
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):  # a client may time out or be killed
+            super().handle_error(request, client_address)
 
     def answer(self, prompt):
         turn = self._script(prompt)

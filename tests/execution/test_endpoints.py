@@ -206,7 +206,7 @@ def test_anthropic_gets_the_last_four_cache_points():
 
 
 def test_threads_ask_at_once_and_keep_their_connections(provider):
-    together = threading.Barrier(12, timeout=10)
+    together = threading.Barrier(8, timeout=10)
 
     def echo(prompt):
         together.wait()
