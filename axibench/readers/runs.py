@@ -1,6 +1,7 @@
 """A runs file -> the outcomes that it holds."""
 
 import json
+import re
 from collections.abc import Iterator
 from math import isfinite
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ from axibench.model.runs import LINE_START, OWN_NAMES, RUNS_SCHEMA, Outcome
 from axibench.readers.files import check_schema, read_text, reading
 
 _FIX = "Choose another path for the runs file, or remove that line"
+_LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` would also split at characters that a JSON string may hold
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')  # with or without its end
 
 
 class Line(NamedTuple):
@@ -34,17 +37,23 @@ def read_outcomes(path: str, kind: str) -> dict[str, Outcome]:
 
 def json_lines(text: str) -> Iterator[Line]:
     """The objects of anyone's JSON Lines, without blank lines and those of axibench's that a kill cut short."""
-    for number, raw in enumerate(text.split("\n"), 1):
-        line = raw.strip(" \t\r\0\ufeff")  # a power cut leaves zeros, and joining files leaves byte-order marks
+    for number, raw in enumerate(_LINE_END.split(text), 1):
+        line = raw.strip(" \t\0\ufeff")  # a power cut leaves zeros, and joining files leaves byte-order marks
         try:
             values = json.loads(line)
         except (ValueError, RecursionError):
-            if line.startswith(LINE_START) or LINE_START.startswith(line):
+            if _is_unfinished(line):
                 continue
             values = None
         if not isinstance(values, dict):
             raise AxibenchError(f"not a runs file: line {number} is not a JSON object", _FIX)
         yield Line(number, values)
+
+
+def _is_unfinished(line: str) -> bool:
+    if line.startswith(LINE_START):
+        return "}" not in _STRING.sub("", line)  # our lines are flat, so the first brace to close is the last
+    return LINE_START.startswith(line)
 
 
 def _outcome(line: Line) -> Outcome:

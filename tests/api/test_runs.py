@@ -40,6 +40,12 @@ def test_a_rerun_asks_only_for_errors_and_what_is_missing(path, saved):
     assert opened(path, "quiz").outcomes == {}
 
 
+@pytest.mark.parametrize("saved", [STORED.replace(b"\n", b"\r"), STORED + b'{"axibench":"trial","reply":"a\\"}'])
+def test_old_line_ends_and_a_cut_after_a_brace_are_read(path, saved):
+    path.write_bytes(saved)
+    assert list(opened(path).outcomes) == ["a", "b", "c"]
+
+
 def test_a_kill_at_any_byte_loses_only_that_line(path):
     _, first, second, _ = STORED.splitlines(keepends=True)
     for cut in range(0, len(first + second), 3):
@@ -58,6 +64,7 @@ def test_a_kill_at_any_byte_loses_only_that_line(path):
         (b'{"task":"a","condition":"b","success":true}\n', "axibench did not write line 1"),
         (STORED.replace(b'"schema":1', b'"schema":2'), "newer"),
         (STORED.replace(b"0.02", b"NaN"), "line 2 is damaged"),
+        (STORED.replace(b"0.02}", b"0.02,}"), "line 2 is not a JSON object"),
         (STORED.decode().encode("utf-16"), "not UTF-8"),
     ],
 )
