@@ -56,7 +56,10 @@ def _setup() -> Setup:
 
     try:
         path = config.find()
-        return Setup(path, len(config.read(path).scenarios)) if path else Setup()
+        if not path:
+            return Setup()
+        found = config.read(path)
+        return Setup(path, len(found.scenarios), len(found.servers))
     except AxibenchError as error:
         return Setup(fault=error.cause)
 

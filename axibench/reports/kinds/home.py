@@ -15,6 +15,7 @@ class Setup(NamedTuple):
 
     path: str | None = None  # None if there is none, or it cannot be read
     scenarios: int = 0
+    servers: int = 0
     fault: str | None = None  # why it cannot be read
 
 
@@ -41,6 +42,11 @@ def present(program: str, commands: Mapping[str, str], tokenizers: Sequence[str]
 
 
 def _configuration(setup: Setup) -> str:
-    if setup.path:
-        return f"{setup.path}, {plural(setup.scenarios, 'scenario')}"
-    return setup.fault or "none in this folder"
+    if not setup.path:
+        return setup.fault or "none in this folder"
+    parts = [setup.path]
+    if setup.scenarios or not setup.servers:
+        parts.append(plural(setup.scenarios, "scenario"))
+    if setup.servers:
+        parts.append(plural(setup.servers, "server"))
+    return ", ".join(parts)
