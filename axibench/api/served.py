@@ -40,16 +40,36 @@ def plan(
         return Plan(last=servers.named(mcp, last, command, header, server))
     if mcp is True and command is None and not _names_servers(last):
         return Plan(first=servers.named(True, first, None, header, server))
-    if header or server is not None:
-        raise UsageError("--header and --server are for one live source", "Save one of the two with --save first")
-    return Plan(servers.named(True, first), servers.named(mcp, last, command))
+    return _both_live(mcp, first, last, command, header, server)
+
+
+def _both_live(
+    mcp: servers.Mcp, first: Any, last: Any, command: sources.Command, header: servers.Headers, server: str | None
+) -> Plan:
+    """Headers go to the one URL of the pair, and the name of a server to each configuration."""
+    second = last if mcp is True else mcp
+    if header and servers.is_url(first) and servers.is_url(second):
+        raise UsageError(
+            "--header goes to one server, and both of these are URLs", "Save one of the two with --save first"
+        )
+    if server is not None and not (_is_configuration(first) or _is_configuration(second)):
+        raise UsageError("--server goes with --mcp FILE", "Leave it out")
+    first_header, second_header = (header, None) if servers.is_url(first) else (None, header)
+    return Plan(
+        servers.named(True, first, None, first_header, server if _is_configuration(first) else None),
+        servers.named(mcp, last, command, second_header, server if _is_configuration(second) else None),
+    )
 
 
 def _names_servers(source: Any) -> bool:
+    return servers.is_url(source) or _is_configuration(source)
+
+
+def _is_configuration(source: Any) -> bool:
     if not sources.is_path(source):
         return False
     path = os.path.expanduser(source)
-    return servers.is_url(source) or (os.path.isfile(path) and is_configuration(path))
+    return os.path.isfile(path) and is_configuration(path)
 
 
 def require_tools(*pair: Surface) -> None:

@@ -156,3 +156,24 @@ def test_one_connection_serves_many_calls():
     with connect(Server("crates", argv=(*CRATES, "modern")), 15) as connection:
         (pid,) = {connection.call("get_crate")["content"][0]["text"] for _ in range(3)}
     assert not psutil.pid_exists(int(pid))
+
+
+def test_a_server_has_one_total():
+    report = axibench.disclosure({"tools": TOOLS, "instructions": INSTRUCTIONS})
+    assert report.tables["totals"][0]["tokens"] == total(report) == whole()
+    assert report.result.findings["total"].startswith(f"{whole():,} tokens")
+    assert "all_pages" not in report.result.findings
+
+
+def test_in_a_pair_a_header_goes_to_the_url_and_a_name_to_the_configuration(tmp_path):
+    token = secrets.token_hex(12)
+    path = configure(tmp_path, wanted=entry([*CRATES, "old"]), other=entry([*CRATES, "old"]))
+    header = f"Authorization: Bearer {token}"
+    with over_http(token) as (url, seen):
+        with pytest.raises(axibench.AxibenchError, match="both of these are URLs"):
+            axibench.disclosure(url, url, mcp=True, header=header)
+        assert not seen
+        for pair in ([url, path], [path, url]):
+            report = axibench.disclosure(*pair, mcp=True, header=header, server="wanted")
+            assert [row["tokens"] for row in report.tables["side_by_side"] if row["touched"] == 0] == [whole()] * 2
+            assert token not in report.to_json()

@@ -83,7 +83,7 @@ def _totals(surface: Surface, sizes: Sizes) -> Totals:
         breadth=max(len(children) for children in surface.children().values()),
         pages_read=len(sizes.pages),
         not_read=len(surface.commands) - len(sizes.pages),
-        tokens=sum(sizes.pages.values()) + sizes.instructions,
+        tokens=sizes.manifest if surface.kind == MCP else sum(sizes.pages.values()),
         manifest=sizes.manifest,
         schema=sizes.schema,
         instructions=sizes.instructions,

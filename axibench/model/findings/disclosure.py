@@ -42,7 +42,7 @@ class Totals(NamedTuple):
     breadth: int  # the most commands under one node
     pages_read: int
     not_read: int
-    tokens: int  # of every page that was read, and of any instructions
+    tokens: int  # of every page that was read or, for MCP, of the manifest
     manifest: int
     schema: int  # every command as schema rows
     instructions: int  # of MCP servers; a part of `tokens` and of `manifest`

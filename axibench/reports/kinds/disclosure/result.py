@@ -117,18 +117,7 @@ def _views(findings: DisclosureFindings) -> list[View]:
 
 
 def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
-    totals = findings.totals
-    repeats = findings.trim.repeated if findings.trim else findings.boilerplate
-    repeated = share(sum(each.repeated for each in repeats), totals.tokens) or 0
-    pages = plural(totals.pages_read, "page")
-    if totals.instructions:
-        pages += " and in instructions"
-    as_rows = change(totals.schema, totals.tokens - totals.instructions) or 0
-    lines = {
-        "shape": f"{plural(totals.commands, 'command')}, {totals.depth} deep, at most {totals.breadth} under one node",
-        "all_pages": f"{totals.tokens:,} tokens on {pages}, {repeated:.0f}% of it repeated",
-        "as_schema_rows": f"{totals.schema:,} tokens, {as_rows:+.0f}%",
-    }
+    lines = {} if findings.is_mcp else _help_tree(findings)
     if notes := Counter(page.note for page in findings.pages if page.tokens is None):
         lines["not_read"] = "; ".join(
             f"{plural(number, 'page')} left out of the totals ({note})" for note, number in notes.items()
@@ -142,6 +131,18 @@ def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
     else:
         lines["recommendation"] = recommendation(findings)
     return lines | other_small_changes(findings)
+
+
+def _help_tree(findings: DisclosureFindings) -> dict[str, str]:
+    totals = findings.totals
+    repeated = share(sum(each.repeated for each in findings.boilerplate), totals.tokens) or 0
+    pages = plural(totals.pages_read, "page")
+    as_rows = change(totals.schema, totals.tokens) or 0
+    return {
+        "shape": f"{plural(totals.commands, 'command')}, {totals.depth} deep, at most {totals.breadth} under one node",
+        "all_pages": f"{totals.tokens:,} tokens on {pages}, {repeated:.0f}% of it repeated",
+        "as_schema_rows": f"{totals.schema:,} tokens, {as_rows:+.0f}%",
+    }
 
 
 def _unread_lines(pages: list[found.PageSize]) -> str:
