@@ -64,7 +64,9 @@ def test_a_saved_result(results, write, data):
 def test_a_surface(write, data, surface):
     with suppress(axibench.AxibenchError):
         report = axibench.disclosure(write("surface.json", json.dumps(damaged(data, surface))), prices="1,1,1,1")
-        assert report.tables["totals"][0]["tokens"] == sum(row["tokens"] or 0 for row in report.tables["pages"])
+        (totals,) = report.tables["totals"]
+        pages = sum(row["tokens"] or 0 for row in report.tables["pages"])
+        assert totals["tokens"] == (totals["manifest"] if "total" in report.result.findings else pages)
 
 
 @given(data=st.data())
@@ -103,3 +105,10 @@ def test_aliases_count_with_the_indentation_that_they_would_take():
     assert axibench.encode(text="\n".join(levels[:3]), format="json").count("x") == 9 + 9**2 + 9**3
     with pytest.raises(axibench.AxibenchError, match="aliases are expanded"):
         axibench.encode(text="\n".join(levels), format="json")
+
+
+def test_a_page_that_was_read_cannot_give_an_unknown_reason_for_being_unread():
+    surface = axibench.generate("surface", resources=2, verbs=2)
+    surface["commands"][0]["unread"] = 1
+    with pytest.raises(axibench.AxibenchError, match="damaged"):
+        axibench.disclosure(surface)

@@ -80,10 +80,10 @@ def _saved_command(saved: dict[str, Any]) -> Command:
     command = Command(**saved | tuples)
     if type(command.unread_lines) is not int:
         raise TypeError("unread_lines is not a whole number")
-    if command.page is not None:
-        return command
     if command.unread is not None:
         return command._replace(unread=Unread(command.unread))
+    if command.page is not None:
+        return command
     reasons = (reason for start, reason in _UNREAD_BY_NOTE.items() if command.note.startswith(start))
     return command._replace(unread=next(reasons, Unread.NO_PAGE))
 
