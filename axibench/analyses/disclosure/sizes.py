@@ -88,11 +88,16 @@ def _schema_rows(commands: Sequence[Command]) -> str:
 def _fold(program: str, verbs: Sequence[Command], level: FoldLevel) -> str:
     """Names are a list. With arguments, each is a line that can be run."""
     if level is FoldLevel.NAMES:
-        return _listing([" ".join(verb.path[1:] or verb.path) for verb in verbs])
+        return _listing([_name_in_group(verb) for verb in verbs])
     if level is FoldLevel.REQUIRED:
         lines = [" ".join([program, *verb.path, *_required(verb)]) for verb in verbs]
         return "\n  ".join([f"commands[{len(verbs)}]:", *lines])
     return _toon([{"usage": f"{program} {_signature(verb)}", "summary": verb.summary} for verb in verbs])
+
+
+def _name_in_group(verb: Command) -> str:
+    first, *under_it = verb.path
+    return " ".join(under_it) or first
 
 
 def _required(command: Command) -> list[str]:

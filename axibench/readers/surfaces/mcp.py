@@ -32,7 +32,9 @@ def is_unfinished(reply: Any) -> bool:
 
 def instructions_in(replies: Any) -> str:
     """From a saved `initialize` or `server/discover` reply among the others, or from beside the tools."""
-    for reply in replies if type(replies) is list else [replies]:
+    if type(replies) is not list:
+        replies = [replies]
+    for reply in replies:
         inner = reply.get("result", reply) if type(reply) is dict else None
         if type(inner) is dict and type(inner.get("instructions")) is str and "name" not in inner:  # not a tool
             return str(inner["instructions"])

@@ -159,8 +159,10 @@ def _as_total(session: Session) -> Session:
 def _script(arguments: Any) -> str:
     """The commands of one call, a line each. A command is a line of shell, or a program with its arguments."""
     commands = arguments.get("commands", arguments) if type(arguments) is dict else arguments
+    if type(commands) is not list:
+        commands = [commands]
     lines = []
-    for command in commands if type(commands) is list else [commands]:
+    for command in commands:
         if type(command) is dict:
             lines.append(f"{command.get('command', '')} {shlex.join(map(str, command.get('args') or ()))}")
         elif type(command) is str:

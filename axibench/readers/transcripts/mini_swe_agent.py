@@ -93,7 +93,8 @@ class _Run:
             if item.get("type") == "message":
                 text += words_of(item.get("content"))
         self._waiting.clear()
-        for action in extra["actions"] if "actions" in extra else _actions_in(text):
+        actions = extra["actions"] if "actions" in extra else _actions_in(text)
+        for action in actions:
             if "tool_call_id" not in action:  # it stands in the text, where it must not be counted again
                 text = text.replace(action["command"], "", 1)
             self._call(action)
