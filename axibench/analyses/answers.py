@@ -21,7 +21,8 @@ _DOUBT = re.compile(r"\b(?:or|not|never|cannot|maybe)\b|n't\b")
 # In a sentence, text counts only where a value would stand: "it is X", "assigned to X", or "X is the one".
 _LEADS_IN = re.compile(r"(?:\b(?:is|are|was|were|it's|be|has|to|by|in|named|called)|[:=])$")
 _LEADS_OUT = re.compile(r"(?:is|are|was|were|has|have)\b")
-_SEPARATOR = re.compile(r"(?:^|\n)\s*(?:[-*•]|\d+[.)])\s|[,;\n]|\band\b")
+_ANOTHER_CLAUSE = re.compile(r"[,;.\n]\s.*\b(?:is|are|was|were)\b")
+_BULLET = re.compile(r"(?m)^ *(?:[-*•]|\d+[.)]) ")
 
 
 def mark(reply: str, expected: Any, question: str = "") -> Mark:
@@ -32,12 +33,12 @@ def mark(reply: str, expected: Any, question: str = "") -> Mark:
     said = _final_answer(reply)
     if not said:
         return Mark.UNPARSED
-    if isinstance(expected, list):
-        return _mark_list(said, expected)
     if _is_exactly(said, expected):
         return Mark.RIGHT
     if len(said) > len(str(expected)) + _LONGEST_SENTENCE:
         return Mark.UNPARSED
+    if isinstance(expected, list):
+        return _mark_list(said, expected)
     if isinstance(expected, str):
         expected = _typed(expected)
     if expected is None:
@@ -118,8 +119,9 @@ def _states(said: str, expected: str) -> bool:
         return False
     before, after = before.strip(_WRAPPING), after.strip(_WRAPPING)
     if not before:
-        return bool(_LEADS_OUT.match(after))
-    return bool(_LEADS_IN.search(before)) and not after
+        return bool(_LEADS_OUT.match(after)) and not _ANOTHER_CLAUSE.search(after)
+    is_one_sentence = not re.search(r"[;.]\s", before)
+    return is_one_sentence and bool(_LEADS_IN.search(before)) and not after
 
 
 def _mark_list(said: str, expected: list[Any]) -> Mark:
@@ -127,19 +129,30 @@ def _mark_list(said: str, expected: list[Any]) -> Mark:
     if not expected:
         return _right_if(bool(_NOTHING.search(said)))
     spelled = [_bare(_folded(item if isinstance(item, str) else _literal(item))) for item in expected]
+    if sorted(spelled) == sorted(map(_bare, _listed(said))):
+        return Mark.RIGHT
     # Each value is struck out whole, the longest first, since it may have a comma of its own.
-    rest = said
+    rest = _BULLET.sub("", said)
     for item in sorted(spelled, key=len, reverse=True):
-        rest, found = re.subn(rf"(?<![\w.-]){re.escape(item)}(?![\w-]|\.\w)", "\0", rest, count=1)
+        rest, found = re.subn(rf"(?<![\w.-]){re.escape(item)}(?:\.0+)?(?![\w-]|\.\w)", "\0", rest, count=1)
         if not found:
             has_no_number = not any(isinstance(each, str | bool) for each in expected) and not _numbers(said)
             return Mark.UNPARSED if has_no_number else Mark.WRONG
     lead = rest.partition("\0")[0]
     opening = re.match(r"(?s).*(?:\b(?:are|is|were)\b|:)", lead)
-    if opening and not _DOUBT.search(opening[0]):
+    if opening and not _DOUBT.search(opening[0]) and not _ANOTHER_CLAUSE.search(opening[0]):
         rest = rest[opening.end() :]
-    return _right_if(not re.search(r"\w", _SEPARATOR.sub(" ", rest)))
+    return _right_if(not re.search(r"\w", re.sub(r"\band\b", "", rest)))
 
 
 def _literal(item: Any) -> str:
-    return "null" if item is None else str(item)
+    return "null" if item is None else str(item).removesuffix(".0")
+
+
+def _listed(said: str) -> list[str]:
+    """The texts of a reply that is a JSON list, whose quotes and backslashes are escaped."""
+    try:
+        items = json.loads(said)
+    except (ValueError, RecursionError):
+        return []
+    return list(map(str, items)) if type(items) is list else []

@@ -12,6 +12,7 @@ from axibench.generators.questions.kinds import in_turns
 from axibench.generators.questions.survey import Fact, survey
 from axibench.generators.questions.tables import Table, spelling
 from axibench.model.questions import Cells, Draw, Kind, Question
+from axibench.model.secrets import mask_text
 
 _COMMONEST_SHARE = 0.25  # of a kind's questions that may have one answer
 _MOST_REFUSED = 2000  # in a row; a stream that gives so many guessable questions has no others
@@ -45,13 +46,13 @@ def _of_facts(facts: list[Fact], dice: Dice) -> Iterator[Question]:
 
 
 def _fair(questions: Iterable[Question], share: float) -> Iterator[Question]:
-    """Without repeats, questions that give their answer away, and those whose answer has had its share."""
+    """Without repeats, unfit questions, and those whose answer has had its share."""
     asked: set[str] = set()
     times: Counter[str] = Counter()
     refused = 0
     for question in questions:
         answer = spelling(question.answer)
-        if question.text in asked or times[answer] > share * len(asked) or _gives_away(question):
+        if question.text in asked or times[answer] > share * len(asked) or _is_unfit(question):
             refused += 1
             if refused == _MOST_REFUSED:
                 return
@@ -60,6 +61,11 @@ def _fair(questions: Iterable[Question], share: float) -> Iterator[Question]:
         asked.add(question.text)
         times[answer] += 1
         yield question
+
+
+def _is_unfit(question: Question) -> bool:
+    written = f"{question.text} {question.answer}"  # questions and replies are saved, so none may hold a secret
+    return _gives_away(question) or mask_text(written) != written
 
 
 def _gives_away(question: Question) -> bool:
