@@ -10,7 +10,7 @@ from axibench.model.numbers import decimal_of, number_from
 from axibench.model.questions import Mark
 
 _LONGEST_SENTENCE = 300  # characters around the answer; more is a discussion, in which any value may turn up
-_WRAPPING = " \t\r\n\"'`*“”‘’"  # noqa: RUF001 - curly quotes are meant
+_WRAPPING = " \t\r\n\"'`*“”‘’"
 _NUMBER = re.compile(
     r"(?<![\w.])(?<!\w-)-?(?:\d{1,3}(?:[,_\u00a0\u202f]\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?(?:e[-+]?\d{1,4})?"
     r"(?!\w|[.-]\d)"

@@ -26,7 +26,10 @@ WRONG = [
     (14, ["140", "-14", "14.5", "13, 14, 15", "14 or 15", "It is not 14", "1,014"]),
     (EXACT, ["99999999999999.98"]),
     ("1.10", ["1.1"]),
-    ("open", ["reopened", "open, closed", "It is open or closed", "not open", "It is closed, open", "It is open-ended"]),
+    (
+        "open",
+        ["reopened", "open, closed", "It is open or closed", "not open", "It is closed, open", "It is open-ended"],
+    ),
     ("open", ["It is closed. It is held. It is open.", "open is one, closed is another"]),
     (True, ["no", "yes or no", "yes, no", "not true"]),
     (None, ["7"]),

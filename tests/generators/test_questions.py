@@ -164,6 +164,8 @@ def test_the_right_answer_is_marked_right_on_every_dataset():
 
 def test_no_question_holds_a_secret():
     tokens = ["ghp_" + "".join(random.Random(seed).choices("abcdefXYZ0123456789", k=36)) for seed in range(5)]
-    questions = draw([{"id": 10 + index, "v": token, "n": index * 7} for index, token in enumerate(tokens)], 99).questions
+    questions = draw(
+        [{"id": 10 + index, "v": token, "n": index * 7} for index, token in enumerate(tokens)], 99
+    ).questions
     assert questions
     assert not any(token in f"{question.text} {question.answer}" for question in questions for token in tokens)

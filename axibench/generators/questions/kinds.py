@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import localcontext
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, TypeVar
 
 from axibench.generators.dice import Dice
@@ -83,7 +83,7 @@ def _lookups(table: Table, column: Column, dice: Dice) -> Iterator[Question]:
         for row in _lazily_shuffled(turn, dice):
             text = f"What is the {column.name} of {table.row_name(row)}?"
             yield Question(Kind.LOOKUP, text, column.values[row], table.cells([row], column, table.id_column))
-        following = {rows: row for rows in waiting if (row := next(rows, None)) is not None}
+        following = {rows: row for rows in waiting for row in islice(rows, 1)}
         waiting = list(following)
         turn = list(following.values()) if len(following) > 1 else []
 
