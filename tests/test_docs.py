@@ -59,7 +59,7 @@ def test_the_examples_run(page, project, write):
         elif language == "python":
             exec(text, names)
         else:
-            assert language in ("console", "text")
+            assert language in ("console", "text", "toml", "json")
     for name in [name for name in names if name.startswith("test_")]:
         names[name]()
 
