@@ -60,6 +60,12 @@ def possible_loss(condition: Mapping[Unit, float], baseline: Mapping[Unit, float
     return max(0, -low, _wilson_high(lost, len(gaps)) - gained) * POINTS
 
 
+def success_interval(successes: int, units: int) -> Interval:
+    """Wilson's, in percent, for one condition alone. It is no way to compare two."""
+    share = successes / units
+    return Interval(max(0, 1 - _wilson_high(1 - share, units)) * POINTS, min(1, _wilson_high(share, units)) * POINTS)
+
+
 def ratio(condition: Mapping[Unit, float], baseline: Mapping[Unit, float]) -> Ratio | None:
     """Of an amount. A unit where either side is zero has no ratio, and is left out."""
     found = difference(_logarithms(condition), _logarithms(baseline))
