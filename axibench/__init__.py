@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from axibench.api.encode import encode as encode
     from axibench.api.generate import generate as generate
     from axibench.api.profile import profile as profile
+    from axibench.api.quiz import quiz as quiz
     from axibench.api.report import Report as Report
     from axibench.api.report import report as report
     from axibench.api.session import session as session
@@ -20,14 +21,15 @@ if TYPE_CHECKING:
     from axibench.model.errors import AxibenchError as AxibenchError
     from axibench.model.errors import UsageError as UsageError
 
+_IN_API = ("audit", "check", "compare", "count", "disclosure", "encode", "generate", "profile", "quiz", "session")
 _HOMES = {
-    **{name: f"api.{name}" for name in "audit check compare count disclosure encode generate profile session".split()},
+    **{name: f"api.{name}" for name in _IN_API},
     **dict.fromkeys(("Report", "report"), "api.report"),
     **dict.fromkeys(("AxibenchError", "UsageError"), "model.errors"),
     "custom_format": "formats",
     "study": "claims",
 }
-_MEASURING = ("audit", "check", "compare", "count", "disclosure", "profile", "session", "study")
+_MEASURING = ("audit", "check", "compare", "count", "disclosure", "profile", "quiz", "session", "study")
 __all__ = list(_HOMES)
 
 

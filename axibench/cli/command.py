@@ -16,6 +16,7 @@ COMMANDS = {
     "disclosure": "What does an agent pay to learn how to use this tool?",
     "audit": "Which of the ten AXI principles does this CLI keep?",
     "check": "Did this change break a token budget and what grew?",
+    "quiz": "Does a model still answer correctly from the cheaper format?",
     "count": "How many tokens is this text?",
     "encode": "Exactly what text was counted for this format?",
     "generate": "What does this built-in dataset hold?",

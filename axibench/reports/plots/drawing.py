@@ -12,7 +12,7 @@ from axibench.model.errors import AxibenchError, unknown
 from axibench.model.result import Result
 from axibench.reports.plots.style import Plot, finish
 
-KINDS = ("compare", "profile", "session", "disclosure")
+KINDS = ("compare", "profile", "session", "disclosure", "quiz")
 _WIDTH = 8.0  # inches
 
 

@@ -1,0 +1,1 @@
+"""The cost of a quiz before it runs, and its scores after."""
