@@ -133,7 +133,10 @@ def disclosure(
 
     trip_context = trips.context if trips.fixed is None else None
     source = found.generated or found.surface.name
-    setting = Setting(source, found.confinement, priced_as, tokenizer.label, trips.overhead, trip_context)
+    may_be_a_server = found.confinement is not None and served.looks_like_a_server(found.surface)
+    setting = Setting(
+        source, found.confinement, priced_as, tokenizer.label, trips.overhead, trip_context, may_be_a_server
+    )
     counted_with = {"tokenizers": provenance([tokenizer])}
     if against is None and not found.surface.commands:
         result = present_without_tools(found.surface.name, server_sizes(found.surface, tokenizer), counted_with)

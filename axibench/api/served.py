@@ -88,6 +88,11 @@ def surface_of(named: Named, timeout: float) -> Surface:
     return from_answers(os.path.basename(named.configuration), answers)
 
 
+def looks_like_a_server(crawled: Surface) -> bool:
+    """A program with no subcommand, whose help speaks of the protocol or its transport."""
+    return len(crawled.commands) == 1 and bool(re.search(r"(?i)\b(?:mcp|stdio)\b", crawled.commands[0].page or ""))
+
+
 def refuse_a_banner(crawled: Surface) -> None:
     """A stdio server answers `--help` with the line that it prints on starting, or with its choice of transports."""
     root = crawled.commands[0]
@@ -96,7 +101,7 @@ def refuse_a_banner(crawled: Surface) -> None:
     page = root.page or ""
     has_usage = bool(root.args) or "usage" in page.lower()
     is_banner = len(page.strip().splitlines()) == 1 and not has_usage
-    if is_banner or re.search(r"(?i)\b(?:mcp|stdio)\b", page):
+    if is_banner or looks_like_a_server(crawled):
         raise AxibenchError(
             f"{crawled.name} --help shows no command or flag, so it may be a stdio MCP server",
             "If it is, put --mcp before the --. To count any text, use `axibench count`",

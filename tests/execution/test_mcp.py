@@ -177,3 +177,10 @@ def test_in_a_pair_a_header_goes_to_the_url_and_a_name_to_the_configuration(tmp_
             report = axibench.disclosure(*pair, mcp=True, header=header, server="wanted")
             assert [row["tokens"] for row in report.tables["side_by_side"] if row["touched"] == 0] == [whole()] * 2
             assert token not in report.to_json()
+
+
+@pytest.mark.parametrize(("program", "hinted"), [("mcp-server-crates", True), ("crates", False)])
+def test_a_server_with_flags_of_its_own_gets_the_hint_as_a_next_step(program, hinted):
+    page = f"usage: {program} [--zone ZONE]\n\noptions:\n  --zone ZONE  the zone to use"
+    report = axibench.disclosure(command=python(f"print({page!r})"))
+    assert ("--mcp" in repr(report.result.next_steps)) is hinted

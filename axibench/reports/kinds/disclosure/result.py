@@ -32,6 +32,7 @@ class Setting(NamedTuple):
     tokenizer: str
     trip_tokens: int
     trip_context: int | None  # that each round trip reads again; None if the user fixed its cost
+    may_be_a_server: bool = False  # it was crawled as a CLI, and looks like a stdio MCP server
 
 
 class PageRow(NamedTuple):
@@ -154,6 +155,8 @@ def _unread_lines(pages: list[found.PageSize]) -> str:
 
 
 def _next_steps(findings: DisclosureFindings, setting: Setting) -> list[NextStep]:
+    if setting.may_be_a_server:
+        return [NextStep("to count its tools, if it is an MCP server", ("disclosure", "--mcp"), same_source=True)]
     if setting.confinement is not None and any(page.unread is Unread.UNSAFE for page in findings.pages):
         purpose = "to read those too, if --help runs none of them"
         return [NextStep(purpose, ("disclosure", "--include-mutating"), same_source=True)]
