@@ -49,7 +49,7 @@ def rows(folder: Path) -> Iterator[dict[str, str]]:
     requests = QUESTIONS * len(FORMATS)
     with _SlowServer(("127.0.0.1", 0), _Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        quiz: Argv = [AXIBENCH, "quiz", dataset(folder, "list", 200), "--formats", ",".join(FORMATS)]
+        quiz: Argv = [AXIBENCH, "quiz", dataset(folder, "list", 400), "--formats", ",".join(FORMATS)]
         quiz += ["--model", "slow", "--base-url", f"http://127.0.0.1:{server.server_port}/v1"]
         quiz += ["--questions", str(QUESTIONS), "--max-requests", str(requests)]
         for concurrency in (8, 32):
