@@ -134,7 +134,7 @@ def quiz(
     cuts = options.resolve_cuts(fields, truncate, limit)
     own_files = [] if questions_file is None else [os.path.expanduser(questions_file)]
     wanted = quiz_sheet.Wanted(
-        count=options.whole("questions", questions, 0, quiz_sheet.MOST_QUESTIONS),
+        generated=options.whole("questions", questions, 0, quiz_sheet.MOST_QUESTIONS),
         seed=options.whole("seed", seed or 0),
         own=[question for path in own_files for question in read_questions(path)],
     )
@@ -179,7 +179,7 @@ def quiz(
     stated = options.stated(
         model=model,
         max_tokens=reply_limit,
-        questions=wanted.count,
+        questions=wanted.generated,
         read_as=read_as,
         select=select and mask_text(select),
         dataset=dataset,

@@ -29,7 +29,7 @@ class Lineup(NamedTuple):
 
 
 class Wanted(NamedTuple):
-    count: int  # of generated questions
+    generated: int
     seed: int
     own: Sequence[Question]
 
@@ -85,15 +85,15 @@ def prepare(whole: Payload, cuts: Cuts, lineup: Lineup, wanted: Wanted, tokenize
                 raise
             unsupported[name] = error.cause
             continue
-        for version, text in texts.items():
-            pages[version][name] = Page(text, tokenizer.count(text), digest(text))
+        for which, text in texts.items():
+            pages[which][name] = Page(text, tokenizer.count(text), digest(text))
     tokens = {name: page.tokens for name, page in pages[None].items()}
-    return Sheet(asked, lost, wanted.count - len(generated), tokens, lineup.baseline, unsupported), pages
+    return Sheet(asked, lost, wanted.generated - len(generated), tokens, lineup.baseline, unsupported), pages
 
 
 def _generated(payload: Payload, wanted: Wanted, with_versions: bool) -> list[Question]:
     if with_versions:
-        return draw(payload.value, wanted.count, wanted.seed).questions
+        return draw(payload.value, wanted.generated, wanted.seed).questions
     # No shorter version of the text as given was ever printed, and every format must get the same questions.
-    plenty = draw(payload.value, 2 * wanted.count, wanted.seed).questions
-    return [each for each in plenty if each.version is None][: wanted.count]
+    plenty = draw(payload.value, 2 * wanted.generated, wanted.seed).questions
+    return [each for each in plenty if each.version is None][: wanted.generated]
