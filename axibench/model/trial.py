@@ -8,6 +8,7 @@ from typing import NamedTuple
 Words = tuple[str, ...]  # a program and its arguments, run without a shell
 
 PROMPT = "{prompt}"  # in a command template, the place of the task's prompt
+COUNTED = "count."  # the lines of a runs file are flat, so a counter is saved as "count.help_lookups"
 _NO_VARIABLES: Mapping[str, str] = MappingProxyType({})
 
 
@@ -74,6 +75,7 @@ class Plan(NamedTuple):
     repeats: int = 3
     caps: Caps = Caps()
     baseline: str | None = None  # without one, the first condition
+    counters: tuple[str, ...] = ()  # events that the tools report, each as a line in the file $AXIBENCH_COUNTERS
     hidden: tuple[str, ...] = ()  # absolute paths that the agent must not read: the configuration, checks, saved runs
 
 
@@ -96,7 +98,7 @@ class RunCrashed(Exception):  # noqa: N818
 
 
 class TrialRun(NamedTuple):
-    """One agent's go at one task. The names of the fields are those of a line in a runs file."""
+    """One agent's go at one task. The fields are named as in a line of a runs file."""
 
     task: str
     condition: str
@@ -106,6 +108,5 @@ class TrialRun(NamedTuple):
     turns: int | None = None
     seconds: float | None = None
     halt: Halt | None = None
-    help_lookups: int | None = None
-    failed_changes: int | None = None
+    counters: Mapping[str, int] = MappingProxyType({})  # in a line, each is a member named `COUNTED` and its name
     error: str | None = None
