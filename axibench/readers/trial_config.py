@@ -1,0 +1,172 @@
+"""trial.toml -> Plan. Its paths are relative to its own folder."""
+
+import os
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from axibench.model.errors import UsageError
+from axibench.model.trial import Agent, AgentKind, Caps, Condition, Plan, Task, ToolServer, Words
+from axibench.readers import trial_keys as keys
+from axibench.readers.config import split
+from axibench.readers.files import read_text, reading
+
+NAME = "trial.toml"
+_UNNAMED_SERVER = "tools"
+
+Table = dict[str, Any]
+
+
+def read_plan(path: str) -> Plan:
+    folder = os.path.dirname(os.path.abspath(path))
+    with reading(path):
+        top = _document(path)
+        keys.check(top, keys.AT_THE_TOP, "at the top", required=("condition", "task"))
+        network = top.get("network", False)
+        declared = enumerate(_tables(top["condition"]), 1)
+        conditions = tuple(_condition(each, f"in condition {number}", folder, network) for number, each in declared)
+        tasks = tuple(_task(each, f"in task {number}", folder) for number, each in enumerate(_tables(top["task"]), 1))
+        if not conditions or not tasks:
+            example = keys.TASK_EXAMPLE if conditions else keys.CONDITION_EXAMPLE
+            raise UsageError("a trial needs a condition and a task", f"For example: {example}")
+        _check_names("conditions", (each.name for each in conditions))
+        _check_names("tasks", (each.name for each in tasks))
+        agent = _agent(top, folder)
+    usual = Caps()
+    return Plan(
+        agent=agent,
+        conditions=conditions,
+        tasks=tasks,
+        repeats=top.get("repeats", Plan._field_defaults["repeats"]),
+        caps=Caps(
+            turns=top.get("max_turns", usual.turns),
+            seconds=float(top.get("max_seconds", usual.seconds)),
+            usd=float(top.get("max_usd", usual.usd)),
+        ),
+        baseline=top.get("baseline"),
+        counters=tuple(top.get("counters", ())),
+        hidden=(os.path.abspath(path), *_own_files(tasks, folder)),
+    )
+
+
+def _document(path: str) -> Table:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError(f"broken TOML: {error}", f"Write each part on its own line: {keys.TASK_EXAMPLE}") from None
+
+
+def _tables(given: Table | list[Table]) -> list[Table]:
+    """One may be written [key], as well as [[key]]."""
+    return given if isinstance(given, list) else [given]
+
+
+def _check_names(what: str, names: Iterable[str]) -> None:
+    for name, uses in Counter(names).items():
+        if uses > 1:
+            raise UsageError(f"two {what} are named '{name}'", "Give each its own name")
+
+
+def _agent(top: Table, folder: str) -> Agent:
+    given = top.get("agent", AgentKind.BUILTIN)
+    if isinstance(given, list):
+        return Agent(AgentKind.COMMAND, _command(given, folder), top.get("model"))
+    return Agent(AgentKind(given), model=top.get("model"))
+
+
+def _condition(given: Table, where: str, folder: str, network: bool) -> Condition:
+    keys.check(given, keys.IN_CONDITION, where, required=("name",))
+    path = given.get("path", [])
+    folders = [path] if isinstance(path, str) else path
+    return Condition(
+        name=given["name"],
+        instructions=given.get("instructions", ""),
+        path=tuple(_folder(each, f"path {where}", folder) for each in folders),
+        env=given.get("env", {}),
+        mcp=_servers(given.get("mcp", []), where, folder),
+        setup=_commands(given.get("setup", []), folder),
+        network=given.get("network", network),
+    )
+
+
+def _servers(given: Any, where: str, folder: str) -> tuple[ToolServer, ...]:
+    servers = []
+    for table in _server_tables(given):
+        keys.check(table, keys.IN_SERVER, f"in mcp {where}", required=("command",))
+        words = [*_words(table["command"]), *table.get("args", ())]
+        servers.append(ToolServer(table.get("name", _UNNAMED_SERVER), _command(words, folder), table.get("env", {})))
+    _check_names(f"servers {where}", (each.name for each in servers))
+    return tuple(servers)
+
+
+def _server_tables(given: Any) -> list[Table]:
+    """`mcp` is one server's command or table, a list of such tables, or a table of either by name."""
+    if isinstance(given, dict) and "command" not in given:
+        return [{"name": name, **_server_table(each)} for name, each in given.items()]
+    if isinstance(given, list) and all(isinstance(each, dict) for each in given):
+        return given
+    return [_server_table(given)]
+
+
+def _server_table(given: Any) -> Table:
+    return given if isinstance(given, dict) else {"command": given}
+
+
+def _task(given: Table, where: str, folder: str) -> Task:
+    keys.check(given, keys.IN_TASK, where, required=("name", "prompt"))
+    if "expect" not in given and "check" not in given:
+        raise UsageError(f"nothing grades the task '{given['name']}'", 'Add expect = "14" or check = ["./verify"]')
+    return Task(
+        name=given["name"],
+        prompt=given["prompt"],
+        expect=_expected(given["expect"]) if "expect" in given else None,
+        check=_command(given.get("check", []), folder),
+        workspace=_folder(given["workspace"], f"workspace {where}", folder) if "workspace" in given else None,
+    )
+
+
+def _expected(given: Any) -> str | tuple[str, ...]:
+    return tuple(map(_spelled, given)) if isinstance(given, list) else _spelled(given)
+
+
+def _spelled(value: str | float | bool) -> str:
+    if isinstance(value, str):
+        return value
+    return str(value).lower().removesuffix(".0")
+
+
+def _folder(given: str, what: str, folder: str) -> str:
+    path = os.path.normpath(os.path.join(folder, os.path.expanduser(given)))
+    if not os.path.isdir(path):
+        raise UsageError(f"{what} names {given}, which is not a folder", "Write it relative to this file")
+    return path
+
+
+def _words(given: str | list[str]) -> Words:
+    return split(given) if isinstance(given, str) else tuple(given)
+
+
+def _commands(given: Any, folder: str) -> tuple[Words, ...]:
+    """A list that holds a list is several commands."""
+    if isinstance(given, list) and not all(isinstance(each, str) for each in given):
+        return tuple(_command(each, folder) for each in given)
+    return (_command(given, folder),) if given else ()
+
+
+def _command(given: str | list[str], folder: str) -> Words:
+    """Commands run in a workspace, so a word that names a file beside the configuration becomes its full path."""
+    return tuple(_located(word, folder) for word in _words(given))
+
+
+def _located(word: str, folder: str) -> str:
+    path = os.path.normpath(os.path.join(folder, os.path.expanduser(word)))
+    has_suffix = bool(os.path.splitext(word)[1])
+    is_written_as_path = bool(os.path.dirname(word)) or has_suffix  # a bare word is a program on PATH, or a verb
+    return path if is_written_as_path and os.path.isfile(path) else word
+
+
+def _own_files(tasks: Iterable[Task], folder: str) -> list[str]:
+    """The checks and their data, without programs such as an interpreter, which the agent may need too."""
+    words = {word for task in tasks for word in task.check if os.path.isabs(word)}
+    return sorted(word for word in words if word.startswith(folder + os.sep) and os.path.isfile(word))
