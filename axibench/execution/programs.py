@@ -28,6 +28,12 @@ class Process(Protocol):
     def wait(self) -> int: ...
 
 
+class Peer(Process, Protocol):
+    """A process that we also write to."""
+
+    stdin: IO[bytes] | None
+
+
 _endings: set[Callable[[], None]] = set()  # one for each command that is running
 
 
@@ -57,6 +63,20 @@ def run(
         return process
 
     return supervise(argv, start, timeout, max_bytes)
+
+
+def start_peer(argv: Sequence[str], cwd: str, env: Mapping[str, str]) -> Peer:
+    """Unconfined, with an unbuffered pipe for each stream. The caller has to `finish` it."""
+    pipe = subprocess.PIPE
+    return subprocess.Popen(
+        argv, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, env=env, start_new_session=True
+    )
+
+
+def finish(process: Process) -> int:
+    """Ends the process if it still runs, and all that it left in its group. Gives its exit code."""
+    _end(process, descendants=process.returncode is None)
+    return process.wait()
 
 
 def _feed(pipe: IO[bytes], data: bytes) -> None:
@@ -96,8 +116,7 @@ def supervise(argv: Sequence[str], start: Callable[[], Process], timeout: float,
             process.wait()
     finally:
         clock.cancel()
-        _end(process, descendants=process.returncode is None)
-        exit_code = process.wait()
+        exit_code = finish(process)
     seconds = time.perf_counter() - started
     for thread in (*readers, clock):
         thread.join(_DRAIN)

@@ -34,7 +34,7 @@ def available() -> bool:
 
 def run(argv: Sequence[str], timeout: float, *, scratch: str, cwd: str, env: Mapping[str, str], max_bytes: int) -> Run:
     """As `programs.run`, but confined. Python handles no interrupt during the wait, so call it from a worker thread."""
-    return programs.supervise(argv, lambda: _Confined(argv, policy(scratch, cwd, env)), timeout, max_bytes)
+    return programs.supervise(argv, lambda: Confined(argv, policy(scratch, cwd, env)), timeout, max_bytes)
 
 
 def policy(scratch: str, cwd: str, env: Mapping[str, str]) -> "Sandbox":
@@ -59,21 +59,23 @@ def _as_utf8(text: str) -> str:
     return os.fsencode(text).decode(errors="replace")
 
 
-class _Confined:
+class Confined:
     """A confined process, with the face of `subprocess.Popen`."""
 
-    def __init__(self, argv: Sequence[str], sandbox: "Sandbox") -> None:
+    def __init__(self, argv: Sequence[str], sandbox: "Sandbox", takes_input: bool = False) -> None:
         from sandlock import StdioMode
 
         # sandlock would report these two as if the program had run and printed them.
         os.stat(argv[0])
         if os.path.isdir(argv[0]) or not os.access(argv[0], os.X_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        stdin = StdioMode.PIPED if takes_input else StdioMode.NULL
         try:
-            self._process: Any = sandbox.popen(argv, StdioMode.NULL, StdioMode.PIPED, StdioMode.PIPED)
+            self._process: Any = sandbox.popen(argv, stdin, StdioMode.PIPED, StdioMode.PIPED)
         except RuntimeError as error:
             raise OSError(errno.EPERM, f"the sandbox failed ({error})") from None
         self.pid: int = self._process.pid
+        self.stdin: IO[bytes] | None = self._process.stdin
         self.stdout: IO[bytes] | None = self._process.stdout
         self.stderr: IO[bytes] | None = self._process.stderr
         self.returncode: int | None = None

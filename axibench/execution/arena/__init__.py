@@ -1,0 +1,6 @@
+"""Where one run of a trial takes place: its own workspace, home, tools and environment, and its confinement."""
+
+from axibench.execution.arena.arena import Arena, open_arena
+from axibench.execution.arena.layout import ANYWHERE, Layout
+
+__all__ = ["ANYWHERE", "Arena", "Layout", "open_arena"]
