@@ -89,7 +89,7 @@ def _views(findings: QuizFindings, baseline: str) -> list[View]:
         title = f"Points of accuracy against {baseline}, paired by question, with 95% intervals"
         views.append(View("differences", ("condition", "pairs", "difference", "low", "high", "verdict"), title=title))
     if findings.accuracy_by_kind:
-        views.append(View("accuracy_by_kind", ("format", "kind", "accuracy"), across="kind", title="Accuracy by kind"))
+        views.append(View("accuracy_by_kind", ("format", "accuracy"), across="kind", title="Accuracy by kind"))
     return views
 
 
