@@ -88,7 +88,7 @@ class Halt(StrEnum):
     USD = "dollar cap"
 
 
-class RunCrashed(Exception):  # noqa: N818
+class RunCrashed(Exception):
     """The harness, the endpoint or the check broke, which says nothing about the interface."""
 
     def __init__(self, message: str, *, usd: float | None = None, is_fatal: bool = False) -> None:
