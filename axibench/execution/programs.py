@@ -48,28 +48,25 @@ def run(
 ) -> Run:
     """Exactly as written, and unconfined: for a command that the user wrote."""
 
-    def start() -> Process:
-        process = subprocess.Popen(
-            [locate(argv[0], cwd), *argv[1:]],
-            stdin=subprocess.DEVNULL if stdin is None else subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=cwd,
-            env=env,
-            start_new_session=True,  # with no terminal to open, a password prompt fails instead of waiting
-        )
+    def start_and_feed() -> Process:
+        process = start([locate(argv[0], cwd), *argv[1:]], cwd, env, takes_input=stdin is not None)
         if stdin is not None:
             threading.Thread(target=_feed, args=(process.stdin, stdin), daemon=True).start()
         return process
 
-    return supervise(argv, start, timeout, max_bytes)
+    return supervise(argv, start_and_feed, timeout, max_bytes)
 
 
-def start_peer(argv: Sequence[str], cwd: str, env: Mapping[str, str]) -> Peer:
-    """Unconfined, with an unbuffered pipe for each stream. The caller has to `finish` it."""
-    pipe = subprocess.PIPE
+def start(argv: Sequence[str], cwd: str | None, env: Mapping[str, str] | None, takes_input: bool = False) -> Peer:
+    """Unconfined. The caller has to `supervise` or `finish` it."""
     return subprocess.Popen(
-        argv, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, env=env, start_new_session=True
+        argv,
+        stdin=subprocess.PIPE if takes_input else subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        cwd=cwd,
+        env=env,
+        start_new_session=True,  # with no terminal to open, a password prompt fails instead of waiting
     )
 
 

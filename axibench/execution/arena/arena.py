@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from axibench.execution import programs, sandbox
-from axibench.execution.arena.layout import ANYWHERE, Layout
+from axibench.execution.arena.layout import Layout
 from axibench.execution.arena.sight import our_python, programs_in, sight
 from axibench.execution.arena.toolbox import Toolbox
 from axibench.execution.arena.workspace import copy_workspace
 from axibench.model.errors import AxibenchError
-from axibench.model.mcp import Server, Transport
+from axibench.model.mcp import Server
 from axibench.model.payload import MAX_BYTES
 from axibench.model.run import Run
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _MARKER = "AXIBENCH_RUN"  # in a process's environment, it has that process ended with the run
 _SETTINGS = {"LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1", "PAGER": "cat", "PYTHONDONTWRITEBYTECODE": "1"}
+_ANYWHERE = "*:*"
 _MOST_PROCESSES = 512  # at once: room for a parallel build, but not for a command that forks without end
 
 
@@ -54,39 +55,34 @@ class Arena:
     def confined(self) -> bool:
         return self._layout.confined
 
-    def run(
+    def run(self, argv: Sequence[str], timeout: float, max_bytes: int = MAX_BYTES) -> Run:
+        """One of an agent's commands."""
+        return programs.supervise(argv, lambda: self.start(argv), timeout, max_bytes)
+
+    def start(
         self,
         argv: Sequence[str],
-        timeout: float,
         *,
         env: Mapping[str, str] | None = None,
         reach: Sequence[str] = (),
         readable: Sequence[str] = (),
-        max_bytes: int = MAX_BYTES,
-    ) -> Run:
-        """An agent's command, or a whole agent: confined, in the workspace.
+        takes_input: bool = False,
+    ) -> programs.Peer:
+        """A command, an MCP server or a whole agent: confined, in the workspace, with its output on pipes.
 
-        This command alone also gets the variables in `env`, the servers at the URLs in `reach`, and the paths in
-        `readable`. It can always read its own program.
+        It alone also gets the variables in `env`, the servers at the URLs in `reach`, and the paths in `readable`.
+        It can always read its own program.
         """
         located = self._located(argv)
         variables = {**self.env, **(env or {})}
         granted = [*self._toolbox.admit(located[0]), *readable]
         if not self.confined:
-            return programs.run(located, timeout, cwd=self.workspace, env=variables, max_bytes=max_bytes)
-        policy = self._policy(variables, self.workspace, reach, granted)
-        return programs.supervise(argv, lambda: sandbox.Confined(located, policy), timeout, max_bytes)
+            return programs.start(located, self.workspace, variables, takes_input)
+        return sandbox.Confined(located, self._policy(variables, reach, granted), takes_input)
 
-    def run_as_written(self, argv: Sequence[str], timeout: float, *, env: Mapping[str, str] | None = None) -> Run:
+    def run_as_written(self, argv: Sequence[str], timeout: float, stdin: bytes | None = None) -> Run:
         """A set-up or a check, which the user wrote: in the run's workspace and environment, and unconfined."""
-        return programs.run(self._located(argv), timeout, cwd=self.workspace, env={**self.env, **(env or {})})
-
-    def start(self, server: Server) -> programs.Peer:
-        """Starts one of `servers`, confined, with a pipe for each stream."""
-        variables, folder = {**self.env, **server.env}, server.folder or self.workspace
-        if not self.confined:
-            return programs.start_peer(server.argv, folder, variables)
-        return sandbox.Confined(server.argv, self._policy(variables, folder), takes_input=True)
+        return programs.run(self._located(argv), timeout, cwd=self.workspace, env=self.env, stdin=stdin)
 
     def interrupt(self) -> None:
         self.interrupted.set()
@@ -119,29 +115,23 @@ class Arena:
 
     def _placed(self, server: Server) -> Server:
         """With its program's full path. The program, and each file that its command names, become readable."""
-        if server.transport is not Transport.STDIO:
-            return server
         program, *words = self._located(server.argv)
         self._granted += self._toolbox.admit(program)
         for word in words:
-            path = os.path.join(server.folder or "", word)
-            if os.path.isabs(path) and os.path.isfile(path):
-                self._granted += self._toolbox.admit(path)
+            if os.path.isabs(word) and os.path.isfile(word):
+                self._granted += self._toolbox.admit(word)
         return server._replace(argv=(program, *words))
 
-    def _policy(
-        self, env: Mapping[str, str], folder: str, reach: Sequence[str] = (), granted: Sequence[str] = ()
-    ) -> "Sandbox":
+    def _policy(self, env: Mapping[str, str], reach: Sequence[str], granted: Sequence[str]) -> "Sandbox":
         from dataclasses import replace
 
         seen = sight([*self._granted, *granted], self._layout.hidden)
-        allowed = ["*:*" if each == ANYWHERE else each for each in self._layout.network]
         return replace(
-            sandbox.policy(self.workspace, folder, env),
+            sandbox.policy(self.workspace, self.workspace, env),
             fs_readable=seen.readable,
             fs_denied=seen.denied,
             fs_writable=[self.workspace, self.home, self.temporary, self.counters, os.devnull],
-            net_allow=[*allowed, *map(_rule_for, reach)],
+            net_allow=[_ANYWHERE] if self._layout.network else [_rule_for(url) for url in reach],
             max_processes=_MOST_PROCESSES,
         )
 

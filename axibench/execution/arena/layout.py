@@ -5,8 +5,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from axibench.model.mcp import Server
-
-ANYWHERE = "*"  # in `Layout.network`, every host and port
+from axibench.model.trial import Condition, Plan, Task
 
 
 class Layout(NamedTuple):
@@ -16,7 +15,21 @@ class Layout(NamedTuple):
     path: tuple[str, ...] = ()  # the folders of the condition's tools
     env: Mapping[str, str] = MappingProxyType({})
     servers: tuple[Server, ...] = ()
-    network: tuple[str, ...] = ()  # each `host:port`, or ANYWHERE
+    network: bool = False
     readable: tuple[str, ...] = ()  # what the tools need beside their own folders
-    hidden: tuple[str, ...] = ()  # neither readable nor copied: the plan, the checks, the results, others' tools
+    hidden: tuple[str, ...] = ()  # neither readable nor copied
     confined: bool = True
+
+
+def layout_of(plan: Plan, condition: Condition, task: Task, confined: bool = True) -> Layout:
+    """Beside what the plan hides, the tools of the other conditions are hidden."""
+    others = {folder for each in plan.conditions for folder in each.path} - set(condition.path)
+    return Layout(
+        workspace=task.workspace,
+        path=condition.path,
+        env=condition.env,
+        servers=tuple(Server(each.name, argv=each.command, env=each.env) for each in condition.mcp),
+        network=condition.network,
+        hidden=(*plan.hidden, *sorted(others)),
+        confined=confined,
+    )
