@@ -60,8 +60,8 @@ def possible_loss(condition: Mapping[Unit, float], baseline: Mapping[Unit, float
     return max(0, -low, _wilson_high(lost, len(gaps)) - gained) * POINTS
 
 
-def success_interval(successes: int, units: int) -> Interval:
-    """Wilson's, in percent, for one condition alone. It is no way to compare two."""
+def success_interval(successes: float, units: int) -> Interval:
+    """Wilson's, in percent, for one condition alone. It is no way to compare two. A unit may succeed in part."""
     share = successes / units
     return Interval(max(0, 1 - _wilson_high(1 - share, units)) * POINTS, min(1, _wilson_high(share, units)) * POINTS)
 

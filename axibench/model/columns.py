@@ -27,6 +27,7 @@ Usd = Annotated[float, ColumnType.USD]
 Share = Annotated[float, ColumnType.SHARE]
 Change = Annotated[float, ColumnType.CHANGE]
 
+DIGITS = 2  # decimals of a figure in a table, unless it needs more
 _PLAIN = {str: ColumnType.TEXT, int: ColumnType.INT, float: ColumnType.FLOAT, bool: ColumnType.BOOL}
 
 
@@ -41,6 +42,10 @@ def column_type(annotation: Any) -> ColumnType:
     if issubclass(annotation, Enum):
         return ColumnType.TEXT
     return _PLAIN[annotation]
+
+
+def rounded(value: float | None, digits: int = DIGITS) -> float | None:
+    return None if value is None else round(value, digits)
 
 
 def share(part: float | None, whole: float | None) -> float | None:

@@ -35,7 +35,7 @@ def read_outcomes(path: str, kind: str) -> dict[str, Outcome]:
     return outcomes
 
 
-def json_lines(text: str) -> Iterator[Line]:
+def json_lines(text: str, fix: str = _FIX) -> Iterator[Line]:
     """The objects of anyone's JSON Lines, without blank lines and those of axibench's that a kill cut short."""
     for number, raw in enumerate(_LINE_END.split(text), 1):
         line = raw.strip(" \t\0\ufeff")  # a power cut leaves zeros, and joining files leaves byte-order marks
@@ -46,7 +46,7 @@ def json_lines(text: str) -> Iterator[Line]:
                 continue
             values = None
         if not isinstance(values, dict):
-            raise AxibenchError(f"not a runs file: line {number} is not a JSON object", _FIX)
+            raise AxibenchError(f"not a runs file: line {number} is not a JSON object", fix)
         yield Line(number, values)
 
 

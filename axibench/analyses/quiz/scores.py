@@ -6,11 +6,10 @@ from math import fsum
 
 from axibench.analyses import paired
 from axibench.analyses.intervals import Interval
-from axibench.model.columns import change, share
+from axibench.model.columns import DIGITS, change, rounded, share
 from axibench.model.findings.paired import Verdict
 from axibench.model.findings.quiz import Accuracy, Attempt, Choice, Gap, Grade, QuizFindings
 
-_DIGITS = 2
 _USD_DIGITS = 9  # one short request to a cheap model costs a few millionths
 
 
@@ -51,7 +50,7 @@ class _Scores:
         for name, successes in self._successes.items():
             found = paired.success_difference(successes, self._successes[self._baseline])
             if found is not None and name != self._baseline:
-                gap, low, high = round(found.difference, _DIGITS), _rounded(found.low), _rounded(found.high)
+                gap, low, high = round(found.difference, DIGITS), rounded(found.low), rounded(found.high)
                 rows.append(Gap(name, self._kind, "success", found.pairs, gap, low, high, found.verdict))
         return rows
 
@@ -70,7 +69,7 @@ class _Scores:
             else:
                 loss = paired.possible_loss(self._successes[name], self._successes[self._baseline])
                 tokens = self._tokens[name]
-                return Choice(name, tokens, change(tokens, reference), _rounded(loss), worse, untested)
+                return Choice(name, tokens, change(tokens, reference), rounded(loss), worse, untested)
         return Choice(self._baseline, reference, 0.0, None, worse, untested)
 
     def _accuracy(self, name: str) -> Accuracy:
@@ -90,13 +89,13 @@ class _Scores:
             cut_off=grades[Grade.CUT_OFF],
             errors=grades[Grade.ERROR],
             accuracy=share(correct, len(replies)),
-            low=_rounded(bounds.low),
-            high=_rounded(bounds.high),
+            low=rounded(bounds.low),
+            high=rounded(bounds.high),
             tokens=self._tokens[name],
             billed_tokens=None if billed is None else int(billed),
-            usd=_rounded(usd, _USD_DIGITS),
-            tokens_per_correct=_rounded(_per(billed, correct), 1),
-            usd_per_correct=_rounded(_per(usd, correct), _USD_DIGITS),
+            usd=rounded(usd, _USD_DIGITS),
+            tokens_per_correct=rounded(_per(billed, correct), 1),
+            usd_per_correct=rounded(_per(usd, correct), _USD_DIGITS),
         )
 
 
@@ -108,7 +107,3 @@ def _total(amounts: Sequence[float | None]) -> float | None:
 
 def _per(amount: float | None, correct: int) -> float | None:
     return amount / correct if amount is not None and correct else None
-
-
-def _rounded(value: float | None, digits: int = _DIGITS) -> float | None:
-    return None if value is None else round(value, digits)

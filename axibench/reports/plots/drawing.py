@@ -33,7 +33,8 @@ def draw(result: Result, name: str | None = None, axes: Axes | None = None) -> F
         finding, height = getattr(_module(result), name)(target, result)
         counters = {each: about["accuracy"] for each, about in result.provenance.get("tokenizers", {}).items()}
     shown = counters if name == "tokenizers" or result.kind != "compare" else list(counters)[:1]
-    finish(target, finding, ", ".join(f"{each}: {counters[each]}" for each in shown) or "tokenizer not stated")
+    counted_with = ", ".join(f"{each}: {counters[each]}" for each in shown) or "tokenizer not stated"
+    finish(target, finding, None if result.kind == "trial" else counted_with)  # a trial counts no tokens
     figure = target.figure.figure
     if axes is None:
         figure.set_size_inches(_WIDTH, height + 0.2 * target.get_title().count("\n"))
@@ -51,6 +52,8 @@ def _needing_its_tables(result: Result) -> Iterator[None]:
 
 
 def _module(result: Result) -> ModuleType:
+    if result.kind == "trial":
+        return import_module(f"{__package__}.trial")
     ours = result.kind in KINDS and "tokenizer" in result.about  # one written by hand may lack what its plots read
     if ours and "side_by_side" in result.tables:
         return import_module(f"{__package__}.sides")

@@ -149,11 +149,12 @@ def heat_map(axes: Axes, cells: Mapping[tuple[str, str], float | None]) -> float
     return margins + 0.3 * len(rows)
 
 
-def finish(axes: Axes, finding: str, tokenizers: str) -> None:
+def finish(axes: Axes, finding: str, tokenizers: str | None) -> None:
     axes.spines[["top", "right"]].set_visible(False)
-    axes.set_title(
-        "\n".join([*textwrap.wrap(drawable(finding), _TITLE), *textwrap.wrap(f"({drawable(tokenizers)})", _TITLE)])
-    )
+    title = textwrap.wrap(drawable(finding), _TITLE)
+    if tokenizers is not None:
+        title += textwrap.wrap(f"({drawable(tokenizers)})", _TITLE)
+    axes.set_title("\n".join(title))
     for text in axes.findobj(Text):
         set_font(text)
         text.set(parse_math=False, fontsize=_TITLE_POINTS if text is axes.title else _TEXT_POINTS)
