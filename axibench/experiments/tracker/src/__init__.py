@@ -1,0 +1,1 @@
+"""The tracker, in `tool`, and its grading. Both need only the standard library."""
