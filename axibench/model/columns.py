@@ -27,7 +27,6 @@ Usd = Annotated[float, ColumnType.USD]
 Share = Annotated[float, ColumnType.SHARE]
 Change = Annotated[float, ColumnType.CHANGE]
 
-DIGITS = 2  # decimals of a figure in a table, unless it needs more
 _PLAIN = {str: ColumnType.TEXT, int: ColumnType.INT, float: ColumnType.FLOAT, bool: ColumnType.BOOL}
 
 
@@ -44,7 +43,7 @@ def column_type(annotation: Any) -> ColumnType:
     return _PLAIN[annotation]
 
 
-def rounded(value: float | None, digits: int = DIGITS) -> float | None:
+def rounded(value: float | None, digits: int = 2) -> float | None:
     return None if value is None else round(value, digits)
 
 

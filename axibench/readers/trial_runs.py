@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from axibench.model.errors import AxibenchError
 from axibench.model.runs import RUNS_SCHEMA
-from axibench.model.trial import Halt, TrialRun
+from axibench.model.trial import COUNTED, Halt, TrialRun
 from axibench.readers.files import check_schema, read_text, reading
 from axibench.readers.runs import Line, json_lines
 
-COUNTER_PREFIX = "count."  # a line is flat, so each counter is a field of its own
 _FORM = (
     'Write one run a line, such as {"task": "a", "condition": "old", "repeat": 1, "success": true, "usd": 0.05, '
     '"turns": 3, "seconds": 12.5}'
@@ -76,10 +75,12 @@ def _each_once(entries: Iterable[_Entry]) -> SavedRuns:
         earlier = kept.get(slot)
         if earlier is None or earlier.run.success is None:
             kept[slot] = entry
-        elif _is_ours(line) and _is_ours(earlier.line) and line.values["key"] != earlier.line.values["key"]:
+            continue
+        are_ours = _is_ours(line) and _is_ours(earlier.line)
+        if are_ours and line.values["key"] != earlier.line.values["key"]:
             kept[slot] = entry
             replaced += 1
-        elif run == earlier.run:
+        elif are_ours or run == earlier.run:  # the first answer stands, as it does when a trial resumes
             copies += 1
         elif run.success is not None:
             raise AxibenchError(
@@ -110,9 +111,9 @@ def _run(line: Line) -> TrialRun:
         seconds=_number(line, "seconds"),
         halt=Halt(halt) if halt in list(Halt) else None,
         counters={
-            field.removeprefix(COUNTER_PREFIX): count
+            field.removeprefix(COUNTED): count
             for field in line.values
-            if field.startswith(COUNTER_PREFIX) and (count := _number(line, field)) is not None
+            if field.startswith(COUNTED) and (count := _whole(line, field)) is not None
         },
         error=str(error) if error else None,
     )

@@ -6,10 +6,11 @@ from math import fsum
 
 from axibench.analyses import paired
 from axibench.analyses.intervals import Interval
-from axibench.model.columns import DIGITS, change, rounded, share
+from axibench.model.columns import change, rounded, share
 from axibench.model.findings.paired import Verdict
 from axibench.model.findings.quiz import Accuracy, Attempt, Choice, Gap, Grade, QuizFindings
 
+_DIGITS = 2
 _USD_DIGITS = 9  # one short request to a cheap model costs a few millionths
 
 
@@ -50,7 +51,7 @@ class _Scores:
         for name, successes in self._successes.items():
             found = paired.success_difference(successes, self._successes[self._baseline])
             if found is not None and name != self._baseline:
-                gap, low, high = round(found.difference, DIGITS), rounded(found.low), rounded(found.high)
+                gap, low, high = round(found.difference, _DIGITS), rounded(found.low), rounded(found.high)
                 rows.append(Gap(name, self._kind, "success", found.pairs, gap, low, high, found.verdict))
         return rows
 

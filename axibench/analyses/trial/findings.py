@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from axibench.analyses import paired
 from axibench.analyses.intervals import mean
-from axibench.analyses.trial.sample import USD_DIGITS, Sample, figure, is_graded
-from axibench.model.columns import DIGITS, rounded
+from axibench.analyses.trial.sample import DIGITS, USD_DIGITS, Sample, figure, is_graded
+from axibench.model.columns import rounded
 from axibench.model.findings.paired import Difference
 from axibench.model.findings.trial import (
     CostRatio,
@@ -20,7 +20,6 @@ from axibench.model.trial import TrialRun
 
 # On resamples of AXI's 17 published tasks, 95% intervals held the true difference only 86% to 91% of the time.
 _ENOUGH_TASKS = 20
-_RATIO_DIGITS = 3  # to show a change of less than 1%
 
 
 def assess(runs: Sequence[TrialRun], conditions: Sequence[str], tasks: Sequence[str], baseline: str) -> TrialFindings:
@@ -73,8 +72,8 @@ def _cost_ratio(sample: Sample, reference: Sample) -> CostRatio | None:
     found = paired.ratio(sample.means[Measure.USD], reference.means[Measure.USD])
     if found is None:
         return None
-    low, high = rounded(found.low, _RATIO_DIGITS), rounded(found.high, _RATIO_DIGITS)
-    return CostRatio(sample.condition, found.pairs, round(found.ratio, _RATIO_DIGITS), low, high, found.verdict)
+    low, high = rounded(found.low, DIGITS), rounded(found.high, DIGITS)
+    return CostRatio(sample.condition, found.pairs, round(found.ratio, DIGITS), low, high, found.verdict)
 
 
 def _counts(sample: Sample, counters: Sequence[str]) -> Iterator[Count]:

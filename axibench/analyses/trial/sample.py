@@ -10,6 +10,7 @@ from axibench.model.columns import rounded
 from axibench.model.findings.trial import ConditionScore, Measure, TaskScore
 from axibench.model.trial import Halt, TrialRun
 
+DIGITS = 3  # with two, 82.353 would be kept as 82.35 and then shown as 82.3
 USD_DIGITS = 6  # a run takes several requests, and costs a thousandth of a dollar even with a cheap model
 
 
@@ -50,11 +51,11 @@ class Sample:
             errors=len(self._runs) - len(self.graded),
             capped=sum(run.halt not in (None, Halt.ANSWERED) for run in self.graded),
             success=_percent(_overall(successes)),
-            low=rounded(bounds.low),
-            high=rounded(bounds.high),
+            low=rounded(bounds.low, DIGITS),
+            high=rounded(bounds.high, DIGITS),
             usd=rounded(_overall(self.means[Measure.USD]), USD_DIGITS),
-            turns=rounded(_overall(self.means[Measure.TURNS])),
-            seconds=rounded(_overall(self.means[Measure.SECONDS])),
+            turns=rounded(_overall(self.means[Measure.TURNS]), DIGITS),
+            seconds=rounded(_overall(self.means[Measure.SECONDS]), DIGITS),
             usd_per_success=rounded(self._usd_per_success(), USD_DIGITS),
         )
 
@@ -73,8 +74,8 @@ class Sample:
             errors=len(runs) - graded,
             success=_percent(self.means[Measure.SUCCESS].get(task)),
             usd=rounded(self.means[Measure.USD].get(task), USD_DIGITS),
-            turns=rounded(self.means[Measure.TURNS].get(task)),
-            seconds=rounded(self.means[Measure.SECONDS].get(task)),
+            turns=rounded(self.means[Measure.TURNS].get(task), DIGITS),
+            seconds=rounded(self.means[Measure.SECONDS].get(task), DIGITS),
         )
 
     def _task_means(self, measure: Measure) -> dict[str, float]:
@@ -93,4 +94,4 @@ def _overall(task_means: Mapping[str, float]) -> float | None:
 
 
 def _percent(fraction: float | None) -> float | None:
-    return None if fraction is None else rounded(fraction * paired.POINTS)
+    return None if fraction is None else rounded(fraction * paired.POINTS, DIGITS)
