@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _MARKER = "AXIBENCH_RUN"  # in a process's environment, it has that process ended with the run
 _SETTINGS = {"LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1", "PAGER": "cat", "PYTHONDONTWRITEBYTECODE": "1"}
 _ANYWHERE = "*:*"
-_MOST_PROCESSES = 512  # at once: room for a parallel build, but not for a command that forks without end
+_MOST_PROCESSES = 1_000_000  # sandlock counts some that have ended too, so its default of 64 would stop a long loop
 
 
 class Arena:

@@ -1,7 +1,7 @@
 """Blocking calls to servers. The SDK runs in a thread of its own, so they also work under a notebook's event loop."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
 
     from axibench.execution.mcp.link import Link
+    from axibench.execution.programs import Peer
 
 
 class Connection:
@@ -32,12 +33,15 @@ class Connection:
 
 
 @contextmanager
-def connect(server: Server, timeout: float) -> Iterator[Connection]:
-    """Starts or reaches the server. Afterwards, no process that it started is left."""
-    with _running(timeout) as runtime:
+def connect(server: Server, timeout: float, start: "Callable[[], Peer] | None" = None) -> Iterator[Connection]:
+    """Starts or reaches the server. Afterwards, no process that it started is left.
+
+    With `start`, the caller starts the process, and ends any daemon that it leaves.
+    """
+    with _running(timeout, sweeps=start is None) as runtime:
         from axibench.execution.mcp.link import Link
 
-        with closing(Link(server, timeout, runtime.marker)) as link:
+        with closing(Link(server, timeout, runtime.marker, start)) as link:
             opened = runtime.portal.wrap_async_context_manager(link.opened())
             with _explained(link, "did not connect"):
                 opened.__enter__()
@@ -86,15 +90,16 @@ class _Runtime(NamedTuple):
 
 
 @contextmanager
-def _running(timeout: float) -> Iterator[_Runtime]:
+def _running(timeout: float, sweeps: bool = True) -> Iterator[_Runtime]:
     if find_spec("mcp") is None:
         raise AxibenchError("--mcp needs the mcp extra", "Run `pip install '.[mcp]'` in the axibench checkout")
     from anyio.from_thread import start_blocking_portal
 
     from axibench.execution.probing import probing
 
-    with probing(timeout, 1) as prober, start_blocking_portal() as portal:
-        yield _Runtime(portal, prober.marker)
+    with ExitStack() as stack:
+        marker = stack.enter_context(probing(timeout, 1)).marker if sweeps else {}
+        yield _Runtime(stack.enter_context(start_blocking_portal()), marker)
 
 
 @contextmanager

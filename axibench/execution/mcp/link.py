@@ -3,7 +3,7 @@
 import logging
 import os
 import tempfile
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from http import HTTPStatus
 from typing import Any
@@ -17,6 +17,8 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp.types import METHOD_NOT_FOUND, PaginatedRequestParams
 
+from axibench.execution.mcp.pipes import piped
+from axibench.execution.programs import Peer
 from axibench.model.mcp import Listing, Server, Transport
 from axibench.model.payload import MAX_BYTES
 from axibench.model.secrets import excerpt, last_line, mask_known, maskable
@@ -33,7 +35,8 @@ logging.getLogger("mcp").addHandler(logging.NullHandler())  # or a stray line fr
 class Link:
     _session: ClientSession
 
-    def __init__(self, server: Server, timeout: float, marker: Mapping[str, str]) -> None:
+    def __init__(self, server: Server, timeout: float, marker: Mapping[str, str], start: Callable[[], Peer] | None = None) -> None:
+        self._start = start
         self.server, self._timeout, self._marker = server, timeout, marker
         self._log = tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace")  # noqa: SIM115 (closed by `close`)
         self._refusal: httpx2.Response | None = None  # the last HTTP reply to a request, if it was no success
@@ -102,6 +105,8 @@ class Link:
 
     async def _streams(self, stack: AsyncExitStack) -> Any:
         server = self.server
+        if self._start is not None:
+            return await stack.enter_async_context(piped(self._start, self._log))
         if server.transport is Transport.STDIO:
             env = {**os.environ, **server.env, **self._marker}
             program = StdioServerParameters(
