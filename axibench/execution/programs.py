@@ -81,8 +81,17 @@ def _feed(pipe: IO[bytes], data: bytes) -> None:
         pipe.write(data)
 
 
-def supervise(argv: Sequence[str], start: Callable[[], Process], timeout: float, max_bytes: int) -> Run:
-    """Collects both streams of the process that `start` gives, which must lead a process group of its own."""
+def supervise(
+    argv: Sequence[str],
+    start: Callable[[], Process],
+    timeout: float,
+    max_bytes: int,
+    on_output: Callable[[bytes], None] | None = None,
+) -> Run:
+    """Collects both streams of the process that `start` gives, which must lead a process group of its own.
+
+    `on_output` gets each piece of standard output as it arrives, in another thread.
+    """
     started = time.perf_counter()
     try:
         process = start()
@@ -100,6 +109,8 @@ def supervise(argv: Sequence[str], start: Callable[[], Process], timeout: float,
         with pipe:
             while len(into) <= max_bytes and (data := os.read(pipe.fileno(), 2**16)):
                 into += data
+                if on_output and pipe is process.stdout:
+                    on_output(data)
             if len(into) > max_bytes:
                 stop(Stopped(Stop.TOO_MUCH_OUTPUT, f"printed more than the limit of {max_bytes >> 20} MB"))
 

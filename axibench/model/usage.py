@@ -78,6 +78,16 @@ def api_usage(usage: Any) -> Usage | None:
     return anthropic_usage(usage) if "input_tokens" in usage else None
 
 
+def stated_usage(given: Any) -> Usage | None:
+    """As our own form of log has it: by the names of `Usage`, or as either API reports it."""
+    if not given:
+        return None
+    counts = {name: count for name, count in given.items() if count is not None}
+    if counts.keys().isdisjoint(Usage._fields):
+        return api_usage(counts)
+    return Usage(*(count_of(counts, name) for name in Usage._fields))
+
+
 def reasoning_of(usage: dict[str, Any]) -> int | None:
     """The part of the output that was reasoning, if the usage says."""
     details = usage.get("output_tokens_details") or usage.get("completion_tokens_details") or usage

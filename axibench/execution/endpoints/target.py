@@ -95,6 +95,17 @@ def key_for(target: Target) -> str | None:
     return None
 
 
+def variables_for(target: Target) -> dict[str, str]:
+    """What points another program at this address: the variables that its SDK reads, and any that was paired."""
+    service = _SERVICES[target.provider]
+    variables = {service.address_variable: target.address}
+    if key := key_for(target):
+        variables[next(name for name in target.key_variables if os.environ.get(name, "").strip())] = key
+        if not target.from_environment:
+            variables[service.key_variables[0]] = key
+    return variables
+
+
 def _maker(model: str) -> Provider | None:
     return next((name for name, service in _SERVICES.items() if re.match(service.models, model, re.IGNORECASE)), None)
 

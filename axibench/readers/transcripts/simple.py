@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from axibench.model.session import Request, Session, Usage
-from axibench.model.usage import api_usage, count_of
+from axibench.model.session import Request, Session
+from axibench.model.usage import stated_usage
 from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of
 
 _ENVELOPE = ("type", "event", "role")  # these say which of several kinds a record is, and our form has only one
@@ -26,7 +26,7 @@ class Simple(Reader):
         context, command, output = self._context, record["command"], record["output"]
         if type(command) not in (str, list):
             raise TypeError("its command is neither text nor a list of words")
-        usage = _usage(loaded(record.get("usage")))
+        usage = stated_usage(loaded(record.get("usage")))
         id = _id(record.get("id")) or str(len(context.calls) + 1)
         text = "[]" if output == [] else text_of(output)  # here it is an empty list of rows, not of blocks
         context.call(id, "shell", {"command": command}, len(context.requests))
@@ -41,12 +41,3 @@ def _id(given: Any) -> str:
     if type(given) is float and given.is_integer():  # pandas writes 12 as 12.0
         given = int(given)
     return str(given or "")
-
-
-def _usage(given: Any) -> Usage | None:
-    if not given:
-        return None
-    counts = {name: count for name, count in given.items() if count is not None}
-    if counts.keys().isdisjoint(Usage._fields):
-        return api_usage(counts)
-    return Usage(*(count_of(counts, name) for name in Usage._fields))
