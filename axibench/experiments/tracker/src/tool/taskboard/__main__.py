@@ -8,19 +8,21 @@ from .board import Interface, Refused
 STYLES = {Interface.JSON: cli.Style, Interface.AXI: axi.Axi, Interface.FOLDED: axi.Folded, Interface.PRUNED: axi.Pruned}
 
 
-def main(words: list[str]) -> int:
+def _interface() -> Interface:
     try:
-        folder = store.find()
-        interface = store.load(folder).interface
-    except Refused as error:
-        print(f"error: {error}", file=sys.stderr)
-        return cli.REFUSED
+        return store.load(store.find()).interface
+    except Refused:  # help needs no board, and any other command will say what is wrong
+        return Interface.AXI
+
+
+def main(words: list[str]) -> int:
+    interface = _interface()
     if interface is not Interface.MCP:
-        return cli.main(STYLES[interface](folder), words)
+        return cli.main(STYLES[interface](), words)
     if words != ["serve"]:
         print("error: this board opens only through the tracker's MCP tools", file=sys.stderr)
         return cli.MISUSED
-    server.serve(folder)
+    server.serve()
     return 0
 
 

@@ -29,6 +29,7 @@ DEFAULT_FIELDS = "id,title,state,assignee"
 
 _FIELDS = Parameter("fields", f"The columns, from {','.join(Task._fields)}", example="id,points")
 _FULL = Parameter("full", "Show the whole body", bool)
+_REST_HINT = "Run `tracker task list --state active` for all the active tasks"
 _VIEW_HINT = f"Run `{pages.signature(VIEW)}` for a task's details"
 
 
@@ -44,20 +45,15 @@ class Axi(Style):
 
     def bare(self, noun: str | None) -> None:
         if noun is None:
-            fields = {"bin": "tracker", "description": DESCRIPTION} | self._glance()
-            hints = [f"Run `tracker {name}` to {summary.lower()}" for name, summary in NOUNS.items()]
+            fields = {"bin": "tracker", "description": DESCRIPTION} | _glance()
+            hints = [_REST_HINT, *(f"Run `tracker {name}` to {summary.lower()}" for name, summary in NOUNS.items())]
         elif noun == LIST.noun:
-            fields = self._glance()
-            hints = ["Run `tracker task list` for more tasks", _VIEW_HINT]
+            fields = _glance()
+            hints = [_REST_HINT, _VIEW_HINT]
         else:
-            fields = call(self.folder, verbs_of(noun)["list"], {}).as_json()
+            fields = call(verbs_of(noun)["list"], {}).as_json()
             hints = [_filter_hint(noun)]
         _show(fields | self.verbs(noun), hints)
-
-    def _glance(self) -> dict[str, Any]:
-        active = call(self.folder, LIST, {"state": State.ACTIVE, "limit": GLANCE}).as_json()
-        count = f"{len(active['tasks'])} of {active['total']} active tasks"
-        return {"count": count, "tasks": _narrowed(active["tasks"], DEFAULT_FIELDS.split(","))}
 
     def verbs(self, noun: str | None) -> dict[str, Any]:
         """What a bare command says about the commands under it."""
@@ -66,7 +62,7 @@ class Axi(Style):
     def run(self, command: Command, arguments: dict[str, Any]) -> None:
         own = {name: value for name, value in arguments.items() if name not in (_FIELDS.name, _FULL.name)}
         columns = _columns(arguments.get(_FIELDS.name, DEFAULT_FIELDS))
-        reply = call(self.folder, command, own)
+        reply = call(command, own)
         if isinstance(reply.value, Task):
             self._show_task(reply.board, reply.value, command, full=_FULL.name in arguments)
         elif command is LIST:
@@ -119,6 +115,12 @@ class Pruned(Axi):
         if command is ASSIGN:
             return any(would_change(board, command, task.id, member) for member in board.members)
         return would_change(board, command, task.id)
+
+
+def _glance() -> dict[str, Any]:
+    active = call(LIST, {"state": State.ACTIVE, "limit": GLANCE}).as_json()
+    count = f"{len(active['tasks'])} of {active['total']} active tasks"
+    return {"count": count, "tasks": _narrowed(active["tasks"], DEFAULT_FIELDS.split(","))}
 
 
 def _columns(names: str) -> list[str]:

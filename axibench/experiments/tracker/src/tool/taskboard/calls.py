@@ -39,8 +39,9 @@ def counting_failure(command: Command) -> Iterator[None]:
         raise
 
 
-def call(folder: str, command: Command, given: Mapping[str, object]) -> Reply:
+def call(command: Command, given: Mapping[str, object]) -> Reply:
     arguments = _checked(command, given)
+    folder = store.find()
     with store.locked(folder):
         board = store.load(folder)
         store.mark_used(folder)

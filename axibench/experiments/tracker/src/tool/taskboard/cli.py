@@ -17,9 +17,6 @@ MISUSED = 2
 class Style:
     """The raw CLI: whole records as compact JSON, errors on standard error, and help for a bare command."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-
     def flags(self, command: Command) -> tuple[Parameter, ...]:
         return command.optional
 
@@ -27,7 +24,7 @@ class Style:
         _show_page(pages.group(noun) if noun else pages.root())
 
     def run(self, command: Command, arguments: dict[str, Any]) -> None:
-        print(call(self.folder, command, arguments).as_text())
+        print(call(command, arguments).as_text())
 
     def error(self, message: str, command: Command | None) -> None:
         print(f"error: {message}", file=sys.stderr)

@@ -19,13 +19,13 @@ METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
 
 
-def serve(folder: str) -> None:
+def serve() -> None:
     for line in sys.stdin:
-        if line.strip() and (response := respond(folder, line)):
+        if line.strip() and (response := respond(line)):
             print(json.dumps({"jsonrpc": "2.0"} | response), flush=True)
 
 
-def respond(folder: str, line: str) -> dict[str, Any] | None:
+def respond(line: str) -> dict[str, Any] | None:
     """The response to one message. A notification has none."""
     try:
         message = json.loads(line)
@@ -35,10 +35,10 @@ def respond(folder: str, line: str) -> dict[str, Any] | None:
         return {"id": None} | _error(INVALID_REQUEST, "not a JSON object")
     if "id" not in message:
         return None
-    return {"id": message["id"]} | _outcome(folder, message.get("method"), message.get("params") or {})
+    return {"id": message["id"]} | _outcome(message.get("method"), message.get("params") or {})
 
 
-def _outcome(folder: str, method: object, params: object) -> dict[str, Any]:
+def _outcome(method: object, params: object) -> dict[str, Any]:
     if not isinstance(params, dict):
         return _error(INVALID_PARAMS, "params must be an object")
     match method:
@@ -59,7 +59,7 @@ def _outcome(folder: str, method: object, params: object) -> dict[str, Any]:
             name, arguments = str(params.get("name")), params.get("arguments") or {}
             if name not in TOOLS or not isinstance(arguments, dict):
                 return _error(INVALID_PARAMS, f"no tool {name} takes these arguments")
-            return {"result": _call(folder, TOOLS[name], arguments)}
+            return {"result": _call(TOOLS[name], arguments)}
         case _:
             return _error(METHOD_NOT_FOUND, f"unknown method {method}")
 
@@ -68,10 +68,10 @@ def _error(code: int, message: str) -> dict[str, Any]:
     return {"error": {"code": code, "message": message}}
 
 
-def _call(folder: str, command: Command, arguments: dict[str, Any]) -> dict[str, Any]:
+def _call(command: Command, arguments: dict[str, Any]) -> dict[str, Any]:
     try:
         with counting_failure(command):
-            reply = call(folder, command, arguments)
+            reply = call(command, arguments)
     except (Misused, Refused) as error:
         return {"content": [{"type": "text", "text": str(error)}], "isError": True}
     return {"content": [{"type": "text", "text": reply.as_text()}], "isError": False}
