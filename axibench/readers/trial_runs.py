@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from math import isnan
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from axibench.model.errors import AxibenchError
 from axibench.model.runs import RUNS_SCHEMA
@@ -123,7 +124,7 @@ def _name(line: Line, field: str) -> str:
     value = _required(line, field)
     if type(value) not in (str, int) or not str(value).strip():
         raise _wrong(line, field, "a name")
-    return str(value).strip()
+    return normalize("NFC", " ".join(str(value).split()))  # names that read the same are the same
 
 
 def _success(line: Line) -> bool | None:

@@ -77,7 +77,12 @@ def test_a_clear_difference_on_enough_tasks_has_no_warning(report):
     lines = [run(task, "old", 1, task % 2, usd=0.2 + task / 100, turns=4, seconds=9) for task in range(20)]
     lines += [run(task, "new", 1, 1, usd=0.1, turns=4, seconds=9) for task in range(20)]
     result = report(*lines)
-    assert [row["verdict"] for row in rows(result, "differences")] == ["higher", "lower", "inconclusive", "inconclusive"]
+    assert [row["verdict"] for row in rows(result, "differences")] == [
+        "higher",
+        "lower",
+        "inconclusive",
+        "inconclusive",
+    ]
     assert "success is higher, +50.0 points" in result.findings["verdicts"][0]
     assert "cost is lower, -$0.1950" in result.findings["verdicts"][0]
     assert not warnings(result)
@@ -124,6 +129,12 @@ def test_a_run_counts_once_however_it_is_spelled(report, line):
     result = report(run(), line)
     assert rows(result, "conditions")[0]["runs"] == 1
     assert "1 duplicate line" in warnings(result)
+
+
+def test_names_that_read_the_same_are_one_and_near_ones_are_pointed_out(report):
+    result = report(run("caf\u00e9 a"), run("cafe\u0301\u00a0a", "Old"))
+    assert rows(result, "differences")[0]["pairs"] == 1
+    assert "old and Old are counted apart" in warnings(result)
 
 
 def test_lines_without_a_repeat_are_each_a_run(report):

@@ -1,6 +1,8 @@
 """Conditions against the baseline, paired by task, and what weakens the comparison."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from unicodedata import normalize
 
 from axibench.analyses import paired
 from axibench.analyses.intervals import mean
@@ -47,6 +49,7 @@ def assess(runs: Sequence[TrialRun], conditions: Sequence[str], tasks: Sequence[
         few_tasks=min((gap.pairs for gap in differences if gap.pairs < _ENOUGH_TASKS), default=None),
         missing_tasks=list(_missing_tasks(samples, tasks)),
         missing_figures=list(_missing_figures(samples)),
+        look_alikes=[*_look_alikes(conditions), *_look_alikes(tasks)],
     )
 
 
@@ -92,3 +95,11 @@ def _missing_figures(samples: Sequence[Sample]) -> Iterator[MissingFigures]:
     for measure in Measure:
         if lacking := sum(figure(run, measure) is None for sample in samples for run in sample.graded):
             yield MissingFigures(measure, lacking)
+
+
+def _look_alikes(names: Sequence[str]) -> list[list[str]]:
+    """They are kept apart, since `-v` and `-V` can well be two conditions."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for name in names:
+        groups[normalize("NFKC", name).casefold().rstrip(".")].append(name)
+    return [group for group in groups.values() if len(group) > 1]

@@ -97,6 +97,7 @@ class TrialFindings(NamedTuple):
     few_tasks: int | None  # the fewest that any comparison rests on, if they are too few to trust its interval
     missing_tasks: list[MissingTasks]
     missing_figures: list[MissingFigures]
+    look_alikes: list[list[str]]  # groups of tasks, or of conditions, that may be one name spelled in several ways
 
     @property
     def graded(self) -> int:

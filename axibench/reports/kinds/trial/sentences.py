@@ -40,6 +40,7 @@ def warnings(findings: TrialFindings) -> list[str]:
         lines.append(f"{plural(len(findings.errors), 'run')} ended in an error, which is neither success nor failure")
     lines += [_missing_tasks(missing, findings.tasks) for missing in findings.missing_tasks]
     lines += [_missing_figures(missing, findings.graded) for missing in findings.missing_figures]
+    lines += [f"{' and '.join(names)} are counted apart, though spelled almost alike" for names in findings.look_alikes]
     return lines
 
 
