@@ -35,6 +35,7 @@ class ToolCall(NamedTuple):
     name: str
     arguments: dict
     id: str = ""  # the server makes one up if it is empty
+    namespace: str = ""  # in OpenAI responses, the group of the tool, such as an MCP server
 
 
 class Tokens(NamedTuple):
@@ -242,9 +243,9 @@ class Responses:
         if turn.text:
             content = [{"type": "output_text", "text": turn.text, "annotations": []}]
             items.append({"id": _new_id("msg"), "type": "message", "role": "assistant", "content": content})
-        items += [
-            {"id": _new_id("fc"), "type": "function_call", "call_id": call.id} | _function(call) for call in turn.calls
-        ]
+        for call in turn.calls:
+            item = {"id": _new_id("fc"), "type": "function_call", "call_id": call.id} | _function(call)
+            items.append(item | {"namespace": call.namespace} if call.namespace else item)
         return {
             "id": exchange.id,
             "object": "response",

@@ -86,9 +86,9 @@ class Meter:
         turns = len(self.requests)
         if turns > caps.turns or (self.goes_on and turns == caps.turns):
             return Halt.TURNS
-        if self.goes_on and self.usd is not None and self.usd >= caps.usd:
-            return Halt.USD
-        return None
+        costs = [usd or 0.0 for usd in self._usd.values()]
+        followed_by_another = costs if self.goes_on else costs[:-1]
+        return Halt.USD if followed_by_another and sum(followed_by_another) >= caps.usd else None
 
 
 def as_lines(events: list[Event]) -> str:
