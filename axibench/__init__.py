@@ -16,12 +16,13 @@ if TYPE_CHECKING:
     from axibench.api.report import Report as Report
     from axibench.api.report import report as report
     from axibench.api.session import session as session
+    from axibench.api.trial import trial as trial
     from axibench.claims import study as study
     from axibench.formats import custom_format as custom_format
     from axibench.model.errors import AxibenchError as AxibenchError
     from axibench.model.errors import UsageError as UsageError
 
-_IN_API = ("audit", "check", "compare", "count", "disclosure", "encode", "generate", "profile", "quiz", "session")
+_IN_API = ("audit", "check", "compare", "count", "disclosure", "encode", "generate", "profile", "quiz", "session", "trial",)
 _HOMES = {
     **{name: f"api.{name}" for name in _IN_API},
     **dict.fromkeys(("Report", "report"), "api.report"),
@@ -29,7 +30,7 @@ _HOMES = {
     "custom_format": "formats",
     "study": "claims",
 }
-_MEASURING = ("audit", "check", "compare", "count", "disclosure", "profile", "quiz", "session", "study")
+_MEASURING = ("audit", "check", "compare", "count", "disclosure", "profile", "quiz", "session", "study", "trial")
 __all__ = list(_HOMES)
 
 

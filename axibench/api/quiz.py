@@ -2,22 +2,20 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from math import isfinite
 from typing import Any
 
-from axibench import store
 from axibench.analyses.quiz.plan import plan
 from axibench.analyses.quiz.scores import score
 from axibench.api import options, quiz_sheet, sources
 from axibench.api.datasets import Recipe
 from axibench.api.quiz_requests import Reader, Request, attempts_of, jobs_of, requests_of
 from axibench.api.report import Report
-from axibench.api.runs import Runs
+from axibench.api.runs import Runs, default_path, dollars
 from axibench.execution.endpoints import Endpoint, choose, output_limit
 from axibench.formats import FormatSpec
 from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.findings.quiz import Grade, Plan, Sheet
-from axibench.model.runs import Ending, Limits, RunSummary, digest
+from axibench.model.runs import Ending, Limits, RunSummary
 from axibench.model.secrets import mask_text
 from axibench.readers.questions import read_questions
 from axibench.reports.kinds.quiz import Setting, present, present_plan, refusal
@@ -125,7 +123,7 @@ def quiz(
     reader = Reader(target, reply_limit, options.resolve_prices(prices))
     limits = Limits(
         concurrency=options.whole("concurrency", concurrency, 1, _MOST_CONCURRENCY),
-        usd=_dollars(budget),
+        usd=dollars(budget),
         requests=None if max_requests is None else options.whole("max-requests", max_requests, 1),
         retries=_RETRIES,
     )
@@ -152,7 +150,7 @@ def quiz(
 
     is_live = target is not None and not dry_run and bool(requests)
     inputs = [*gathered.paths, *own_files]
-    path = _default_runs(reader, is_live) if runs is None else os.path.expanduser(runs)
+    path = default_path("quiz", reader.identity, is_live) if runs is None else os.path.expanduser(runs)
     saved = Runs(path, "quiz", inputs)
     planned = _plan(sheet, requests, saved, reader)
     setting = Setting(
@@ -163,7 +161,7 @@ def quiz(
         tokenizer=tokenizer.label,
         cuts=[name for name, _ in cuts.steps()],
         runs=path,
-        budget=_dollars(budget),
+        budget=dollars(budget),
         reply_limit=reply_limit,
         secrets=gathered.secrets,
     )
@@ -191,34 +189,10 @@ def quiz(
     return Report(result, kept, formats=list(sheet.tokens), baseline=sheet.baseline, **stated)
 
 
-def _dollars(budget: float | str) -> float:
-    try:
-        amount = float(str(budget).removeprefix("$"))
-    except ValueError:
-        amount = -1
-    if amount < 0 or not isfinite(amount):
-        raise UsageError(f"--budget cannot be {budget}", "Give dollars, such as 0.50")
-    return amount
-
-
 def _tokenizer(given: options.Tokenizers, model: str | None) -> Tokenizer:
     """Any model can be asked, so one whose tokenizer is unknown is counted with the default."""
     is_known = model is not None and is_built_in(model) and (for_model(model) or for_family(model))
     return options.one_tokenizer(given, model if is_known else None)
-
-
-def _default_runs(reader: Reader, is_live: bool) -> str | None:
-    """One file for each model and server. It is not in the cache folder, since its replies were paid for."""
-    state = os.environ.get("XDG_STATE_HOME", "")
-    if not os.path.isabs(state):  # the specification says to ignore a relative one
-        state = os.path.expanduser("~/.local/state")
-    folder = os.path.join(state, "axibench", "runs")
-    path = os.path.join(folder, f"quiz-{digest(reader.identity)[:12]}.jsonl")
-    if not is_live:
-        return path if os.path.exists(path) else None
-    if not store.claim_private_folder(folder):
-        raise AxibenchError(f"cannot keep the replies in {folder}", "Name a file for them with --runs")
-    return path
 
 
 def _plan(sheet: Sheet, requests: Sequence[Request], saved: Runs, reader: Reader) -> Plan:

@@ -2,13 +2,38 @@
 
 import os
 from collections.abc import Callable, Iterable
+from math import isfinite
 
 from axibench import store
 from axibench.execution.runner import Progress, run_jobs
-from axibench.model.errors import UsageError
-from axibench.model.runs import Job, Limits, Outcome, RunSummary, line_of
+from axibench.model.errors import AxibenchError, UsageError
+from axibench.model.runs import Job, Limits, Outcome, RunSummary, digest, line_of
 from axibench.readers.files import STDIN
 from axibench.readers.runs import read_outcomes
+
+
+def dollars(budget: float | str) -> float:
+    try:
+        amount = float(str(budget).removeprefix("$"))
+    except ValueError:
+        amount = -1
+    if amount < 0 or not isfinite(amount):
+        raise UsageError(f"--budget cannot be {budget}", "Give dollars, such as 0.50")
+    return amount
+
+
+def default_path(kind: str, identity: object, is_live: bool) -> str | None:
+    """One runs file for each identity, such as a model. It is not in the cache folder, since it was paid for."""
+    state = os.environ.get("XDG_STATE_HOME", "")
+    if not os.path.isabs(state):  # the specification says to ignore a relative one
+        state = os.path.expanduser("~/.local/state")
+    folder = os.path.join(state, "axibench", "runs")
+    path = os.path.join(folder, f"{kind}-{digest(identity)[:12]}.jsonl")
+    if not is_live:
+        return path if os.path.exists(path) else None
+    if not store.claim_private_folder(folder):
+        raise AxibenchError(f"cannot keep the replies in {folder}", "Name a file for them with --runs")
+    return path
 
 
 class Runs:

@@ -17,6 +17,7 @@ COMMANDS = {
     "audit": "Which of the ten AXI principles does this CLI keep?",
     "check": "Did this change break a token budget and what grew?",
     "quiz": "Does a model still answer correctly from the cheaper format?",
+    "trial": "Does an agent finish the same tasks more often or for less with this interface?",
     "count": "How many tokens is this text?",
     "encode": "Exactly what text was counted for this format?",
     "generate": "What does this built-in dataset hold?",

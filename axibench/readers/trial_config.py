@@ -117,13 +117,36 @@ def _task(given: Table, where: str, folder: str) -> Task:
     keys.check(given, keys.IN_TASK, where, required=("name", "prompt"))
     if "expect" not in given and "check" not in given:
         raise UsageError(f"nothing grades the task '{given['name']}'", 'Add expect = "14" or check = ["./verify"]')
+    workspace = _folder(given["workspace"], f"workspace {where}", folder) if "workspace" in given else None
+    if workspace and _is_within(folder, workspace):
+        cause = f"workspace {where} holds this file, so the agent would see the answers"
+        raise UsageError(cause, "Give the workspace a folder of its own")
     return Task(
         name=given["name"],
         prompt=given["prompt"],
         expect=_expected(given["expect"]) if "expect" in given else None,
-        check=_command(given.get("check", []), folder),
-        workspace=_folder(given["workspace"], f"workspace {where}", folder) if "workspace" in given else None,
+        check=_check_command(given["check"], f"check {where}", folder, workspace) if "check" in given else (),
+        workspace=workspace,
     )
+
+
+def _check_command(given: str | list[str], what: str, folder: str, workspace: str | None) -> Words:
+    """An argument that names a file of the workspace means the agent's copy of it."""
+    written, *arguments = _words(given)
+    program = _located(written, folder)
+    is_unfound = bool(os.path.dirname(program)) and not (os.path.isabs(program) and os.path.isfile(program))
+    if is_unfound or (workspace and os.path.isabs(program) and _is_within(program, workspace)):
+        fix = "Keep it beside this file, where the agent can neither read nor change it"
+        raise UsageError(f"{what} runs {written}, which is no file outside the workspace", fix)
+    words = [program]
+    for word in arguments:
+        is_the_agents = workspace is not None and os.path.exists(os.path.join(workspace, word))
+        words.append(word if is_the_agents else _located(word, folder))
+    return tuple(words)
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return os.path.join(os.path.realpath(path), "").startswith(os.path.join(os.path.realpath(folder), ""))
 
 
 def _expected(given: Any) -> str | tuple[str, ...]:
@@ -169,4 +192,4 @@ def _located(word: str, folder: str) -> str:
 def _own_files(tasks: Iterable[Task], folder: str) -> list[str]:
     """The checks and their data, without programs such as an interpreter, which the agent may need too."""
     words = {word for task in tasks for word in task.check if os.path.isabs(word)}
-    return sorted(word for word in words if word.startswith(folder + os.sep) and os.path.isfile(word))
+    return sorted(word for word in words if _is_within(word, folder) and os.path.isfile(word))
