@@ -74,6 +74,6 @@ def _condition_key(condition: Condition, contents: _Contents) -> str:
         [condition.name, condition.instructions, condition.network, commands],
         [(server.name, dict(server.env)) for server in condition.mcp],
         dict(condition.env),
-        [contents.of(folder) for folder in condition.path],
+        [contents.of(folder) for folder in (*condition.path, *condition.readable)],
         [contents.named_in(command) for command in commands],
     )

@@ -11,7 +11,7 @@ from axibench.model.errors import AxibenchError
 from axibench.model.runs import digest
 
 _SET_ASIDE = ".earlier"  # holds those of runs that the plan no longer asks for
-_OUR_NAME = re.compile(r".*-\d+-(?P<key>[0-9a-f]{32})\.jsonl")
+_OUR_NAME = re.compile(r".*-\d+-(?P<key>[0-9a-f]{32})(?P<suffix>\.\w+)")
 _LONGEST_NAME = 80  # characters; with a repeat and a key, a file's name stays within every system's limit
 
 
@@ -30,16 +30,19 @@ class Transcripts:
         for folder in (self._folder, aside, *folders):
             if not store.claim_private_folder(folder):
                 raise AxibenchError(f"cannot keep transcripts in {folder}", "Choose another path with --runs")
-        places = {each.key: self._path(each) for each in slots}
+        stems = {each.key: self._stem(each) for each in slots}
         for folder in (aside, *folders):
             for name in os.listdir(folder):
                 if ours := _OUR_NAME.fullmatch(name):
-                    os.replace(os.path.join(folder, name), places.get(ours["key"], os.path.join(aside, name)))
+                    stem = stems.get(ours["key"])
+                    place = stem + ours["suffix"] if stem else os.path.join(aside, name)
+                    os.replace(os.path.join(folder, name), place)
 
-    def keep(self, slot: Slot, transcript: str) -> str:
+    def keep(self, slot: Slot, transcript: str, suffix: str) -> str:
         """Gives its path, from the runs file's folder."""
-        store.write(self._path(slot), transcript)
-        return os.path.relpath(self._path(slot), os.path.dirname(os.path.abspath(self._folder)))
+        path = self._stem(slot) + suffix
+        store.write(path, transcript)
+        return os.path.relpath(path, os.path.dirname(os.path.abspath(self._folder)))
 
     def folders(self, conditions: Sequence[str]) -> list[str]:
         """Those that hold any."""
@@ -48,8 +51,8 @@ class Transcripts:
     def _of_condition(self, name: str) -> str:
         return os.path.join(self._folder, _file_name(name))
 
-    def _path(self, slot: Slot) -> str:
-        name = f"{_file_name(slot.task.name)}-{slot.repeat}-{slot.key}.jsonl"
+    def _stem(self, slot: Slot) -> str:
+        name = f"{_file_name(slot.task.name)}-{slot.repeat}-{slot.key}"
         return os.path.join(self._of_condition(slot.condition.name), name)
 
 

@@ -53,6 +53,7 @@ class Condition(NamedTuple):
     env: Mapping[str, str] = _NO_VARIABLES
     mcp: tuple[ToolServer, ...] = ()
     setup: tuple[Words, ...] = ()  # run in the fresh workspace before the agent starts
+    readable: tuple[str, ...] = ()  # absolute folders that the tools need beside `path`, such as their libraries
     network: bool = False  # whether the agent's commands and the servers have it
 
 

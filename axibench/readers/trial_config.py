@@ -77,12 +77,11 @@ def _agent(top: Table, folder: str) -> Agent:
 
 def _condition(given: Table, where: str, folder: str, network: bool) -> Condition:
     keys.check(given, keys.IN_CONDITION, where, required=("name",))
-    path = given.get("path", [])
-    folders = [path] if isinstance(path, str) else path
     return Condition(
         name=given["name"],
         instructions=given.get("instructions", ""),
-        path=tuple(_folder(each, f"path {where}", folder) for each in folders),
+        path=_folders(given.get("path", []), f"path {where}", folder),
+        readable=_folders(given.get("readable", []), f"readable {where}", folder),
         env=given.get("env", {}),
         mcp=_servers(given.get("mcp", []), where, folder),
         setup=_commands(given.get("setup", []), folder),
@@ -157,6 +156,10 @@ def _spelled(value: str | float | bool) -> str:
     if isinstance(value, str):
         return value
     return str(value).lower().removesuffix(".0")
+
+
+def _folders(given: str | list[str], what: str, folder: str) -> tuple[str, ...]:
+    return tuple(_folder(each, what, folder) for each in ([given] if isinstance(given, str) else given))
 
 
 def _folder(given: str, what: str, folder: str) -> str:

@@ -81,6 +81,7 @@ _KEYS = {
     "name": _Key(lambda value: _is_text(value) and value.isprintable(), 'name = "old"'),
     "instructions": _Key(_is_string, 'instructions = "Use the tasks command."'),
     "path": _Key(lambda value: _is_text(value) or _is_list(value, _is_text), 'path = ["old/bin"]'),
+    "readable": _Key(lambda value: _is_text(value) or _is_list(value, _is_text), 'readable = ["old/lib"]'),
     "env": _Key(_is_variables, 'env = { TASKS_FORMAT = "toon" }'),
     "mcp": _Key(
         lambda value: _is_command(value) or _is_tables(value), 'mcp = { tasks = { command = ["./server", "--stdio"] } }'
@@ -97,7 +98,7 @@ AT_THE_TOP = (
     *("agent", "model", "repeats", "baseline", "max_turns", "max_seconds", "max_usd"),
     *("network", "counters", "condition", "task"),
 )
-IN_CONDITION = ("name", "instructions", "path", "env", "mcp", "setup", "network")
+IN_CONDITION = ("name", "instructions", "path", "readable", "env", "mcp", "setup", "network")
 IN_SERVER = ("name", "command", "args", "env")
 IN_TASK = ("name", "prompt", "expect", "check", "workspace")
 
