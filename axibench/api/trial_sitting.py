@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from time import perf_counter
 
@@ -17,9 +17,9 @@ from axibench.execution.runner import Progress
 from axibench.model.errors import AxibenchError
 from axibench.model.runs import Ending, Fact, Job, Limits, Outcome, Remedy, RunSummary
 from axibench.model.secrets import known_secrets, mask_text
-from axibench.model.trial import COUNTED, AgentKind, Halt, Plan, RunCrashed
+from axibench.readers.trial_runs import run_of
+from axibench.model.trial import COUNTED, CUT_SHORT, AgentKind, Halt, Plan, RunCrashed, TrialRun
 
-CUT_SHORT = "cut_short"  # a fact of a run that we stopped: it is neither a failure nor a crash, and is run again
 _KEPT_OF_AN_ANSWER = 2000  # characters at its end; the transcript has it all
 _LEAST_CHECK_TIME = 30.0  # seconds, however short the agent's own cap is
 
@@ -96,7 +96,7 @@ class Sitting:
             raise RunCrashed(str(crash), usd=attempt.usd) from None
         facts = _place(slot) | {"success": success, "turns": attempt.turns, "seconds": round(seconds, 3)}
         facts |= {COUNTED + name: events[name] for name in self._plan.counters}
-        facts |= {"halt": attempt.halt.value, "model": self._plan.agent.model}
+        facts |= {"halt": attempt.halt.value, "model": self._plan.agent.model, "baseline": self._plan.baseline}
         facts["answer"] = mask_text(attempt.answer, self._secrets)[-_KEPT_OF_AN_ANSWER:]
         is_cut_short = self._is_interrupted or (attempt.halt is Halt.USD and usd_cap < self._plan.caps.usd)
         if attempt.transcript and not is_cut_short:
@@ -111,6 +111,13 @@ class Sitting:
     def _error(self, slot: Slot, crash: RunCrashed) -> Outcome:
         remedy = Remedy.STOP if crash.is_fatal else Remedy.RETRY
         return Outcome(_place(slot), crash.usd, mask_text(str(crash), self._secrets), remedy)
+
+
+def runs_of(slots: Sequence[Slot], outcomes: Mapping[str, Outcome]) -> Iterator[TrialRun]:
+    for slot in slots:
+        outcome = outcomes.get(slot.key)
+        if outcome is not None and not outcome.facts.get(CUT_SHORT):
+            yield run_of({**outcome.facts, "usd": outcome.usd, "error": outcome.error})
 
 
 def _place(slot: Slot) -> dict[str, Fact]:

@@ -9,6 +9,7 @@ Words = tuple[str, ...]  # a program and its arguments, run without a shell
 
 PROMPT = "{prompt}"  # in a command template, the place of the task's prompt
 COUNTED = "count."  # the lines of a runs file are flat, so a counter is saved as "count.help_lookups"
+CUT_SHORT = "cut_short"  # marks the line of a run that we stopped ourselves, which is neither a failure nor a crash
 _NO_VARIABLES: Mapping[str, str] = MappingProxyType({})
 
 
