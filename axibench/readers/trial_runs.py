@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from axibench.model.errors import AxibenchError
 from axibench.model.runs import RUNS_SCHEMA
-from axibench.model.trial import COUNTED, Halt, TrialRun
+from axibench.model.trial import COUNTED, CUT_SHORT, Halt, TrialRun
 from axibench.readers.files import check_schema, read_text, reading
 from axibench.readers.runs import Line, json_lines
 
@@ -51,12 +51,17 @@ def read_trial_runs(path: str) -> SavedRuns:
         return _each_once(_Entry(line, _run(line)) for line in lines)
 
 
+def run_of(values: dict[str, Any]) -> TrialRun:
+    """From the members of one line, which is already read."""
+    return _run(Line(0, values))
+
+
 def _is_of_a_trial(line: Line) -> bool:
-    """One runs file can also hold a quiz."""
+    """One runs file can also hold a quiz, and what was paid for runs that were stopped half-way."""
     if not _is_ours(line):
         return True
     check_schema(line.values, RUNS_SCHEMA)
-    return bool(line.values["axibench"] == "trial")
+    return bool(line.values["axibench"] == "trial") and not line.values.get(CUT_SHORT)
 
 
 def _is_ours(line: Line) -> bool:
