@@ -17,6 +17,8 @@ from axibench.api.trial_transcripts import Transcripts, folder_beside
 from axibench.execution import sandbox
 from axibench.execution.agents.choice import open_agent
 from axibench.execution.endpoints import Target, choose
+from axibench.experiments import FOLDERS
+from axibench.model.chat import Provider
 from axibench.model.errors import AxibenchError, UsageError
 from axibench.model.result import Result
 from axibench.model.runs import Ending, Limits, RunSummary
@@ -30,6 +32,7 @@ BUDGET = 10.0  # dollars: about 200 runs at the $0.05 that AXI published for a C
 CONCURRENCY = 4
 _MOST_CONCURRENCY = 64  # each is an agent with processes of its own
 _RETRIES = 2  # of a run that crashed
+_PROTOCOLS = {AgentKind.CLAUDE_CODE: Provider.ANTHROPIC, AgentKind.CODEX: Provider.OPENAI}  # whatever the model
 
 
 class _Terms(NamedTuple):
@@ -136,7 +139,7 @@ def _configuration(named: str | None, dataset: str | None) -> str:
 
 def _target(agent: Agent) -> Target | None:
     if agent.model is not None:
-        return choose(agent.model, provider=agent.provider, base_url=agent.base_url, key_env=agent.key_env)
+        return choose(agent.model, agent.provider or _PROTOCOLS.get(agent.kind), agent.base_url, agent.key_env)
     if agent.kind is not AgentKind.COMMAND or agent.base_url or agent.key_env:
         raise UsageError("no model was named", "Add --model NAME")
     return None
@@ -193,8 +196,9 @@ def _carried_out(setting: Setting, slots: Sequence[Slot], saved: Runs, runs_path
 
 
 def _hiding(plan: Plan, runs_path: str) -> Plan:
-    """Earlier runs hold right answers."""
-    return plan._replace(hidden=(*plan.hidden, os.path.abspath(runs_path), os.path.abspath(folder_beside(runs_path))))
+    """Earlier runs hold right answers, and so do the ready experiments, which are installed beside readable code."""
+    places = [runs_path, folder_beside(runs_path), *FOLDERS.values()]
+    return plan._replace(hidden=(*plan.hidden, *map(os.path.abspath, places)))
 
 
 def _check_confinement(is_wanted: bool) -> None:

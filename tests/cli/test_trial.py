@@ -10,10 +10,10 @@ from itertools import groupby
 
 import psutil
 import pytest
-from scripted_model import ScriptedModel, Tokens, ToolCall, Turn
 
 import axibench
 from axibench.execution import sandbox
+from tests.scripted_model import ScriptedModel, Tokens, ToolCall, Turn
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the tools are shell scripts")
 

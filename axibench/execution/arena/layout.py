@@ -30,6 +30,7 @@ def layout_of(plan: Plan, condition: Condition, task: Task, confined: bool = Tru
         env=condition.env,
         servers=tuple(Server(each.name, argv=each.command, env=each.env) for each in condition.mcp),
         network=condition.network,
+        readable=condition.readable,
         hidden=(*plan.hidden, *sorted(others)),
         confined=confined,
     )
