@@ -75,7 +75,7 @@ def _each_once(entries: Iterable[_Entry]) -> SavedRuns:
     for entry in entries:
         line, run = entry
         if _is_ours(line):
-            baseline = line.values.get("baseline")
+            baseline = line.values.get("baseline", baseline)
         unnumbered = line.number if _number(line, "repeat") is None else None
         slot = _Slot(run.task, run.condition, run.repeat, unnumbered)
         earlier = kept.get(slot)

@@ -148,6 +148,7 @@ def test_our_own_file_keeps_its_baseline_and_its_latest_configuration(report):
         {"axibench": "quiz", "schema": 1, "key": "2"},
         ours("3", success=False, halt="turn cap", baseline="old"),
         ours("4", condition="new", baseline="old"),
+        ours("5", repeat=2, error="lost"),
         '{"axibench":"trial","sch',
     )
     assert result.about["baseline"] == "old"
