@@ -44,7 +44,7 @@ def _outcome(method: object, params: object) -> dict[str, Any]:
     match method:
         case "initialize":
             asked = params.get("protocolVersion")
-            result = {
+            result: dict[str, Any] = {
                 "protocolVersion": asked if asked in PROTOCOLS else PROTOCOLS[0],
                 "capabilities": {"tools": {}},
                 "serverInfo": {"name": "tracker", "version": VERSION},

@@ -37,7 +37,7 @@ def load(folder: str) -> Board:
 
 def task_from(fields: dict[str, Any]) -> Task:
     """A task from its fields as JSON or TOML holds them."""
-    lists = {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
+    lists: dict[str, Any] = {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
     task = Task(**fields | lists)
     return task._replace(state=State(task.state))
 
