@@ -169,7 +169,8 @@ def quiz(
     if is_live:
         summary = _send(requests, saved, reader, _approved(planned, limits), seconds, progress)
         findings = score(list(attempts_of(requests, saved.outcomes)), sheet.tokens, sheet.baseline)
-        if summary.error and all(each.grade is Grade.ERROR for each in findings.attempts):
+        has_no_answer = all(each.grade is Grade.ERROR for each in findings.attempts)
+        if summary.error and has_no_answer and summary.ending is not Ending.INTERRUPTED:
             raise AxibenchError(f"no request was answered: {summary.error}", "Run it again once that is put right")
         result = present(sheet, findings, planned, summary, setting, counted_with)
     else:

@@ -1,8 +1,9 @@
-"""From the arguments to an exit code: 0 done, 1 error, 2 usage, 3 a check or audit failed."""
+"""From the arguments to an exit code: 0 done, 1 error, 2 usage, 3 a check or audit failed, 130 interrupted."""
 
 import os
 import signal
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from axibench.cli import output, stdout
 from axibench.cli.command import COMMANDS, Command
@@ -10,12 +11,17 @@ from axibench.cli.parser import help_page, parse
 from axibench.model import engines
 from axibench.model.errors import AxibenchError, UsageError
 
+if TYPE_CHECKING:
+    from axibench.model.result import Result
+
+_INTERRUPTED = 130  # as a shell reports Ctrl-C
+
 
 def run(argv: list[str]) -> int:
     try:
         return _answer(argv)
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
 
 
 def load(name: str) -> Command:
@@ -75,7 +81,21 @@ def _dispatch(words: list[str], after_dashes: list[str] | None) -> int:
     with engines.recording():
         outcome = command.run(call)
     output.show(outcome, call)
-    return 3 if outcome.report and not outcome.report.ok and name != "report" else 0
+    if outcome.report is None or name == "report":
+        return 0
+    return _exit_code(outcome.report.result)
+
+
+def _exit_code(result: "Result") -> int:
+    """A run of requests that was stopped still reports what it has. A stop at the user's own limit is no failure."""
+    if ending := result.decisions.get("ending"):
+        from axibench.model.runs import Ending
+
+        if ending == Ending.INTERRUPTED:
+            return _INTERRUPTED
+        if ending in (Ending.FATAL_ERROR, Ending.MANY_ERRORS):
+            return 1
+    return 3 if result.failed else 0
 
 
 def _end_children_on_termination() -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from axibench.model.session import Charge, Request, Usage
 
 _LARGEST_COUNT = 2**53  # from here on, a JSON number is not exact
+_UNKNOWN = (None, "")
 _OPENAI_ONLY = ("prompt_tokens", "cached_input_tokens", "input_tokens_details")
 
 
@@ -13,11 +14,22 @@ def count_of(usage: Any, *names: str) -> int:
     if not usage:
         return 0
     for name in names:
-        if value := usage.get(name):
+        value = usage.get(name)
+        if type(value) is str and value.isdecimal():  # as protobuf's JSON and some exporters write a number
+            value = int(value)
+        if value:
             if type(value) not in (int, float) or not 0 <= value < _LARGEST_COUNT or value % 1:
                 raise ValueError("a token count is not a whole number")
             return int(value)  # pandas writes 12 as 12.0
     return 0
+
+
+def has_counts(usage: Any, input: str, output: str) -> bool:
+    """Whether a usage object, with these names for its two main counts, says what was billed.
+
+    Null is unknown, not zero. The output may be absent, since some writers leave out a zero.
+    """
+    return bool(usage) and usage.get(input) not in _UNKNOWN and usage.get(output, 0) not in _UNKNOWN
 
 
 def anthropic_usage(usage: dict[str, Any]) -> Usage:
@@ -71,11 +83,15 @@ def dollars(stated: Any) -> float | None:
 
 def api_usage(usage: Any) -> Usage | None:
     """As either API reports it. In any other shape it is unknown, not zero."""
-    if not usage:
+    if not has_api_counts(usage):
         return None
-    if not usage.keys().isdisjoint(_OPENAI_ONLY):
+    if any(usage.get(name) is not None for name in _OPENAI_ONLY):
         return openai_usage(usage)
-    return anthropic_usage(usage) if "input_tokens" in usage else None
+    return anthropic_usage(usage)
+
+
+def has_api_counts(usage: Any) -> bool:
+    return has_counts(usage, "input_tokens", "output_tokens") or has_counts(usage, "prompt_tokens", "completion_tokens")
 
 
 def stated_usage(given: Any) -> Usage | None:
@@ -84,7 +100,9 @@ def stated_usage(given: Any) -> Usage | None:
         return None
     counts = {name: count for name, count in given.items() if count is not None}
     if counts.keys().isdisjoint(Usage._fields):
-        return api_usage(counts)
+        return api_usage(given)
+    if any(given.get(name, 0) in _UNKNOWN for name in ("input", "output")):
+        return None
     return Usage(*(count_of(counts, name) for name in Usage._fields))
 
 

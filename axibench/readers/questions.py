@@ -16,7 +16,10 @@ _FIX = 'Give each entry a question and an answer, such as {"question": "How many
 def read_questions(path: str) -> list[Question]:
     """JSON Lines, JSON, YAML or CSV. An entry that is there twice is asked once."""
     with reading(path):
-        payload = from_text(path, read_text(path), os.path.splitext(path)[1])
+        text = read_text(path)
+        if not text.removeprefix("\ufeff").strip():
+            raise AxibenchError("it holds no questions", _FIX)
+        payload = from_text(path, text, os.path.splitext(path)[1])
         questions: dict[str, Question] = {}
         for number, entry in enumerate(_entries(payload.value), start=1):
             question = _question(entry, number, is_table=payload.syntax in ("csv", "tsv"))

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import signal
 import subprocess
 import sys
 import threading
@@ -203,3 +204,23 @@ def test_a_refused_key_is_an_error_and_no_score(cli):
 def test_the_text_as_given_gets_the_same_questions():
     report = axibench.quiz("rows.json", formats="as-given,csv", questions=20)
     assert [row["requests"] for row in report.tables["plan"]] == [20, 20, 20]
+
+
+def test_an_interrupted_run_reports_what_it_has_and_exits_130(cli):
+    def script(prompt):
+        if len(server.exchanges) == 8:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        return decoding(prompt)
+
+    with ScriptedModel(script) as server:
+        result = cli(*arguments(server), "--concurrency", "1", code=130)
+    assert all(row["correct"] >= 2 for row in accuracy(result).values())
+
+
+def test_a_run_that_errors_stop_reports_what_it_has_and_exits_1(cli):
+    def script(prompt):
+        return decoding(prompt) if len(server.exchanges) < 8 else Turn("no such key", status=401)
+
+    with ScriptedModel(script) as server:
+        result = cli(*arguments(server), "--concurrency", "1", code=1)
+    assert [row["correct"] for row in accuracy(result).values()] == [2, 2, 2, 2]

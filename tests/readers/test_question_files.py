@@ -42,3 +42,9 @@ def test_every_syntax_gives_the_same_questions(tmp_path, name):
 def test_a_bad_entry_is_named(tmp_path, text, cause):
     with pytest.raises(AxibenchError, match=cause):
         read(tmp_path, "q.json", text)
+
+
+@pytest.mark.parametrize("text", ["", "\n", "\ufeff\r\n"])
+def test_an_empty_file_is_asked_for_questions(tmp_path, text):
+    with pytest.raises(AxibenchError, match="holds no questions"):
+        read(tmp_path, "q.yaml", text)

@@ -8,7 +8,7 @@ from typing import Any
 
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import Charge, Request, Session, SessionTotal, Usage, Voice
-from axibench.model.usage import count_of, dollars, reasoning_of, split_prompt
+from axibench.model.usage import count_of, dollars, has_counts, reasoning_of, split_prompt
 from axibench.readers.transcripts.base import Context, Reader, Record, moment, text_of, words_of
 
 # The format has no field for these. They are what Harbor's own converters put in `extra`.
@@ -106,7 +106,7 @@ def _request(step: Record, id: str, model: str) -> Request:
 
 def _usage(metrics: Record, prefix: str = "") -> Usage | None:
     """`prefix` starts the name of each count."""
-    if metrics.get(f"{prefix}prompt_tokens") is None:
+    if not has_counts(metrics, f"{prefix}prompt_tokens", f"{prefix}completion_tokens"):
         return None
     extra = metrics.get("extra") or {}
     return split_prompt(

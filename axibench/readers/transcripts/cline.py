@@ -8,7 +8,7 @@ from typing import Any, TypeGuard
 
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import Charge, Request, Session, SessionTotal, Voice
-from axibench.model.usage import inclusive_usage
+from axibench.model.usage import has_counts, inclusive_usage
 from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, moment, text_of, words_of
 
 _VERSION = 1  # of the file's contract, which is raised only by a change that breaks readers
@@ -68,7 +68,7 @@ class Cline(Reader):
     def _request(self, message: Record) -> None:
         requests = self._context.requests
         model, metrics = message.get("modelInfo") or {}, message.get("metrics") or {}
-        usage = inclusive_usage(metrics) if "inputTokens" in metrics else None
+        usage = inclusive_usage(metrics) if has_counts(metrics, "inputTokens", "outputTokens") else None
         if usage and len(requests) > self._turn_start and requests[-1].usage is None:
             self._summed = True
         if type(metrics.get("cost")) in (int, float):

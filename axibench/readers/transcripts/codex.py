@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 
 from axibench.model.session import Invocation, Request, Session, Voice
-from axibench.model.usage import openai_usage, reasoning_of
+from axibench.model.usage import has_api_counts, openai_usage, reasoning_of
 from axibench.readers.transcripts import items
 from axibench.readers.transcripts.anthropic_blocks import texts_of
 from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
@@ -118,7 +118,7 @@ class Codex(Reader):
     def _count(self, info: Record, time: str) -> None:
         """A count is often repeated. It is a request only when the running total moves."""
         total, usage = openai_usage(info["total_token_usage"]), openai_usage(info["last_token_usage"])
-        if total != self._total and any(usage):
+        if total != self._total and (any(usage) or not has_api_counts(info["last_token_usage"])):
             mark, requests = "/".join(map(str, total)), self._context.requests
             if self._awaits_count and requests[-1].usage == usage:
                 requests[-1] = requests[-1]._replace(id=mark, original=self._original(mark))  # as a replay names it
@@ -131,7 +131,7 @@ class Codex(Reader):
         request = self._next._replace(
             id=id,
             model=model or self._next.model,
-            usage=openai_usage(usage),
+            usage=openai_usage(usage) if has_api_counts(usage) else None,
             reasoning=reasoning_of(usage),
             time=time,
             epoch=self._context.epoch,

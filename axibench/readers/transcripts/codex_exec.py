@@ -1,7 +1,7 @@
 """What `codex exec --json` prints. It has the thread's total, but neither its requests nor its model."""
 
 from axibench.model.session import MCP_PREFIX, Charge, Request, Session, SessionTotal, Usage, Voice
-from axibench.model.usage import openai_usage
+from axibench.model.usage import has_api_counts, openai_usage
 from axibench.readers.transcripts.base import Context, Reader, Record, text_of
 
 _VOICES = {"agent_message": Voice.REPLY, "reasoning": Voice.REASONING}
@@ -35,7 +35,7 @@ class CodexExec(Reader):
         thread = self._threads.setdefault(self._id, _Thread())
         if kind == "item.completed":
             self._item(thread.context, record["item"])
-        elif kind == "turn.completed" and record.get("usage"):
+        elif kind == "turn.completed" and has_api_counts(record.get("usage")):
             thread.total = openai_usage(record["usage"])  # a running total, which a resumed thread carries on
             self._answered = True
 

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict, deque
 
 from axibench.model.session import MCP_PREFIX, Charge, Request, Session, SessionTotal, Voice
-from axibench.model.usage import count_of, inclusive_usage
+from axibench.model.usage import count_of, has_counts, inclusive_usage
 from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of
 from axibench.readers.transcripts.polls import COPILOT, with_polls
 
@@ -105,6 +105,8 @@ class Copilot(Reader):
 
     def _receipt(self, record: Record) -> None:
         counts = record["data"]["usage"]
+        if not has_counts(counts, "inputTokens", "outputTokens"):
+            return
         charge = Charge(str(counts["model"]), inclusive_usage(counts))
         reasoning = count_of(counts, "reasoningTokens") if "reasoningTokens" in counts else None
         time = moment(record.get("timestamp"))
@@ -167,6 +169,8 @@ def _result(context: Context, data: Record) -> None:
     context.result(str(data["toolCallId"]), output, body, failed, cut=output.startswith(_CUT))
 
 
-def _total_of(models: Record) -> SessionTotal:
+def _total_of(models: Record) -> SessionTotal | None:
+    if not all(has_counts(metrics["usage"], "inputTokens", "outputTokens") for metrics in models.values()):
+        return None
     charges = tuple(Charge(model, inclusive_usage(metrics["usage"])) for model, metrics in models.items())
     return SessionTotal(charges, sum(count_of(metrics.get("requests"), "count") for metrics in models.values()))

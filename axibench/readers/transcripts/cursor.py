@@ -7,7 +7,7 @@ from typing import Any
 
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import MCP_PREFIX, Charge, Request, Session, SessionTotal, Usage, Voice
-from axibench.model.usage import count_of
+from axibench.model.usage import count_of, has_counts
 from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of, words_of
 
 _KEY_SOURCES = ("login", "env", "flag")  # Claude Code's `init` has other values, and lists its tools
@@ -126,7 +126,8 @@ class _Chat:
         self._finish_reply()
         self._answered = True
         self._first_run = self._first_run or str(record.get("request_id") or "")
-        if counts := record.get("usage"):
+        counts = record.get("usage")
+        if has_counts(counts, "inputTokens", "outputTokens"):
             # `inputTokens` is taken to leave out the cache, since it can be less than `cacheReadTokens`.
             usage = Usage(
                 input=count_of(counts, "inputTokens"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import Request, Session, Voice
-from axibench.model.usage import count_of
+from axibench.model.usage import count_of, has_counts
 from axibench.readers.transcripts.base import Context, Reader, Record, moment, text_of
 from axibench.readers.transcripts.genai import Counts, parts_of, read_reply, read_result, voice_of
 
@@ -178,6 +178,8 @@ def _is_printed(record: Record) -> bool:
 
 
 def _counts(tokens: Any) -> Counts:
+    if not has_counts(tokens, "input", "output"):
+        tokens = None
     return Counts(
         prompt=count_of(tokens, "input"),
         cached=count_of(tokens, "cached"),

@@ -79,8 +79,7 @@ def read_log(path: str) -> Log:
     calls = [call for session in sessions for call in session.calls]
     lone = sum(call.orphan or call.output is None for call in calls)
     if lone == len(calls) and (calls or found.has_calls) and not _is_billed(sessions):
-        fault = Fault.ENCODING if records.undecodable else Fault.UNPAIRED
-        return Log([], unread=Unread(name, fault, found.reader.name))
+        return Log([], unread=Unread(name, _why_unpaired(records, found), found.reader.name))
     unpaired = None
     if lone:
         unpaired = Unpaired(name, lone)
@@ -111,6 +110,13 @@ def _why_unclaimed(records: Records, found: _Pass) -> Fault:
     if found.records:
         return Fault.NOT_A_LOG
     return Fault.NOT_JSON if records.skipped else Fault.EMPTY
+
+
+def _why_unpaired(records: Records, found: _Pass) -> Fault:
+    """The other half of a call may have been in a record that could not be read."""
+    if records.undecodable:
+        return Fault.ENCODING
+    return Fault.MISSHAPEN if found.misshapen else Fault.UNPAIRED
 
 
 def _is_billed(sessions: Sequence[Session]) -> bool:

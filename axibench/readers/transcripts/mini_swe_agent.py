@@ -33,13 +33,17 @@ class MiniSweAgent(Reader):
 
     @staticmethod
     def recognises(record: Record) -> bool:
+        """The name of the format comes last, so a file that was cut off has only the version."""
+        info = record.get("info")
+        if type(info) is dict and "mini_version" in info and "messages" in record:
+            return True
         return str(record.get("trajectory_format")).startswith("mini-swe-agent")
 
     def __init__(self) -> None:
         self._runs: list[_Run] = []
 
     def feed(self, record: Record) -> None:
-        run = _Run(record.get("info") or {})
+        run = _Run(record.get("info") or {}, is_whole="trajectory_format" in record)
         run.read(record["messages"])
         self._runs.append(run)
 
@@ -51,12 +55,12 @@ class MiniSweAgent(Reader):
 
 
 class _Run:
-    def __init__(self, info: Record) -> None:
+    def __init__(self, info: Record, is_whole: bool) -> None:
         self.context = Context()
         self.usd = dollars((info.get("model_stats") or {}).get("instance_cost")) or None  # 0 where it knew no price
         settings = (info.get("config") or {}).get("model") or {}
         self._model = str(settings.get("model_name") or "")
-        self._submitted = info.get("exit_status") == "Submitted"
+        self._submitted = is_whole and info.get("exit_status") == "Submitted"
         self._waiting: deque[str] = deque()  # the latest reply's calls that have no result yet
 
     def read(self, messages: list[Record]) -> None:

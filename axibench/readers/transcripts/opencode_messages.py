@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from axibench.model.session import Request, Usage, Voice
-from axibench.model.usage import count_of
+from axibench.model.usage import count_of, has_counts
 from axibench.readers.transcripts.base import Context, Record, fingerprint, moment, text_of
 
 _SHELL_WRAPPER = re.compile(
@@ -165,7 +165,7 @@ def _output(state: Record, metadata: Record) -> str | None:
 
 def _usage(tokens: Any) -> Usage | None:
     """OpenCode writes zeros where it was told nothing."""
-    if not tokens:
+    if not has_counts(tokens, "input", "output"):
         return None
     usage = Usage(
         input=count_of(tokens, "input"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from axibench.model.session import Request, Usage, Voice
-from axibench.model.usage import count_of
+from axibench.model.usage import count_of, has_counts
 from axibench.readers.transcripts.base import (
     Record,
     blocks_of,
@@ -137,6 +137,8 @@ def _result(message: Record) -> _Result:
 
 def _usage(counts: Any) -> Usage | None:
     """pi writes zeros where it was told nothing."""
+    if not has_counts(counts, "input", "output"):
+        return None
     usage = Usage(
         input=count_of(counts, "input"),
         cache_write=count_of(counts, "cacheWrite"),

@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import Any
 
 from axibench.model.session import Request, Session, Voice
-from axibench.model.usage import count_of
+from axibench.model.usage import count_of, has_counts
 from axibench.readers.transcripts.base import Context, Reader, Record, moment, text_of
 from axibench.readers.transcripts.genai import Counts, parts_of, read_reply, read_result, voice_of
 
@@ -132,6 +132,8 @@ def _model_beside(log: str) -> str:
 
 
 def _counts(usage: Any) -> Counts:
+    if not has_counts(usage, "promptTokenCount", "candidatesTokenCount"):
+        usage = None
     return Counts(
         prompt=count_of(usage, "promptTokenCount"),
         cached=count_of(usage, "cachedContentTokenCount"),

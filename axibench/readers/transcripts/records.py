@@ -126,8 +126,21 @@ class Records:
             yield found.value
         if text[end:].strip():
             self.skipped += 1
-        if not end and (opening := re.match(r"\s*\[", text) or re.search(r'"messages":\s*\[', text)):
-            yield from (found.value for found in _objects(text, opening.end()))
+        if not end:
+            yield from _before_the_cut(text)
+
+
+def _before_the_cut(text: str) -> list[Any]:
+    """The records of a document that was cut off. Messages keep what stood before them, which tells whose they are."""
+    opening = re.match(r"\s*\[", text) or re.search(r'"messages":\s*\[', text)
+    if not opening:
+        return []
+    whole = [found.value for found in _objects(text, opening.end())]
+    try:
+        envelope = json.loads(text[: opening.end()] + "]}")
+    except (ValueError, RecursionError):  # a bare array, or messages that lie deeper
+        return whole
+    return [envelope | {"messages": whole}]
 
 
 class _Object(NamedTuple):

@@ -121,6 +121,8 @@ def _request(span: Span) -> Request:
         for name, value in span.attributes.items()
         if name.startswith("gen_ai.usage.")
     }
+    if any(counts.get(name, 0) is None for name in (*_INPUT, *_OUTPUT)):
+        return request
     usage = split_prompt(
         prompt=count_of(counts, *_INPUT),
         cache_write=count_of(counts, *_CACHE_WRITE),
