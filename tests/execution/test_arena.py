@@ -163,6 +163,12 @@ def test_a_condition_has_only_its_own_tools(tmp_path):
     assert "not found" in by_name and "Permission denied" in by_path
 
 
+def test_pipelines_in_a_tool_written_for_sh_do_not_hang(tmp_path):
+    script = '#!/bin/sh -e\nfor i in $(seq 40); do x=$(echo a | tr a b | cat); done\necho "$x\\t$0"\nfalse\necho on'
+    tool = write(tmp_path / "tool", script, 0o755)
+    assert results(Layout(path=(str(tmp_path),)), bash("tool"), caps=Caps(seconds=10)) == [f"Exit code 1\nb\t{tool}\n"]
+
+
 def test_tools_inside_a_hidden_folder_inside_a_readable_one(tmp_path):
     folder = tmp_path / "trial"
     write(folder / "bin" / "tasks", "#!/bin/sh\necho 14", 0o755)
@@ -170,6 +176,16 @@ def test_tools_inside_a_hidden_folder_inside_a_readable_one(tmp_path):
     layout = Layout(path=(str(folder / "bin"),), readable=(str(tmp_path),), hidden=(str(folder),))
     own, hidden = results(layout, bash("tasks", f"cat {check}"))
     assert own == "14\n" and "Permission denied" in hidden
+
+
+def test_a_hidden_file_stays_hidden_when_it_is_made_later(tmp_path):
+    runs = tmp_path / "runs.jsonl"
+    with open_arena(Layout(path=(str(tmp_path),), hidden=(str(runs),))) as arena:
+        argv = ["bash", "-c", f"read; cat {runs}"]
+        process = arena.start(argv, takes_input=True)
+        write(runs, "4711")
+        run = programs.supervise(argv, lambda: process, 10, 2**16)  # the wait closes its input
+    assert "Permission denied" in run.stderr
 
 
 def test_what_is_hidden_is_not_copied_with_the_workspace(tmp_path):
@@ -246,7 +262,7 @@ def test_session_reads_the_transcript_with_the_same_bill(tmp_path):
     attempt, _ = act(Layout(), canned([bash("echo 14", usage=first), Turn("14", usage=second)]))
     assert attempt.usage == Usage(15, 2100, 2000, 57)
     result = axibench.session(write(tmp_path / "run.json", attempt.transcript))
-    assert result.table("summary").records()[0]["usd"] == pytest.approx(attempt.usd)
+    assert result.frame("totals")["usd"][0] == pytest.approx(attempt.usd)
 
 
 def test_without_confinement_only_a_layout_that_says_so_opens(monkeypatch, tmp_path):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
 from math import fsum
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from axibench.execution.agents.interface import Attempt, Price
 from axibench.execution.agents.tools import Tools, open_tools
@@ -28,9 +28,11 @@ _TICK = 0.05  # seconds between looks for an interrupt
 T = TypeVar("T")
 
 
-class Builtin(NamedTuple):
-    endpoint: Endpoint
-    price: Price
+class Builtin:
+    """One serves any number of runs at once."""
+
+    def __init__(self, endpoint: Endpoint, price: Price) -> None:
+        self.endpoint, self.price = endpoint, price
 
     def __call__(self, arena: Arena, prompt: str, instructions: str, caps: Caps) -> Attempt:
         loop = _Loop(self, arena, caps)

@@ -22,6 +22,7 @@ SHELL = Tool(
 LONGEST_RESULT = 30_000  # characters; Claude Code cuts at the same length
 COMMAND_SECONDS = 120.0  # so that one command that hangs need not end the run
 _MOST_BYTES = 2**23  # of a command's output; one that prints more, such as `yes`, is ended
+_NOT_IN_AN_ARGUMENT = re.compile(r"[\x00\ud800-\udfff]")  # JSON can spell these
 _LONGEST_NAME = 64  # OpenAI's limit for a tool
 
 
@@ -66,7 +67,7 @@ class Tools:
         return Message(Role.TOOL, _cut(result.text) or "(no output)", call_id=call.id, failed=result.failed)
 
     def _shell(self, command: object) -> _Result:
-        if not isinstance(command, str) or "\0" in command:
+        if not isinstance(command, str) or _NOT_IN_AN_ARGUMENT.search(command):
             return _Result("`command` must be a command line.", failed=True)
         run = self._arena.run(["bash", "-c", command], COMMAND_SECONDS, _MOST_BYTES)
         if run.stopped and run.stopped.reason is Stop.MISSING:

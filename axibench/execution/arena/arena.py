@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from axibench.execution import programs, sandbox
 from axibench.execution.arena.layout import Layout
-from axibench.execution.arena.sight import our_python, programs_in, sight
+from axibench.execution.arena.sight import our_python, sight
 from axibench.execution.arena.toolbox import Toolbox
 from axibench.execution.arena.workspace import copy_workspace
 from axibench.model.errors import AxibenchError
@@ -38,17 +38,14 @@ class Arena:
         self.temporary = _new_folder(root, "tmp")
         self.counters = os.path.join(root, "counters")  # a tool may append the name of an event to it, a line each
         self.interrupted = threading.Event()
-        self._toolbox = Toolbox(layout.path, _new_folder(root, "bin"))
+        self._toolbox = Toolbox(layout.path, _new_folder(root, "bin"), layout.confined)
         self.env = self._environment()
 
         with open(self.counters, "x", encoding="utf-8"):
             pass
         if layout.workspace is not None:
             copy_workspace(layout.workspace, self.workspace, layout.hidden)
-        self._granted = [root, *our_python(), *layout.path, *layout.readable]
-        for folder in layout.path:
-            for program in programs_in(folder):
-                self._granted += self._toolbox.admit(program)
+        self._granted = [root, *our_python(), *self._toolbox.stock(), *layout.readable]
         self.servers = tuple(self._placed(server) for server in layout.servers)
 
     @property
@@ -78,7 +75,7 @@ class Arena:
         granted = [*self._toolbox.admit(located[0]), *readable]
         if not self.confined:
             return programs.start(located, self.workspace, variables, takes_input)
-        return sandbox.Confined(located, self._policy(variables, reach, granted), takes_input)
+        return sandbox.Confined(self._toolbox.command(located), self._policy(variables, reach, granted), takes_input)
 
     def run_as_written(self, argv: Sequence[str], timeout: float, stdin: bytes | None = None) -> Run:
         """A set-up or a check, which the user wrote: in the run's workspace and environment, and unconfined."""
@@ -120,7 +117,7 @@ class Arena:
         for word in words:
             if os.path.isabs(word) and os.path.isfile(word):
                 self._granted += self._toolbox.admit(word)
-        return server._replace(argv=(program, *words))
+        return server._replace(argv=tuple(self._toolbox.command([program, *words])))
 
     def _policy(self, env: Mapping[str, str], reach: Sequence[str], granted: Sequence[str]) -> "Sandbox":
         from dataclasses import replace

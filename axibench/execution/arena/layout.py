@@ -1,6 +1,7 @@
 """What a run is given."""
 
 from collections.abc import Mapping
+from importlib.resources import files
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ class Layout(NamedTuple):
 
 
 def layout_of(plan: Plan, condition: Condition, task: Task, confined: bool = True) -> Layout:
-    """Beside what the plan hides, the tools of the other conditions are hidden."""
+    """Beside what the plan hides, the other conditions' tools are hidden, and so are the ready experiments' answers."""
     others = {folder for each in plan.conditions for folder in each.path} - set(condition.path)
     return Layout(
         workspace=task.workspace,
@@ -31,6 +32,6 @@ def layout_of(plan: Plan, condition: Condition, task: Task, confined: bool = Tru
         servers=tuple(Server(each.name, argv=each.command, env=each.env) for each in condition.mcp),
         network=condition.network,
         readable=condition.readable,
-        hidden=(*plan.hidden, *sorted(others)),
+        hidden=(*plan.hidden, *sorted(others), str(files("axibench") / "experiments")),
         confined=confined,
     )

@@ -51,16 +51,19 @@ def programs_in(folder: str) -> list[str]:
         return [entry.path for entry in entries if entry.is_file() and os.access(entry.path, os.X_OK)]
 
 
-def interpreter_of(program: str) -> str | None:
-    """As its `#!` line names it: a path, or the bare name that `env` is to look up."""
+def shebang(program: str) -> list[str]:
+    """The words of its `#!` line, if it has one."""
     try:
         with open(program, "rb") as file:
             line = os.fsdecode(file.readline(_LONGEST_SHEBANG))
     except OSError:
-        return None
-    if not line.startswith("#!"):
-        return None
-    words = (word for word in line.removeprefix("#!").split() if not word.startswith("-") and "=" not in word)
+        return []
+    return line.removeprefix("#!").split() if line.startswith("#!") else []
+
+
+def interpreter_of(program: str) -> str | None:
+    """As its `#!` line names it: a path, or the bare name that `env` is to look up."""
+    words = (word for word in shebang(program) if not word.startswith("-") and "=" not in word)
     return next((word for word in words if os.path.basename(word) != "env"), None)
 
 

@@ -1,23 +1,47 @@
 """The programs that a run finds by name, and the files that they need."""
 
 import os
+import shlex
 import shutil
 import sys
 from collections.abc import Sequence
 
-from axibench.execution.arena.sight import installation_of, interpreter_of
+from axibench.execution.arena.sight import installation_of, interpreter_of, programs_in, shebang
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+# Under sandlock 0.9, a pipeline in dash often hangs (multikernel/sandlock#235). This is bash, behaving as dash does.
+_STEADY_SH = ("/bin/bash", "--posix", "-O", "xpg_echo")
 
 
 class Toolbox:
     """The user's PATH is not passed on. What a tool needs from it, such as `node`, is lent one program at a time."""
 
-    def __init__(self, folders: Sequence[str], lent: str) -> None:
-        self._lent = lent
+    def __init__(self, folders: Sequence[str], lent: str, confined: bool) -> None:
+        self._folders, self._lent = folders, lent
+        self._avoids_dash = confined and os.path.exists(_STEADY_SH[0])
         system = _SYSTEM_PATH if os.name == "posix" else (os.path.join(os.environ["SYSTEMROOT"], "System32"),)
-        self._own = os.pathsep.join([*folders, lent])
+        self._own = os.pathsep.join([lent, *folders])
         self.path = os.pathsep.join([self._own, *system])
+
+    def stock(self) -> list[str]:
+        """Makes the condition's tools ready to run, and gives the paths that they have to read."""
+        if self._avoids_dash and _is_dash("/bin/sh"):
+            self._lend("sh", _STEADY_SH)
+        needed = list(self._folders)
+        for folder in self._folders:
+            for program in programs_in(folder):
+                needed += self.admit(program)
+                name, command = os.path.basename(program), self.command([program])
+                if command != [program] and shutil.which(name, path=self._own) == program:
+                    self._lend(name, command)
+        return needed
+
+    def command(self, argv: Sequence[str]) -> list[str]:
+        """The words that run a program, which is given by its path."""
+        interpreter, *options = shebang(argv[0]) or [""]
+        if self._avoids_dash and _is_dash(interpreter):
+            return [*_STEADY_SH, *options, *argv]
+        return list(argv)
 
     def locate(self, program: str) -> str:
         """A program that the configuration names: the condition's own, or else the one that the user would get."""
@@ -39,13 +63,15 @@ class Toolbox:
         if not os.path.isabs(interpreter):
             return needed
         if not os.path.dirname(named) and shutil.which(named, path=self._own) is None:
-            self._lend(named, interpreter)
+            self._lend(named, [interpreter])
         return [*needed, *installation_of(interpreter)]
 
-    def _lend(self, name: str, program: str) -> None:
+    def _lend(self, name: str, command: Sequence[str]) -> None:
         """A script, since Python would not find its virtual environment through a link."""
-        import shlex
-
         with open(os.path.join(self._lent, name), "w", encoding="utf-8") as file:
-            file.write(f'#!/bin/sh\nexec {shlex.quote(program)} "$@"\n')
+            file.write(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
         os.chmod(file.name, 0o755)
+
+
+def _is_dash(interpreter: str) -> bool:
+    return os.path.isabs(interpreter) and os.path.basename(os.path.realpath(interpreter)) == "dash"

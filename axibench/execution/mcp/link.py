@@ -35,7 +35,9 @@ logging.getLogger("mcp").addHandler(logging.NullHandler())  # or a stray line fr
 class Link:
     _session: ClientSession
 
-    def __init__(self, server: Server, timeout: float, marker: Mapping[str, str], start: Callable[[], Peer] | None = None) -> None:
+    def __init__(
+        self, server: Server, timeout: float, marker: Mapping[str, str], start: Callable[[], Peer] | None = None
+    ) -> None:
         self._start = start
         self.server, self._timeout, self._marker = server, timeout, marker
         self._log = tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace")  # noqa: SIM115 (closed by `close`)
