@@ -247,7 +247,7 @@ def test_init_writes_a_trial_that_can_be_planned_and_overwrites_nothing(cli, pro
     assert cli("trial", "--init", "mine")[0] == 0
     code, output = cli("trial", "mine", "--model", "scripted", "--dry-run", "--json")
     assert (code, len(rows(output, "plan"))) == (0, 5)
-    assert os.access("mine/grade", os.X_OK)
+    assert os.access("mine/example/grade", os.X_OK)
     assert not (project / "state").exists()
     assert cli("trial", "--init", "mine")[0] == 2
 

@@ -12,10 +12,10 @@ import pytest
 import toon
 
 from axibench.experiments import FOLDERS
-from axibench.experiments.tracker.src.grading import __main__ as grading
-from axibench.experiments.tracker.src.tool.taskboard import __main__ as tracker
-from axibench.experiments.tracker.src.tool.taskboard import cli, server, store
-from axibench.experiments.tracker.src.tool.taskboard.commands import COMMANDS, verbs_of
+from axibench.experiments.tracker.example.grading import __main__ as grading
+from axibench.experiments.tracker.example.tool.taskboard import __main__ as tracker
+from axibench.experiments.tracker.example.tool.taskboard import cli, server, store
+from axibench.experiments.tracker.example.tool.taskboard.commands import COMMANDS, verbs_of
 from axibench.readers.trial_config import read_plan
 
 PLAN = read_plan(f"{FOLDERS['tracker']}/trial.toml")

@@ -12,8 +12,8 @@ from axibench.execution.mcp.client import connect
 from axibench.experiments import FOLDERS
 from axibench.model.mcp import Server
 
-GRADE = f"{FOLDERS['tracker']}/grade"
-TRACKER = f"{FOLDERS['tracker']}/src/tool/tracker"
+GRADE = f"{FOLDERS['tracker']}/example/grade"
+TRACKER = f"{FOLDERS['tracker']}/example/tool/tracker"
 
 
 @pytest.fixture(autouse=True)
