@@ -110,10 +110,11 @@ def trial(
         usd=most_usd if _is_priced(agent, own_prices) else None,
         retries=_RETRIES,
     )
-    slots = slots_of(plan, target and target.address, options.whole("seed", seed))
     if runs_path is None:
         runs_path = default_path("trial", [dataset or os.path.realpath(path), agent.kind, agent.model], not dry_run)
     saved = Runs(runs_path, "trial", plan.hidden)
+    plan = _hiding(plan, runs_path)
+    slots = slots_of(plan, target.address if target else None, options.whole("seed", seed))
     address = target.address if target and not target.is_provider else None
     setting = Setting(plan, dataset, address, runs_path, limits.usd, confined=not unconfined)
     if dry_run or runs_path is None:
@@ -121,7 +122,7 @@ def trial(
     else:
         result = _carried_out(setting, slots, saved, runs_path, _Terms(limits, own_prices, progress))
     stated = options.stated(agent=agent.kind.value, model=agent.model, repeats=plan.repeats, dataset=dataset)
-    return Report(result, [*plan.hidden, *filter(None, [runs_path])], baseline=plan.baseline, **stated)
+    return Report(result, plan.hidden, baseline=plan.baseline, **stated)
 
 
 def _configuration(named: str | None, dataset: str | None) -> str:
@@ -146,9 +147,6 @@ def _target(agent: Agent) -> Target | None:
 
 
 def _is_priced(agent: Agent, own_prices: Prices | None) -> bool:
-    """A command template reports no usage to put a price on."""
-    if agent.kind is AgentKind.COMMAND or agent.model is None:
-        return False
     return _price(agent.model, own_prices, Usage()) is not None
 
 
@@ -170,7 +168,7 @@ def _planned(setting: Setting, slots: Sequence[Slot], saved: Runs) -> list[Condi
 
 
 def _carried_out(setting: Setting, slots: Sequence[Slot], saved: Runs, runs_path: str, terms: _Terms) -> Result:
-    plan, transcripts = _hiding(setting.plan, runs_path), Transcripts(runs_path)
+    plan, transcripts = setting.plan, Transcripts(runs_path)
     summary = RunSummary(Ending.FINISHED, answered=0, failed=0, left=0, requests=0, usd=0.0, error=None)
     if all(saved.answered(each.key) for each in slots):  # so no key, agent or confinement is needed
         transcripts.prepare(slots)
@@ -183,6 +181,8 @@ def _carried_out(setting: Setting, slots: Sequence[Slot], saved: Runs, runs_path
     done = list(runs_of(slots, saved.outcomes))
     if done and summary.error and summary.ending is not Ending.INTERRUPTED and all(each.error for each in done):
         raise AxibenchError(f"no run could be graded: {done[-1].error}", "Run it again once that is put right")
+    if plan.agent.kind is AgentKind.COMMAND and all(each.usd is None for each in done):
+        setting = setting._replace(budget=None)  # it reports no usage
     names = [each.name for each in plan.conditions]
     result = report_runs(
         done,
@@ -195,9 +195,11 @@ def _carried_out(setting: Setting, slots: Sequence[Slot], saved: Runs, runs_path
     return result._replace(next_steps=[*explaining(transcripts.folders(names)), *result.next_steps])
 
 
-def _hiding(plan: Plan, runs_path: str) -> Plan:
+def _hiding(plan: Plan, runs_path: str | None) -> Plan:
     """Earlier runs hold right answers, and so do the ready experiments, which are installed beside readable code."""
-    places = [runs_path, folder_beside(runs_path), *FOLDERS.values()]
+    places = list(FOLDERS.values())
+    if runs_path is not None:
+        places += [runs_path, folder_beside(runs_path)]
     return plan._replace(hidden=(*plan.hidden, *map(os.path.abspath, places)))
 
 

@@ -27,7 +27,7 @@ def slots_of(plan: Plan, address: str | None, seed: int) -> list[Slot]:
 
     So drift in the model's service falls evenly on the conditions, and a trial that stops early has pairs.
     """
-    contents, agent = _Contents(), plan.agent
+    contents, agent = _Contents(plan.hidden), plan.agent
     shared = [agent.kind, agent.template, contents.named_in(agent.template), agent.model, address]
     shared_key = digest(shared, plan.caps, plan.counters)
     conditions = [(each, _condition_key(each, contents)) for each in plan.conditions]
@@ -41,9 +41,10 @@ def slots_of(plan: Plan, address: str | None, seed: int) -> list[Slot]:
 
 
 class _Contents:
-    """Digests of files and folders, each read once."""
+    """Digests of files and folders, each read once. What is hidden from the agent is no part of a folder."""
 
-    def __init__(self) -> None:
+    def __init__(self, hidden: Iterable[str]) -> None:
+        self._hidden = [os.path.join(each, "") for each in hidden]
         self._known: dict[str, str] = {}
 
     def named_in(self, words: Iterable[str]) -> list[str | None]:
@@ -57,7 +58,12 @@ class _Contents:
         return self._known[path]
 
     def _of_folder(self, folder: str) -> str:
-        files = [each for each in files_under(folder, hidden=True) if _BYTECODE not in each.split(os.sep)]
+        inside = tuple(each for each in self._hidden if each.startswith(os.path.join(folder, "")))
+        files = [
+            each
+            for each in files_under(folder, hidden=True)
+            if _BYTECODE not in each.split(os.sep) and not os.path.join(each, "").startswith(inside)
+        ]
         return digest([(os.path.relpath(each, folder), self.of(each)) for each in files])
 
 

@@ -34,6 +34,19 @@ class Sitting:
         self._remainder = 0.0  # of the budget, once that no longer covers a run's cap
 
     def run(self, slots: Sequence[Slot], saved: Runs, limits: Limits, progress: Progress | None) -> RunSummary:
+        """A command may or may not report its usage. Its first run shows whether a budget can hold it."""
+        if self._plan.agent.kind is not AgentKind.COMMAND or limits.usd is None:
+            return self._within(slots, saved, limits, progress)
+        opener = next(each for each in slots if not saved.answered(each.key))
+        first = self._within([opener], saved, limits, None)
+        if first.ending is not Ending.FINISHED:
+            return first
+        is_silent = saved.answered(opener.key) and saved.outcomes[opener.key].usd is None
+        left = None if is_silent else max(limits.usd - first.usd, 0.0)
+        others = [each for each in slots if each is not opener]
+        return _joined(first, self._within(others, saved, limits._replace(usd=left), progress))
+
+    def _within(self, slots: Sequence[Slot], saved: Runs, limits: Limits, progress: Progress | None) -> RunSummary:
         """Each run holds its whole cap back from the budget. What is then left goes to one run at a time."""
         cap = self._plan.caps.usd
         held = 0.0 if limits.usd is None else cap
@@ -44,13 +57,9 @@ class Sitting:
         self._remainder = limits.usd - first.usd
         jobs = [Job(each.key, partial(self._outcome_on_the_remainder, each)) for each in slots]
         last = saved.run(jobs, limits._replace(concurrency=1, usd=self._remainder), progress, self._interrupt)
-        is_budget = self._is_out_of_money and last.ending is not Ending.INTERRUPTED
-        return last._replace(
-            ending=Ending.BUDGET if is_budget else last.ending,
-            answered=first.answered + last.answered,
-            requests=first.requests + last.requests,
-            usd=first.usd + last.usd,
-        )
+        if self._is_out_of_money and last.ending is not Ending.INTERRUPTED:
+            last = last._replace(ending=Ending.BUDGET)
+        return _joined(first, last)
 
     def _interrupt(self) -> None:
         self._is_interrupted = True
@@ -118,6 +127,15 @@ def runs_of(slots: Sequence[Slot], outcomes: Mapping[str, Outcome]) -> Iterator[
         outcome = outcomes.get(slot.key)
         if outcome is not None and not outcome.facts.get(CUT_SHORT):
             yield run_of({**outcome.facts, "usd": outcome.usd, "error": outcome.error})
+
+
+def _joined(first: RunSummary, last: RunSummary) -> RunSummary:
+    return last._replace(
+        answered=first.answered + last.answered,
+        requests=first.requests + last.requests,
+        usd=first.usd + last.usd,
+        error=last.error or first.error,
+    )
 
 
 def _place(slot: Slot) -> dict[str, Fact]:

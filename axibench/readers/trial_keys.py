@@ -78,7 +78,7 @@ _KEYS = {
     "counters": _Key(lambda value: _is_list(value, _is_counter), 'counters = ["help_lookups"]'),
     "condition": _Key(_is_tables, CONDITION_EXAMPLE),
     "task": _Key(_is_tables, TASK_EXAMPLE),
-    "name": _Key(lambda value: _is_text(value) and value.isprintable(), 'name = "old"'),
+    "name": _Key(lambda value: _is_text(value) and value.isprintable() and value == value.strip(), 'name = "old"'),
     "instructions": _Key(_is_string, 'instructions = "Use the tasks command."'),
     "path": _Key(lambda value: _is_text(value) or _is_list(value, _is_text), 'path = ["old/bin"]'),
     "readable": _Key(lambda value: _is_text(value) or _is_list(value, _is_text), 'readable = ["old/lib"]'),

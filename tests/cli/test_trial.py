@@ -38,7 +38,7 @@ for line in sys.stdin:
 CLI = '[[condition]]\nname = "cli"\ninstructions = "Use the tasks command."\npath = ["old/bin"]\n'
 MCP = f'[[condition]]\nname = "mcp"\nmcp = {{ tasks = {{ command = [{json.dumps(sys.executable)}, "server.py"] }} }}\n'
 COUNT = '[[task]]\nname = "count"\nprompt = "How many are open?"\nexpect = "14"\nworkspace = "fixtures/small"\n'
-ECHO = 'agent = ["sh", "-c", "$0", "{prompt}"]\nrepeats = 1\n'  # an agent that does as its prompt says
+ECHO = 'agent = ["sh", "-c", "$0", "{prompt}", "{instructions}"]\nrepeats = 1\n'  # an agent that does as its prompt says
 
 
 def script(path, text):
@@ -221,6 +221,19 @@ def test_a_change_never_reuses_a_run(project, changed):
     else:
         (project / changed).write_text((project / changed).read_text() + "\n")
     assert locally(dry_run=True).tables["plan"][0]["missing"] == 1
+
+
+def test_a_trials_own_files_are_no_change_to_a_folder_that_holds_them():
+    configure(ECHO, CLI.replace("old/bin", "."), task("a", "echo 1", "expect = 1"))
+    locally()
+    assert [row["saved"] for row in locally(dry_run=True, repeats=2).tables["plan"]] == [1]
+
+
+def test_a_command_that_logs_no_usage_is_not_stopped_by_the_budget():
+    configure(ECHO, CLI, task("a", "echo 1", "expect = 1"))
+    report = locally(model="a", prices="1,1,1,1", budget=1, repeats=3)
+    assert report.tables["conditions"][0]["runs"] == 3
+    assert report.findings["spent"].startswith("unknown")
 
 
 def test_the_order_is_shuffled_in_blocks():
