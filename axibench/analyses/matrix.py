@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _BATCH = 2**20  # characters held before they are counted
 _LARGE = 10_000  # nodes, from which it pays to render in other processes
 _CHARACTERS_A_NODE = 12  # about, in a format's text. It only guides how a tokenizer prepares.
+_REPEATS_ARE_CHEAPER, _NEW_TEXT_IS_DEARER = 5, 3  # times, than ordinary text. They guide the same choice.
 
 
 class Cell(NamedTuple):
@@ -166,16 +167,21 @@ def _renderings(
     sent = [form.name for form in formats if is_shared and _is_built_in(form)]  # a user's own code runs here
     from_workers = spread(job.render_named, sent)
 
-    # Half the input's length, since the input may be indented and most formats are not.
-    characters = max(len(payload.text or "") // 2, _CHARACTERS_A_NODE * document.census.nodes)
     for tokenizer in tokenizers:  # only now, so that it loads while the workers render
-        tokenizer.expect(len(formats) * characters)
+        tokenizer.expect(len(formats) * _effort(document, payload.text))
     if payload.text is not None:
         states_count = payload.syntax in READ and reader_named(payload.syntax).states_count(document)
         verdict = Verdict(Fidelity.LOSSLESS, names_fields=True, states_count=states_count)
         yield Rendering(AS_GIVEN, payload.text, verdict)
     yield from (job.render(form) for form in formats if form.name not in sent)
     yield from from_workers
+
+
+def _effort(document: Document, given: str | None) -> int:
+    """The characters of ordinary text that take as long to count as one format of this value."""
+    # Half the input's length, since the input may be indented and most formats are not.
+    characters = max(len(given or "") // 2, _CHARACTERS_A_NODE * document.census.nodes)
+    return min(characters, characters // _REPEATS_ARE_CHEAPER + _NEW_TEXT_IS_DEARER * len(document.letters))
 
 
 def _is_built_in(form: Format) -> bool:

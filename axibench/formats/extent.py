@@ -13,7 +13,7 @@ _NUMBER_BYTES = 32
 _STRING_BYTES = 48  # beside its characters
 _KEY_BYTES = 150  # rows share their keys, but each key of one large object is a string, and leaves a gap once read
 _SHARED_INTEGERS = range(-5, 257)  # CPython keeps one object for each
-_SAMPLE = 2000  # nodes of a level that are weighed; the counts are exact
+_SAMPLE = 500  # nodes of a level that are weighed; the counts are exact
 _PUNCTUATION = 3  # characters for each value and each key, such as quotes and a comma
 
 

@@ -15,6 +15,7 @@ from axibench import native
 from axibench.model import engines
 from axibench.model.errors import AxibenchError, RunTooLong
 from axibench.tokenizers.base import Tokenizer
+from axibench.tokenizers.repeats import parts_of
 from axibench.tokenizers.vocabulary import Vocabulary
 
 # Part of each encoding's definition, so they must equal tiktoken's to the letter. A test compares them.
@@ -56,6 +57,8 @@ UNPROVEN = (
 # Costs of the light route, in microseconds, and what gigatoken takes to load. A build takes 4 ms, but is charged
 # more: a process that keeps needing one is in a loop.
 _PER_CHARACTER, _PER_NEW_CHARACTER, _PER_BUILD, _BULK_LOAD = 0.09, 0.7, 60_000, 300_000
+_PER_SEARCHED_CHARACTER = 0.015  # to find what repeats. Only the rest is charged as above.
+_MOST_AT_ONCE = 2**22  # characters. The search holds every part, which can take twenty times the text's memory.
 _PATIENCE = 3 * _BULK_LOAD  # spent on small jobs before loading anyway
 
 
@@ -75,10 +78,10 @@ class Counter:
     def count_all(self, texts: Sequence[str]) -> list[int]:
         texts = list(map(_well_formed, texts))
         with self._lock:
-            segmented = self._segment(texts)
-            if segmented is None:
+            counts = self._light_counts(texts)
+            if counts is None:
                 return [sum(map(len, self._bulk_tokens(text))) for text in texts]
-            return [sum(map(self._costs.__getitem__, segments)) for segments in segmented]
+            return counts
 
     def sizes(self, text: str) -> list[int]:
         with self._lock:
@@ -106,6 +109,22 @@ class Counter:
             self._bulk = gigatoken.Tokenizer.from_tiktoken(self._vocabulary.rank_file, self._name)
             self._bulk.encode("")  # imports numpy now, not once in each forked worker
             self._costs, self._words = {}, set()
+
+    def _light_counts(self, texts: Sequence[str]) -> list[int] | None:
+        """None once the bulk engine has taken over."""
+        characters = sum(map(len, texts))
+        if characters > _MOST_AT_ONCE:
+            self._load_bulk_if_it_pays(characters * _PER_CHARACTER)
+        if not self._afford(characters * _PER_SEARCHED_CHARACTER):
+            return None
+        parted = list(map(parts_of, texts))
+        distinct = list(set[str]().union(*parted))
+        segmented = self._segment(distinct)
+        if segmented is None:
+            return None
+        costs = (sum(map(self._costs.__getitem__, segments)) for segments in segmented)
+        cost_of = dict(zip(distinct, costs, strict=True))
+        return [sum(cost_of[part] * times for part, times in parts.items()) for parts in parted]
 
     def _segment(self, texts: Sequence[str]) -> list[list[str]] | None:
         """Each text's segments, all of them priced, or None once the bulk engine has taken over."""

@@ -23,7 +23,7 @@ from axibench.model.errors import Unsupported
 from axibench.model.losses import Loss
 from axibench.model.numbers import number_from
 
-_ORJSON_FROM = 5_000  # nodes written by this process; for fewer, importing orjson takes longer than it saves
+_ORJSON_FROM = 16_000  # nodes written by this process; for fewer, importing orjson takes longer than it saves
 _PLAIN_FROM, _PLAIN_BELOW = 1e-4, 1e16  # the floats that Python spells without an exponent
 _written = 0
 
