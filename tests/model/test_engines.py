@@ -19,7 +19,7 @@ def test_a_small_job_names_only_what_ran():
 
 
 def test_a_large_job_names_the_stand_ins():
-    found = provenance("compare", "--dataset", "list", "--rows", "30000", "-f", "json,yaml,toon")
+    found = provenance("compare", "--dataset", "list", "--rows", "30000", "--domain", "pods", "-f", "json,yaml,toon")
     assert found["tokenizers"]["o200k"]["engine"] == "gigatoken"
     assert found["encoders"] == {"json": "orjson", "yaml": "ryaml", "toon": "toons"}
 
