@@ -9,6 +9,7 @@ from axibench.execution.agents.interface import Attempt, Price
 from axibench.execution.agents.logs import GrowingFile, as_lines
 from axibench.execution.arena import Arena
 from axibench.execution.endpoints.target import Target, choose, key_for, variables_for
+from axibench.model.chat import EndpointError
 from axibench.model.errors import UsageError
 from axibench.model.run import Run
 from axibench.model.trial import PROMPT, Agent, Caps, RunCrashed
@@ -31,9 +32,15 @@ class Command:
             self._connect(choose(agent.model or "unnamed", agent.provider, agent.base_url, agent.key_env))
 
     def _connect(self, target: Target) -> None:
-        if not target.is_guess:
-            self._address, self._key = target.address, key_for(target)
-            self._variables = variables_for(target)
+        if target.is_guess:
+            return
+        try:
+            self._key = key_for(target)
+        except EndpointError:
+            if target.from_environment:  # the model was named for its prices, and this agent may need no key
+                return
+            raise
+        self._address, self._variables = target.address, variables_for(target)
 
     def __call__(self, arena: Arena, prompt: str, instructions: str, caps: Caps) -> Attempt:
         if arena.servers and not self._has(_SERVERS):

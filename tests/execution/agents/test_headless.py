@@ -129,6 +129,13 @@ def test_a_template_gets_the_prompt_as_one_argument(tmp_path):
     assert json.loads(apart.answer) == [f"--ask={ODD}", "Be brief."]
 
 
+def test_a_template_needs_no_key_and_gets_no_other_providers(monkeypatch):
+    for name in ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    keys = python("import os; print([name for name in os.environ if 'KEY' in name])", model="claude-sonnet-4-6")
+    assert attempt(keys, "go").answer == "[]"
+
+
 def test_a_prompt_inside_a_shell_line_is_refused():
     with pytest.raises(UsageError, match="a shell could run it"):
         attempt(Agent(AgentKind.COMMAND, ("sh", "-c", "echo {prompt}")), "go")
