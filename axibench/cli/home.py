@@ -46,7 +46,7 @@ def help_page() -> str:
             "  -v, -V, --version  print the version",
             "",
             "A SOURCE is a file, - or a pipe, `-- COMMAND` (run without a shell), or --dataset NAME.",
-            "Exit codes: 0 done, 1 error, 2 usage, 3 a check or audit failed.",
+            "Exit codes: 0 done, 1 error, 2 usage, 3 a check or audit failed, 130 interrupted.",
         ]
     )
 

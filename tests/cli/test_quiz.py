@@ -224,3 +224,9 @@ def test_a_run_that_errors_stop_reports_what_it_has_and_exits_1(cli):
     with ScriptedModel(script) as server:
         result = cli(*arguments(server), "--concurrency", "1", code=1)
     assert [row["correct"] for row in accuracy(result).values()] == [2, 2, 2, 2]
+
+
+def test_what_was_spent_on_replies_without_usage_is_called_a_bound(cli):
+    with ScriptedModel(lambda prompt: Turn("3", reports_usage=False)) as server:
+        result = cli(*arguments(server), "--questions", "2")
+    assert "8 requests for at most $" in result["findings"]["sent"]

@@ -42,7 +42,7 @@ def present(
         "differences_by_kind": table_of(Gap, findings.differences_by_kind),
         "answers": table_of(AnswerRow, _answer_rows(sheet, findings, setting)),
     }
-    closing = _run_lines(plan, run, setting) | lost_lines(sheet, setting)
+    closing = _run_lines(plan, run, setting, findings) | lost_lines(sheet, setting)
     if cut_off := sum(each.cut_off for each in findings.accuracy):
         closing["cut_off"] = f"{cut_off:,} of the unparsed replies ran into --max-tokens, of {setting.reply_limit:,}"
     closing["cheapest_not_shown_worse"] = _choice(findings, sheet.baseline)
@@ -93,9 +93,12 @@ def _views(findings: QuizFindings, baseline: str) -> list[View]:
     return views
 
 
-def _run_lines(plan: Plan, run: RunSummary, setting: Setting) -> dict[str, str]:
+def _run_lines(plan: Plan, run: RunSummary, setting: Setting, findings: QuizFindings) -> dict[str, str]:
     sent = plural(run.requests, "request")
-    if plan.usd is not None:
+    lacks_usage = any(each.billed_tokens is None and each.grade is not Grade.ERROR for each in findings.attempts)
+    if plan.usd is not None and run.requests and lacks_usage:
+        sent += f" for at most {money(run.usd)}, since a reply without token counts is priced at its limit"
+    elif plan.usd is not None:
         sent += f" for {money(run.usd)}"
     if plan.saved:
         sent += f"; {plan.saved:,} had been answered before"

@@ -128,6 +128,8 @@ def _caveats(findings: SessionFindings) -> dict[str, str]:
         lines["output_at_least"] = _proven_output(findings.totals)
     if gaps.unpriced_models:
         lines["no_prices"] = f"for the model {', '.join(gaps.unpriced_models)}; --prices sets them"
+        if findings.totals.tool_usd is not None:
+            lines["no_prices"] += ". Until then the bill is unknown, and other dollars cover only the other models"
     if findings.stated_usd is not None:
         stated = money(findings.stated_usd)
         if findings.price_source is PriceSource.LISTED:
