@@ -15,6 +15,7 @@ from mcp.types import jsonrpc_message_adapter
 from axibench.execution import programs
 from axibench.model.payload import MAX_BYTES
 
+_LAST_WORDS = 1.0  # seconds to wait for the standard error of a server that has gone, which says why
 _ENDED = (OSError, anyio.IncompleteRead, anyio.DelimiterNotFound, anyio.BrokenResourceError, anyio.ClosedResourceError)
 
 
@@ -24,16 +25,19 @@ async def piped(start: Callable[[], programs.Peer], log: IO[str]) -> AsyncIterat
     process = start()
     assert process.stdin and process.stdout and process.stderr
     stdin, stdout = process.stdin, process.stdout
+    copier = threading.Thread(target=_copy, args=(process.stderr, log), daemon=True)
     arrive, received = anyio.create_memory_object_stream[SessionMessage | Exception]()
     to_send, leaving = anyio.create_memory_object_stream[SessionMessage]()
 
     async def read() -> None:
         lines = BufferedByteReceiveStream(_Pipe(stdout))
-        with arrive, suppress(*_ENDED):
-            while True:
-                line = await lines.receive_until(b"\n", MAX_BYTES)
-                with suppress(ValueError):  # a stray line, such as a banner
-                    await arrive.send(SessionMessage(jsonrpc_message_adapter.validate_json(line, by_name=False)))
+        with arrive:
+            with suppress(*_ENDED):
+                while True:
+                    line = await lines.receive_until(b"\n", MAX_BYTES)
+                    with suppress(ValueError):  # a stray line, such as a banner
+                        await arrive.send(SessionMessage(jsonrpc_message_adapter.validate_json(line, by_name=False)))
+            await anyio.to_thread.run_sync(copier.join, _LAST_WORDS, abandon_on_cancel=True)
 
     async def write() -> None:
         with leaving, suppress(*_ENDED):
@@ -41,7 +45,7 @@ async def piped(start: Callable[[], programs.Peer], log: IO[str]) -> AsyncIterat
                 line = each.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n"
                 await anyio.to_thread.run_sync(_write, stdin.fileno(), line.encode(), abandon_on_cancel=True)
 
-    threading.Thread(target=_copy, args=(process.stderr, log), daemon=True).start()
+    copier.start()
     try:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(read)
