@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import tomllib
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -69,7 +70,7 @@ def test_an_answer_in_the_last_turn_counts_and_session_reads_the_same_usage(agen
 def test_codex_gets_instructions_and_servers_as_toml():
     server = Server("my.tasks", argv=("/bin/cat", ODD), env={"A": "\x7f😀"})
     argv = json.loads(attempt(CODEX, "go", ODD, (server,)).answer)["argv"]
-    settings = tomllib.loads("\n".join(value for flag, value in zip(argv, argv[1:], strict=False) if flag == "-c"))
+    settings = tomllib.loads("\n".join(value for flag, value in pairwise(argv) if flag == "-c"))
     assert settings["developer_instructions"] == ODD
     given = settings["mcp_servers"]["my.tasks"]
     assert (given["args"], given["env"]) == ([ODD], server.env)
