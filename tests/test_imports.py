@@ -17,7 +17,9 @@ def test_only_native_reaches_into_a_library():
     internal = []
     for path in Path(axibench.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if not isinstance(node, ast.ImportFrom) or not node.module.startswith(("tiktoken", "gigatoken", "ctok")):
+            if not isinstance(node, ast.ImportFrom) or node.level:
+                continue
+            if not node.module.startswith(("tiktoken", "gigatoken", "ctok")):
                 continue
             if "." in node.module or any(each.name.startswith("_") for each in node.names):
                 internal.append(path.name)
