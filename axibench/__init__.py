@@ -22,7 +22,19 @@ if TYPE_CHECKING:
     from axibench.model.errors import AxibenchError as AxibenchError
     from axibench.model.errors import UsageError as UsageError
 
-_IN_API = ("audit", "check", "compare", "count", "disclosure", "encode", "generate", "profile", "quiz", "session", "trial",)
+_IN_API = (
+    "audit",
+    "check",
+    "compare",
+    "count",
+    "disclosure",
+    "encode",
+    "generate",
+    "profile",
+    "quiz",
+    "session",
+    "trial",
+)
 _HOMES = {
     **{name: f"api.{name}" for name in _IN_API},
     **dict.fromkeys(("Report", "report"), "api.report"),

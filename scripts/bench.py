@@ -17,7 +17,19 @@ from pathlib import Path
 from benchmarks.timing import ROOT, SHARED
 from pages import filled, markdown
 
-SECTIONS = ("compare", "claude", "profile", "text", "session", "disclosure", "check", "quiz", "trial", "memory", "scaling")
+SECTIONS = (
+    "compare",
+    "claude",
+    "profile",
+    "text",
+    "session",
+    "disclosure",
+    "check",
+    "quiz",
+    "trial",
+    "memory",
+    "scaling",
+)
 ON_REQUEST = ("session_memory",)  # too slow to run unless named, so the page has no table of it
 
 

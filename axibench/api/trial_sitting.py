@@ -17,8 +17,8 @@ from axibench.execution.runner import Progress
 from axibench.model.errors import AxibenchError
 from axibench.model.runs import Ending, Fact, Job, Limits, Outcome, Remedy, RunSummary
 from axibench.model.secrets import known_secrets, mask_text
-from axibench.readers.trial_runs import run_of
 from axibench.model.trial import COUNTED, CUT_SHORT, AgentKind, Halt, Plan, RunCrashed, TrialRun
+from axibench.readers.trial_runs import run_of
 
 _KEPT_OF_AN_ANSWER = 2000  # characters at its end; the transcript has it all
 _LEAST_CHECK_TIME = 30.0  # seconds, however short the agent's own cap is

@@ -10,10 +10,11 @@ from benchmarks.timing import AXIBENCH, ROOT, Argv, once, took
 
 FEW, MANY = 2, 42  # runs; the difference between the two times leaves start-up out
 LIMIT = 0.3  # seconds a run
-SERVER = r"""while read -r line; do
+SERVER = r"""about='"serverInfo":{"name":"tasks","version":"1"}}'
+while read -r line; do
   id=${line#*'"id":'}; id=${id%%[,\}]*}
   case $line in
-    *'"initialize"'*) body='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}}}' ;;
+    *'"initialize"'*) body='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},'$about ;;
     *'"tools/list"'*) body='"result":{"tools":[{"name":"count","inputSchema":{"type":"object"}}]}' ;;
     *'"tools/call"'*) body='"result":{"content":[{"type":"text","text":"14"}]}' ;;
     *'"id":'*) body='"error":{"code":-32601,"message":"no such method"}' ;;

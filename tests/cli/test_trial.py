@@ -38,7 +38,8 @@ for line in sys.stdin:
 CLI = '[[condition]]\nname = "cli"\ninstructions = "Use the tasks command."\npath = ["old/bin"]\n'
 MCP = f'[[condition]]\nname = "mcp"\nmcp = {{ tasks = {{ command = [{json.dumps(sys.executable)}, "server.py"] }} }}\n'
 COUNT = '[[task]]\nname = "count"\nprompt = "How many are open?"\nexpect = "14"\nworkspace = "fixtures/small"\n'
-ECHO = 'agent = ["sh", "-c", "$0", "{prompt}", "{instructions}"]\nrepeats = 1\n'  # an agent that does as its prompt says
+# An agent that runs its prompt.
+ECHO = """agent = ["sh", "-c", 'eval "$0"', "{prompt}", "{instructions}"]\nrepeats = 1\n"""
 
 
 def script(path, text):
