@@ -192,7 +192,10 @@ def _carried_out(setting: Setting, slots: Sequence[Slot], saved: Runs, runs_path
         about=opening(setting),
         closing=closing(setting, summary, missing=sum(not saved.answered(each.key) for each in slots)),
     )
-    return result._replace(next_steps=[*explaining(transcripts.folders(names)), *result.next_steps])
+    return result._replace(
+        next_steps=[*explaining(transcripts.folders(names)), *result.next_steps],
+        decisions={**result.decisions, "ending": summary.ending.value},
+    )
 
 
 def _hiding(plan: Plan, runs_path: str | None) -> Plan:

@@ -32,6 +32,7 @@ class Sitting:
         self._secrets = known_secrets([], os.environ)
         self._is_interrupted = self._is_out_of_money = False
         self._remainder = 0.0  # of the budget, once that no longer covers a run's cap
+        self._costs: list[float] = []  # of the runs so far
 
     def run(self, slots: Sequence[Slot], saved: Runs, limits: Limits, progress: Progress | None) -> RunSummary:
         """A command may or may not report its usage. Its first run shows whether a budget can hold it."""
@@ -66,6 +67,9 @@ class Sitting:
         programs.end_all()
 
     def _outcome_on_the_remainder(self, slot: Slot) -> Outcome:
+        if self._remainder < max(self._costs, default=0.0):  # it might be paid for and never graded
+            self._is_out_of_money = True
+            return _cut_short(slot, 0.0, "the budget ran out")
         cap = min(self._remainder, self._plan.caps.usd)
         outcome = self._outcome(slot, cap)
         if outcome.usd is None and outcome.error is None:  # as the runner does, assume the worst
@@ -86,6 +90,7 @@ class Sitting:
             outcome = self._error(slot, crash)
         except AxibenchError as error:
             outcome = self._error(slot, RunCrashed(str(error)))
+        self._costs.append(outcome.usd or 0.0)
         if self._is_interrupted:  # its commands were killed, so its grade would mean nothing
             return _cut_short(slot, outcome.usd, "interrupted")
         return outcome

@@ -13,7 +13,7 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[FILE] [flags]",
-    "Has an agent do the same tasks through each interface that FILE (default trial.toml) describes, and compares them.\n"
+    "Has an agent do the same tasks through each interface in FILE (default trial.toml), and compares them.\n"
     "This spends money, up to --budget. With --dry-run, nothing is run.\n"
     "With --runs and no FILE, it only analyses saved runs.",
     (

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 Words = tuple[str, ...]  # a program and its arguments, run without a shell
 
+REPEATS = 3  # enough to steady a task's mean; beyond that, more tasks narrow an interval more
 PROMPT = "{prompt}"  # in a command template, the place of the task's prompt
 COUNTED = "count."  # the lines of a runs file are flat, so a counter is saved as "count.help_lookups"
 CUT_SHORT = "cut_short"  # marks the line of a run that we stopped ourselves, which is neither a failure nor a crash
@@ -74,7 +75,7 @@ class Plan(NamedTuple):
     agent: Agent
     conditions: tuple[Condition, ...]
     tasks: tuple[Task, ...]
-    repeats: int = 3
+    repeats: int = REPEATS
     caps: Caps = Caps()
     baseline: str | None = None  # without one, the first condition
     counters: tuple[str, ...] = ()  # events that the tools report, each as a line in the file $AXIBENCH_COUNTERS

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from axibench.model.errors import UsageError
-from axibench.model.trial import Agent, AgentKind, Caps, Condition, Plan, Task, ToolServer, Words
+from axibench.model.trial import REPEATS, Agent, AgentKind, Caps, Condition, Plan, Task, ToolServer, Words
 from axibench.readers import trial_keys as keys
 from axibench.readers.config import split
 from axibench.readers.files import read_text, reading
@@ -38,7 +38,7 @@ def read_plan(path: str) -> Plan:
         agent=agent,
         conditions=conditions,
         tasks=tasks,
-        repeats=top.get("repeats", Plan._field_defaults["repeats"]),
+        repeats=top.get("repeats", REPEATS),
         caps=Caps(
             turns=top.get("max_turns", usual.turns),
             seconds=float(top.get("max_seconds", usual.seconds)),

@@ -157,6 +157,7 @@ def test_a_hang_and_a_runaway_loop_fail_at_their_caps_and_leave_no_process(cli):
 def test_the_budget_stops_a_trial_without_failing_a_run_and_it_resumes(cli):
     configure("repeats = 4", CLI, COUNT)
     with ScriptedModel(diligent) as model:
+        assert rows(cli(*argv(model, "--budget", "0.005"))[1])["cli"]["runs"] == 0  # stopped half-way through a run
         code, output = cli(*argv(model, "--budget", "0.045"))
         assert (code, rows(output)["cli"]["runs"], rows(output)["cli"]["success"]) == (0, 2, 100)
         assert "at the budget, with 2 runs left" in output
@@ -180,7 +181,7 @@ def test_ctrl_c_leaves_no_process_and_no_failure_and_the_trial_resumes(cli):
                 time.sleep(0.05)
             process.send_signal(signal.SIGINT)
             output, errors = process.communicate(timeout=20)
-        assert (errors, running(marker)) == ("", [])
+        assert (process.returncode, errors, running(marker)) == (130, "", [])
         assert "by an interrupt, with 1 run left" in output
         resumed = rows(cli(*argv(model))[1])["cli"]
     assert (resumed["runs"], resumed["success"], len(model.exchanges)) == (2, 100, 5)
