@@ -14,7 +14,7 @@ from axibench.api.trial_order import Slot, slots_of
 from axibench.api.trial_report import check_baseline, report_runs, report_saved
 from axibench.api.trial_sitting import Sitting, runs_of
 from axibench.api.trial_transcripts import Transcripts, folder_beside
-from axibench.execution import sandbox
+from axibench.execution import mcp, sandbox
 from axibench.execution.agents.choice import open_agent
 from axibench.execution.endpoints import Target, choose
 from axibench.experiments import FOLDERS
@@ -176,6 +176,8 @@ def _carried_out(setting: Setting, slots: Sequence[Slot], saved: Runs, runs_path
         _check_confinement(setting.confined)
         price = partial(_price, plan.agent.model, terms.own_prices)
         with open_agent(plan.agent, price, terms.limits.concurrency) as act:
+            if plan.agent.kind is AgentKind.BUILTIN and any(each.mcp for each in plan.conditions):
+                mcp.load()  # or the first runs with a server would be charged for it
             transcripts.prepare(slots)
             summary = Sitting(plan, act, transcripts, setting.confined).run(slots, saved, terms.limits, terms.progress)
     done = list(runs_of(slots, saved.outcomes))

@@ -23,6 +23,10 @@ def _is_text(value: Any) -> bool:
     return _is_string(value) and bool(value.strip())
 
 
+def _is_name(value: Any) -> bool:
+    return _is_text(value) and value.splitlines() == [value.strip()]
+
+
 def _is_list(value: Any, accepts: Callable[[Any], bool]) -> bool:
     return type(value) is list and all(map(accepts, value))
 
@@ -78,7 +82,7 @@ _KEYS = {
     "counters": _Key(lambda value: _is_list(value, _is_counter), 'counters = ["help_lookups"]'),
     "condition": _Key(_is_tables, CONDITION_EXAMPLE),
     "task": _Key(_is_tables, TASK_EXAMPLE),
-    "name": _Key(lambda value: _is_text(value) and value.isprintable() and value == value.strip(), 'name = "old"'),
+    "name": _Key(_is_name, 'name = "old"'),
     "instructions": _Key(_is_string, 'instructions = "Use the tasks command."'),
     "path": _Key(lambda value: _is_text(value) or _is_list(value, _is_text), 'path = ["old/bin"]'),
     "readable": _Key(lambda value: _is_text(value) or _is_list(value, _is_text), 'readable = ["old/lib"]'),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -89,10 +90,16 @@ class _Runtime(NamedTuple):
     marker: Mapping[str, str]  # in a process's environment, it has that process ended afterwards
 
 
-@contextmanager
-def _running(timeout: float, sweeps: bool = True) -> Iterator[_Runtime]:
+def load() -> None:
+    """Imports the SDK, which takes a second or more. A caller that times a connection does this first."""
     if find_spec("mcp") is None:
         raise AxibenchError("--mcp needs the mcp extra", "Run `pip install '.[mcp]'` in the axibench checkout")
+    import_module("axibench.execution.mcp.link")
+
+
+@contextmanager
+def _running(timeout: float, sweeps: bool = True) -> Iterator[_Runtime]:
+    load()
     from anyio.from_thread import start_blocking_portal
 
     from axibench.execution.probing import probing
