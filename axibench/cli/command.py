@@ -10,19 +10,19 @@ from axibench.api.report import Report
 
 # name -> the question it answers. Each is a module of this package with a COMMAND.
 COMMANDS = {
-    "compare": "What does this payload cost in each format and what does each lose?",
-    "profile": "Where do the tokens go and what should I cut?",
+    "compare": "What does this output cost in each format and what does each lose?",
+    "profile": "Where do this output's tokens go and what should I cut?",
     "session": "Where did an agent's bill go and what would cut it?",
     "disclosure": "What does an agent pay to learn how to use this tool?",
-    "audit": "Which of the ten AXI principles does this CLI keep?",
+    "audit": "Does this CLI follow AXI's ten principles for tools that agents use?",
     "check": "Did this change break a token budget and what grew?",
     "quiz": "Does a model still answer correctly from the cheaper format?",
     "trial": "Does an agent finish the same tasks more often or for less with this interface?",
     "count": "How many tokens is this text?",
-    "encode": "Exactly what text was counted for this format?",
+    "encode": "What exactly does this output look like in another format?",
     "generate": "What does this built-in dataset hold?",
-    "report": "How else can this saved result be shown?",
-    "study": "Do the published measurements hold?",
+    "report": "What does this saved result look like as a page or plot?",
+    "study": "Do published claims about output formats and agent tools hold?",
 }
 
 

@@ -12,10 +12,11 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[SOURCE...] [flags]",
+    "TOON is a compact notation for JSON data that writes a list of objects as a table.\n"
     f"Formats by default: {', '.join(DEFAULTS)}.\n"
     f"On request: {', '.join(name for name in WRITTEN if name not in DEFAULTS)}.\n"
-    "Plain text has no formats, so it gets the steps that shorten it.\n"
-    "With no source it compares a standard suite of generated payloads.",
+    "Plain text cannot be rewritten in these formats, so it gets ways to shorten it instead.\n"
+    "With no source it compares built-in data of every usual shape.",
     (
         "axibench compare issues.json -t o200k,cl100k",
         "pip list --format=json | axibench compare",
@@ -25,7 +26,7 @@ COMMAND = Command(
     ),
     (
         Option("-f --formats", "LIST", "the formats to compare", True),
-        Option("--baseline", "NAME", "the format that differences are against (default json)"),
+        Option("--baseline", "NAME", "the format to compare the others with (default json)"),
         *options.TOKENIZERS,
         options.READ_AS,
         *options.TOOL_RESULT,
@@ -33,8 +34,8 @@ COMMAND = Command(
         *options.CUTS,
         options.CAP,
         options.DATASET,
-        options.ROWS._replace(value="LIST", help="the dataset's size, or several sizes to sweep"),
-        Option("--repeats", "N", "draw N seeds, and give each difference a 95% interval"),
+        options.ROWS._replace(value="LIST", help="the dataset's size, or several sizes to compare"),
+        Option("--repeats", "N", "generate the dataset N times, and give each difference a 95% interval"),
         *options.RECIPE,
         options.TIMEOUT,
         *options.DISPLAY,

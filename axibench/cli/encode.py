@@ -32,7 +32,7 @@ COMMAND = Command(
     ),
     (
         options.FORMAT,
-        Option("--step", "NAME", "print the text of this what-if step of `profile`, by its name or number"),
+        Option("--step", "NAME", "print the text after this step of `profile`, given by name or number"),
         options.READ_AS,
         *options.TOOL_RESULT,
         options.SELECT,

@@ -21,7 +21,7 @@ def _with_boundaries(pieces: list[str]) -> str:
 
 COMMAND = Command(
     "SOURCE [NEW] [flags]",
-    "`tokens` is what a part occupies and `saves` what removing it saves: they differ because tokens merge.\n"
+    "`tokens` is a part's size. `saves` is what removing it saves, which can differ: one token may span two parts.\n"
     "With two sources it shows which fields grew, shrank, came and went.",
     (
         "axibench profile issues.json",

@@ -63,7 +63,7 @@ def test_a_diagnostic_keeps_its_severity_and_the_costliest_field_is_a_subtree():
     assert report.findings["costliest_field"] == f"[].retired, {inclusive} tokens"
     assert [row["field"] for row in report.tables["suggestion"] if not row["kept"]] == ["retired", "messages.column"]
     assert report.findings["suggestion_drops"].startswith("retired, messages.column")
-    assert report.findings["with_every_step"].endswith("%, if you adopt the suggestion")
+    assert report.findings["with_every_step"].endswith("%, if you keep only the suggested fields")
 
 
 @pytest.mark.parametrize("key", ["inputSchema", "parameters"])

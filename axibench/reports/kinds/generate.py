@@ -14,8 +14,8 @@ class DatasetRow(NamedTuple):
 
 _NOT_PAYLOADS = (
     DatasetRow("trace", "session", "40 calls to a task tracker, each a command and its output"),
-    DatasetRow("tmux", "disclosure", "12 resources with 66 commands"),
-    DatasetRow("surface", "disclosure", "a chosen number of resources, verbs and levels"),
+    DatasetRow("tmux", "disclosure", "66 commands in 12 groups, like those of tmux"),
+    DatasetRow("surface", "disclosure", "the commands of a made-up CLI, of a size that you choose"),
 )
 
 
@@ -27,7 +27,7 @@ def present(payloads: Mapping[str, str], domains: Iterable[str], languages: Iter
         provenance={},
         tables={"datasets": table_of(DatasetRow, [*rows, *_NOT_PAYLOADS])},
         about={"source": "built-in generated data"},
-        views=[View("datasets", DatasetRow._fields)],
+        views=[View("datasets", DatasetRow._fields, title="Datasets, and the command that measures each")],
         findings={"domains": ", ".join(domains), "languages": ", ".join(languages)},
-        next_steps=[NextStep("to print one", ("generate", "list", "--rows", "3"))],
+        next_steps=[NextStep("to print a dataset", ("generate", "list", "--rows", "3"))],
     )

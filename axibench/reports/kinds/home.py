@@ -32,11 +32,11 @@ def present(program: str, commands: Mapping[str, str], tokenizers: Sequence[str]
         "tokenizers": ", ".join(tokenizers),
         "config": _configuration(setup),
     }
-    steps = [NextStep("to price that command's output in each format", ("compare", "--", "<command>"))]
+    steps = [NextStep("to count that command's output in each format", ("compare", "--", "<command>"))]
     if setup.path:
-        steps.append(NextStep("to hold this project's budgets", ("check",)))
+        steps.append(NextStep("to check this project's token budgets", ("check",)))
     else:
-        steps.append(NextStep("to see it on built-in data", ("compare", "--dataset", "list")))
+        steps.append(NextStep("to try it on built-in data", ("compare", "--dataset", "list")))
     table = table_of(CommandRow, [CommandRow(name, question) for name, question in commands.items()])
     return Result("home", {}, {"commands": table}, about, [View("commands", CommandRow._fields)], {}, next_steps=steps)
 

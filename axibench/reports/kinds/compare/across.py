@@ -63,7 +63,7 @@ def extended(result: Result, found: Comparison) -> Result:
         lines["order"] = _order_line(found.order_changes)
     if found.cuts is not None:
         tables["cuts"] = table_of(CutSaving, found.cuts)
-        title = "What the cuts save by themselves, as compact JSON"
+        title = "Tokens before any new format: as given, whole as compact JSON, and the part that is kept"
         views.insert(0, View("cuts", CutSaving._fields, _SAMPLE, title=title))
     return result._replace(tables=tables, views=views, findings=lines)
 
@@ -71,12 +71,14 @@ def extended(result: Result, found: Comparison) -> Result:
 def _payloads_views(found: Comparison) -> list[View]:
     tokenizer = ("tokenizer",) if found.tokenizers > 1 else ()
     columns = ("payload", *tokenizer, "use", "change", "cheaper_but_lossy")
-    choices = View("choices", columns, title=f"Cheapest lossless format, against {found.baseline}")
+    choices = View(
+        "choices", columns, title=f"Cheapest format that loses nothing, and its change from {found.baseline}"
+    )
     if found.sweep is not None:
         return [*_sweep_views(found.sweep, tokenizer, found.is_repeated), choices]
     if found.totals is not None:
         columns = ("format", *tokenizer, "payloads", "tokens", "change", "wins", "ties", "losses", "lossless")
-        title = f"Totals against {found.baseline}, over the payloads that a format can hold"
+        title = f"Totals over the payloads that each format can hold (a win is fewer tokens than {found.baseline})"
         return [View("totals", columns, _EVERY_FORMAT, title=title), choices._replace(limit=_SAMPLE)]
     return [choices]
 
@@ -85,15 +87,19 @@ def _sweep_views(sweep: Sweep, tokenizer: Sequence[str], is_repeated: bool) -> l
     def by_size(*columns: str, title: str) -> View:
         return View("formats", ("format", *tokenizer, *columns), _EVERY_FORMAT, across="rows", title=title)
 
-    views = [by_size("fidelity", "tokens", title="Tokens, by rows")]
+    views = [by_size("fidelity", "tokens", title="Tokens at each number of rows")]
     if is_repeated:
         columns = ("rows", "format", *tokenizer, "change", "low", "high", "tie")
-        views.append(View("formats", columns, _EVERY_FORMAT, title="Against the baseline, with 95% intervals"))
+        views.append(View("formats", columns, _EVERY_FORMAT, title="Change from the baseline, with 95% intervals"))
     if sweep.toon_headers is not None:
-        views.append(by_size("toon_change", title="TOON against each format"))
-        views.append(View("toon_header", ("rows", *tokenizer, "tokens", "share"), title="TOON's header"))
+        views.append(by_size("toon_change", title="Change in tokens if you switch from this format to TOON"))
+        title = "Tokens in TOON's header, the line that names the fields"
+        views.append(View("toon_header", ("rows", *tokenizer, "tokens", "share"), title=title))
     columns = (*tokenizer, "cheaper_below", "cheaper_from", "rows")
-    return [*views, View("crossovers", columns, title="Formats change places")]
+    return [
+        *views,
+        View("crossovers", columns, title="Number of rows at which one format becomes cheaper than another"),
+    ]
 
 
 def _label(payload: str, rows: int | None) -> str:
@@ -132,7 +138,7 @@ def _score(counts: PairTokens) -> str:
 
 
 def _order_view(found: Comparison) -> View:
-    title = "Order differs"
+    title = "Pairs of formats where the cheaper one depends on the tokenizer"
     if found.payloads == 1:
         return View("order_changes", ("pair", "tokens"), _EVERY_PAIR, title=title)
     where = ("payload", "rows") if found.is_generated else ("payload",)
@@ -141,6 +147,6 @@ def _order_view(found: Comparison) -> View:
 
 def _order_line(swaps: Sequence[OrderChange]) -> str:
     if not swaps:
-        return "the same on every tokenizer"
+        return "the formats rank the same on every tokenizer"
     between = dict.fromkeys(f"{swap.wins_on.tokenizer} and {swap.loses_on.tokenizer}" for swap in swaps)
     return f"the order of formats differs between {'; '.join(between)}"

@@ -46,5 +46,5 @@ def _against(reference: str, before: float, after: float) -> str:
 
 
 def _cheaper(cost: FormatCost) -> str:
-    price = f"gives up {', '.join(cost.verdict.losses)}" if cost.verdict.losses else "unchecked"
+    price = f"but loses {', '.join(cost.verdict.losses)}" if cost.verdict.losses else "not checked for losses"
     return f"{cost.format}, {amount(cost.tokens)} tokens, {price}"

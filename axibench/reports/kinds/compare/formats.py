@@ -41,11 +41,12 @@ def table(found: Comparison) -> Table:
 
 def view(found: Comparison) -> View:
     """Of a single payload."""
+    title = "Tokens in each format"
     if found.tokenizers > 1:
-        return View("formats", ("format", "fidelity", "loses", "tokens"), across="tokenizer")
-    if found.is_repeated:
-        return View("formats", ("format", "tokens", "change", "low", "high", "tie", "fidelity"), bar="tokens")
-    return View("formats", ("format", "tokens", "change", "fidelity", "states", "loses"), bar="tokens")
+        return View("formats", ("format", "fidelity", "loses", "tokens"), across="tokenizer", title=title)
+    details = ("low", "high", "tie", "fidelity") if found.is_repeated else ("fidelity", "states", "loses")
+    title += f", and the change from {found.baseline}"
+    return View("formats", ("format", "tokens", "change", *details), bar="tokens", title=title)
 
 
 def _row(ranking: Ranking, cost: FormatCost, baseline: str) -> FormatRow:

@@ -23,7 +23,9 @@ def apart(result: Result, found: Comparison, opened: Opened) -> Result:
 
     tokenizer = ("tokenizer",) if found.tokenizers > 1 else ()
     columns = ("part", *tokenizer, "format", "tokens", "change", "fidelity", "loses")
-    view = View("formats", columns, _EVERY_FORMAT, bar="tokens")
+    view = View(
+        "formats", columns, _EVERY_FORMAT, bar="tokens", title="Tokens of each part of the result, in each format"
+    )
     views = [view, *(each for each in result.views if each.table not in ("totals", "choices"))]
 
     lines = {}
@@ -36,7 +38,7 @@ def apart(result: Result, found: Comparison, opened: Opened) -> Result:
         lines[f"cheapest_lossless_{part}{on_tokenizer}"] = cheapest_lossless(ranking)
         if best and best.format != AS_GIVEN and part not in steps:
             command = ("encode", "--part", part.value, "--format", best.format)
-            steps[part] = NextStep(f"to see that text of {part}", command, same_source=True, keep=())
+            steps[part] = NextStep(f"to see {part} in that format", command, same_source=True, keep=())
     about = {"payload": opened.name} | {key: line for key, line in result.about.items() if key != "payloads"}
     return result._replace(
         tables=tables,

@@ -58,4 +58,5 @@ def _next_steps(found: Comparison, origin: Origin) -> list[NextStep]:
     best = found.rankings[0].cheapest_lossless
     if found.payloads > 1 or best is None or best.format == AS_GIVEN:
         return []
-    return [NextStep("to see that text", ("encode", "--format", best.format), same_source=True, keep=_SHAPE_THE_TEXT)]
+    command = ("encode", "--format", best.format)
+    return [NextStep("to see it in that format", command, same_source=True, keep=_SHAPE_THE_TEXT)]

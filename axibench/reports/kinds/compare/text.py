@@ -14,7 +14,7 @@ def with_text_steps(result: Result, found: Comparison, savings: Sequence[TextSav
     """Where every payload is plain text, the steps take the place of the formats."""
     where = [name for name, count in (("payload", found.payloads), ("tokenizer", found.tokenizers)) if count > 1]
     columns = (*where, "step", "tokens", "difference", "loses")
-    view = View("what_if", columns, bar="tokens", title="As text, one step after another")
+    view = View("what_if", columns, bar="tokens", title="Ways to shorten the text, each applied on top of those above")
     result = result._replace(tables={**result.tables, "what_if": _table(savings)})
     if found.values:
         result = result._replace(views=[*result.views, view])

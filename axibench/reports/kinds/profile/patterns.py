@@ -8,7 +8,13 @@ from axibench.model.text import plural
 
 _SHOWN = 12  # so that the other views fit the same screen
 _CHANGES_SHOWN = 20  # the only view, so it has more room
-_BY_PATTERN = View("patterns", ("pattern", "lines", "tokens", "share"), _SHOWN, bar="tokens", title="By line pattern")
+_BY_PATTERN = View(
+    "patterns",
+    ("pattern", "lines", "tokens", "share"),
+    _SHOWN,
+    bar="tokens",
+    title="Tokens by line pattern (lines that differ only in numbers, paths and the like)",
+)
 _CHANGES = View(
     "pattern_changes",
     ("pattern", "status", "old_lines", "new_lines", "delta"),

@@ -29,13 +29,23 @@ _DROPPED_SHOWN = 6  # names, which fit on a line
 _AS_A_MULTIPLE = 3  # times smaller, from which percentages crowd towards 100 and a multiple says more
 
 _FIELD_COLUMNS = ("path", "tokens", "inclusive", "share", "saves", "marks")
-_BY_FIELD = View("fields", _FIELD_COLUMNS, _FIELDS_SHOWN, bar="inclusive", title="By field", tree=True)
-_BY_SYNTAX = View("syntax", ("kind", "tokens", "share", "saves"), bar="tokens", title="By syntax")
+_BY_FIELD = View(
+    "fields",
+    _FIELD_COLUMNS,
+    _FIELDS_SHOWN,
+    bar="inclusive",
+    title="Tokens by field (inclusive adds the fields inside it)",
+    tree=True,
+)
+_BY_SYNTAX = View("syntax", ("kind", "tokens", "share", "saves"), bar="tokens", title="Tokens by kind of syntax")
 _WHAT_IF = View(
-    "what_if", ("change", "format", "tokens", "loses"), bar="tokens", title="What if, one step after another"
+    "what_if",
+    ("change", "format", "tokens", "loses"),
+    bar="tokens",
+    title="Ways to shorten it, each applied on top of those above",
 )
 _TEXT_WHAT_IF = _WHAT_IF._replace(columns=("step", "tokens", "difference", "loses"))
-_AS_TEXT = _TEXT_WHAT_IF._replace(table="as_text", title="What if it stays text")
+_AS_TEXT = _TEXT_WHAT_IF._replace(table="as_text", title="Ways to shorten it that keep it as plain text")
 _CHANGES = View(
     "changes", ("path", "status", "old", "new", "delta"), _CHANGES_SHOWN, bar="delta", title="Fields that changed"
 )
@@ -114,7 +124,7 @@ def _cost_tables(costs: Costs) -> dict[str, Table]:
 def _how_counted(costs: Costs, tokenizer: Tokenizer) -> dict[str, Any]:
     lines = {"tokenizer": tokenizer.label, "tokens": costs.total}
     if costs.by_removal:
-        lines["method"] = "token boundaries are unknown, so each part is measured by removing it"
+        lines["method"] = "this tokenizer gives only totals, so a part's count is what removing it saves"
     return lines
 
 
@@ -141,18 +151,18 @@ def _dropped(suggestion: list[FieldAdvice]) -> str:
     shown = ", ".join(names[:_DROPPED_SHOWN])
     if len(names) > _DROPPED_SHOWN:
         shown += f" and {len(names) - _DROPPED_SHOWN} more"
-    return f"{shown}; steer it with --keep and --drop"
+    return f"{shown}; change the choice with --keep and --drop"
 
 
 def _suggested_saving(start: Stage, end: Stage) -> str:
     amount = f"{change(end.tokens, start.tokens):+.0f}%"
-    return f"{start.tokens:,} → {end.tokens:,} tokens in {end.format}, {amount}, if you adopt the suggestion"
+    return f"{start.tokens:,} → {end.tokens:,} tokens as {end.format}, {amount}, if you keep only the suggested fields"
 
 
 def _saving(start: Stage, end: Stage) -> str:
     times = start.tokens / max(end.tokens, 1)
     amount = f"{times:.0f}× smaller" if times >= _AS_A_MULTIPLE else f"{change(end.tokens, start.tokens):+.0f}%"
-    return f"{start.tokens:,} → {end.tokens:,} tokens in {end.format}, {amount}"
+    return f"{start.tokens:,} → {end.tokens:,} tokens as {end.format}, {amount}"
 
 
 def _in_proportion(old: int, new: int) -> str:
