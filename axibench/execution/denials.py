@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from sandlock import ExceptionPolicy, Handler, NotifAction
 
-from axibench.execution import programs, sandbox
+from axibench.execution import dash, programs, sandbox
 from axibench.model.run import Denied
 
 _AT_FDCWD = -100
@@ -56,7 +56,7 @@ def first_denied(
     try:
         with programs.ended_on_interrupt(watch.end):
             handlers = [(call.name, _PathHandler(call, watch)) for call in calls]
-            confined.run_with_handlers([*_SILENCED, *argv], handlers)
+            confined.run_with_handlers([*_SILENCED, *dash.avoided(argv)], handlers)
     finally:
         clock.cancel()
     watch.settle_socket()

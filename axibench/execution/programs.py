@@ -14,6 +14,7 @@ from typing import IO, Protocol
 from axibench.model.payload import MAX_BYTES
 from axibench.model.run import Run, Stop, Stopped
 
+_LONGEST_SHEBANG = 256  # bytes, as in Linux
 _DRAIN = 1.0  # seconds to wait for the pipes to close once the command has ended
 
 
@@ -138,6 +139,16 @@ def locate(program: str, cwd: str | None = None) -> str:
     program = os.path.expanduser(program)
     found = shutil.which(os.path.join(cwd or "", program) if os.path.dirname(program) else program)
     return os.path.abspath(found) if found else program
+
+
+def shebang(program: str) -> list[str]:
+    """The words of its `#!` line, if it has one."""
+    try:
+        with open(program, "rb") as file:
+            line = os.fsdecode(file.readline(_LONGEST_SHEBANG))
+    except OSError:
+        return []
+    return line.removeprefix("#!").split() if line.startswith("#!") else []
 
 
 @contextmanager

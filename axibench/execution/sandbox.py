@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import IO, TYPE_CHECKING, Any
 
-from axibench.execution import programs
+from axibench.execution import dash, programs
 from axibench.model.run import Run
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ _METADATA_CALLS = "fchmodat fchmodat2 fchownat setxattr lsetxattr setxattrat rem
 _OLD_METADATA_CALLS = "chmod chown lchown"
 HAS_OLD_CALLS = platform.machine() == "x86_64"  # newer architectures have only `fchmodat` for `chmod`, and so on
 _TRIAL_SECONDS = 10.0
+_TRIES = 5  # a confined run changes nothing, so one that the sandbox upset can be made again
 
 
 def available() -> bool:
@@ -34,7 +35,12 @@ def available() -> bool:
 
 def run(argv: Sequence[str], timeout: float, *, scratch: str, cwd: str, env: Mapping[str, str], max_bytes: int) -> Run:
     """As `programs.run`, but confined. Python handles no interrupt during the wait, so call it from a worker thread."""
-    return programs.supervise(argv, lambda: Confined(argv, policy(scratch, cwd, env)), timeout, max_bytes)
+    words = dash.avoided(argv)
+    for _ in range(_TRIES):
+        done = programs.supervise(argv, lambda: Confined(words, policy(scratch, cwd, env)), timeout, max_bytes)
+        if dash.INTERRUPTED_FORK not in done.stderr:  # from a script that the program started in its turn
+            break
+    return done
 
 
 def policy(scratch: str, cwd: str, env: Mapping[str, str]) -> "Sandbox":

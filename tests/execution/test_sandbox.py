@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -109,3 +110,14 @@ def test_the_trial_fails_where_the_sandbox_does_not_hold(monkeypatch):
 
     monkeypatch.setattr(sandbox, "policy", lambda scratch, cwd, env: Sandbox(fs_writable=["/"], cwd=cwd))
     assert not sandbox._passes_a_trial.__wrapped__()
+
+
+@pytest.mark.parametrize("first_line", ["#!/bin/sh", "#!/usr/bin/env sh"])
+def test_a_shell_scripts_pipelines_give_the_same_text_every_time(first_line, write, tmp_path):
+    tool = write("tool", f"{first_line}\necho 'a\\tb' | cat | tr a c\nx=$(echo q | cat)\necho $x $1 | cat\n")
+    tool.chmod(0o755)
+    place = {"scratch": str(tmp_path), "cwd": str(tmp_path), "env": {"PATH": os.defpath}, "max_bytes": 999}
+    unconfined = subprocess.run([tool, "--help"], capture_output=True, text=True).stdout
+    with ThreadPoolExecutor(3) as pool:
+        runs = list(pool.map(lambda _: sandbox.run([str(tool), "--help"], 10, **place), range(30)))
+    assert {(run.stdout, run.stderr, run.exit_code) for run in runs} == {(unconfined, "", 0)}

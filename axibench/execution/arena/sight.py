@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from axibench.execution.programs import shebang
+
 # Home folders and temporary folders are left out: they hold the user's keys and the other runs.
 # In /proc, sandlock shows a command only its own processes.
 _SYSTEM = (
     *"/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /nix/store /proc /sys".split(),
     *"/dev/zero /dev/random /dev/urandom /run/systemd/resolve".split(),
 )
-_LONGEST_SHEBANG = 256  # bytes, as in Linux
 
 
 class Sight(NamedTuple):
@@ -49,16 +50,6 @@ def our_python() -> list[str]:
 def programs_in(folder: str) -> list[str]:
     with os.scandir(folder) as entries:
         return [entry.path for entry in entries if entry.is_file() and os.access(entry.path, os.X_OK)]
-
-
-def shebang(program: str) -> list[str]:
-    """The words of its `#!` line, if it has one."""
-    try:
-        with open(program, "rb") as file:
-            line = os.fsdecode(file.readline(_LONGEST_SHEBANG))
-    except OSError:
-        return []
-    return line.removeprefix("#!").split() if line.startswith("#!") else []
 
 
 def interpreter_of(program: str) -> str | None:

@@ -6,11 +6,10 @@ import shutil
 import sys
 from collections.abc import Sequence
 
-from axibench.execution.arena.sight import installation_of, interpreter_of, programs_in, shebang
+from axibench.execution import dash
+from axibench.execution.arena.sight import installation_of, interpreter_of, programs_in
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
-# Under sandlock 0.9, a pipeline in dash often hangs (multikernel/sandlock#235). This is bash, behaving as dash does.
-_STEADY_SH = ("/bin/bash", "--posix", "-O", "xpg_echo")
 
 
 class Toolbox:
@@ -18,15 +17,15 @@ class Toolbox:
 
     def __init__(self, folders: Sequence[str], lent: str, confined: bool) -> None:
         self._folders, self._lent = folders, lent
-        self._avoids_dash = confined and os.path.exists(_STEADY_SH[0])
+        self._avoids_dash = confined and dash.has_stand_in()
         system = _SYSTEM_PATH if os.name == "posix" else (os.path.join(os.environ["SYSTEMROOT"], "System32"),)
         self._own = os.pathsep.join([lent, *folders])
         self.path = os.pathsep.join([self._own, *system])
 
     def stock(self) -> list[str]:
         """Makes the condition's tools ready to run, and gives the paths that they have to read."""
-        if self._avoids_dash and _is_dash("/bin/sh"):
-            self._lend("sh", _STEADY_SH)
+        if self._avoids_dash and dash.is_dash("/bin/sh"):
+            self._lend("sh", dash.STAND_IN)
         needed = list(self._folders)
         for folder in self._folders:
             for program in programs_in(folder):
@@ -38,10 +37,7 @@ class Toolbox:
 
     def command(self, argv: Sequence[str]) -> list[str]:
         """The words that run a program, which is given by its path."""
-        interpreter, *options = shebang(argv[0]) or [""]
-        if self._avoids_dash and _is_dash(interpreter):
-            return [*_STEADY_SH, *options, *argv]
-        return list(argv)
+        return dash.avoided(argv) if self._avoids_dash else list(argv)
 
     def locate(self, program: str) -> str:
         """A program that the configuration names: the condition's own, or else the one that the user would get."""
@@ -71,7 +67,3 @@ class Toolbox:
         with open(os.path.join(self._lent, name), "w", encoding="utf-8") as file:
             file.write(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
         os.chmod(file.name, 0o755)
-
-
-def _is_dash(interpreter: str) -> bool:
-    return os.path.isabs(interpreter) and os.path.basename(os.path.realpath(interpreter)) == "dash"
