@@ -1,6 +1,6 @@
 """What a CLI costs an AI agent, why, and what to change. Each public name loads on first use."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False  # `import typing` alone would slow `--version` by a third
 if TYPE_CHECKING:
