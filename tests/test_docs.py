@@ -84,3 +84,17 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert all(f"docs/{page.name}" in PAGES[0].read_text("utf-8") for page in PAGES[1:])
+
+
+@posix_only
+def test_the_tutorial_quotes_what_its_steps_print(project, write):
+    blocks = BLOCK.findall((ROOT / "docs/tutorial.md").read_text("utf-8"))
+    for file, _, text in blocks:
+        if file:
+            write(file, text)
+    script = "".join(text for _, language, text in blocks if language == "sh")
+    printed = subprocess.run(["sh", "-ec", script], stdin=subprocess.DEVNULL, capture_output=True, text=True).stdout
+    quotes = [text.strip() for _, language, text in blocks if language == "text"]
+    assert quotes
+    for quote in quotes:
+        assert quote.lower() in printed.lower()  # a terminal capitalises what a pipe does not
