@@ -14,8 +14,9 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[flags] -- COMMAND",
-    "Unasked, it runs the bare command, its help pages, the version flags, an unknown flag and an unknown command,\n"
-    "all confined. Scenarios run as you wrote them. A mutation is run twice. A failed rule exits 3.",
+    "AXI is a set of ten principles for CLIs that agents use. In a sandbox, the tool is run with no arguments,\n"
+    "for its help and version, and with an unknown flag and command. A scenario is a command that you name:\n"
+    "it runs as you wrote it, and a mutation runs twice. A failed rule exits 3.",
     ("axibench audit -- pip", "axibench audit --scenario list='issue list' --scenario error='issue view 0' -- mytool"),
     (
         Option("--scenario", "KIND=ARGS", "declare a list, detail, empty, error, mutation, hook or home", True),

@@ -11,7 +11,8 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[flags]",
-    "Scenarios and MCP servers come from axibench.toml, or [tool.axibench] in pyproject.toml. A breach exits 3.",
+    "It runs the commands and MCP servers named in axibench.toml, or [tool.axibench] in pyproject.toml.\n"
+    "It exits 3 if one is over its token limit, or has grown since the committed snapshot.",
     ("axibench check --init -- mytool issue list", "axibench check -o summary.md", "axibench check --update"),
     (
         Option("--init", "", "write a first configuration and snapshot for the command after --"),

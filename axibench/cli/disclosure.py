@@ -16,10 +16,11 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[SURFACE [SURFACE]] [flags]",
-    "A SURFACE is a saved MCP tools/list reply, a file from --save, `-- COMMAND`,\n"
+    "A SURFACE is what an agent reads to learn a tool: a CLI's help pages, or an MCP server's tool definitions.\n"
+    "Give a saved MCP tools/list reply, a file from --save, `-- COMMAND`,\n"
     "`--mcp -- SERVER`, `--mcp URL`, or `--mcp FILE` for a client's configuration.\n"
-    "Two are set side by side, and the first is then not a command.\n"
-    "A crawl runs the program confined, once for each help page.",
+    "Give two to compare them; only the second can be a `-- COMMAND`.\n"
+    "A CLI is run once for each help page, in a sandbox.",
     (
         "axibench disclosure --save gh.json -- gh",
         "axibench disclosure --mcp -- python server.py",

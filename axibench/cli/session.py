@@ -16,7 +16,7 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[LOG...] [flags]",
-    "A LOG is a file or folder of agent logs from any major harness, or JSON Lines of command and output.\n"
+    "A LOG is a file or folder of logs from an agent such as Claude Code, or JSON Lines of command and output.\n"
     "A result holds command names and figures only. With no LOG it runs a generated trace.",
     (
         "axibench session --local --since 7d --command gh",

@@ -115,7 +115,7 @@ def test_a_lost_column_fails_until_an_update(change, tmp_path, form, schema_1):
         ([row | {"tags": []} for row in ROWS], "it lost the field `[].tags[].name` (`[].tags` is now empty)"),
         ([row | {"by": None} for row in ROWS], "it lost the field `[].by.login` (`[].by` is now empty)"),
         ([], "`lint` 6 → no rows: it printed an empty list or an error"),
-        ([ROWS[0], *without(ROWS[1:], "by")], "it shrank; --update would hold the gain"),
+        ([ROWS[0], *without(ROWS[1:], "by")], "it shrank; --update would lower its limit"),
     ],
 )
 def test_the_cause_of_a_loss_is_true(change, new, cause):

@@ -20,7 +20,7 @@ _FACTS = {
     Fact.MUTATION_NOT_ALLOWED: "a mutation runs only with allow_mutation = true",
     Fact.NOT_IN_SNAPSHOT: "it is missing from the snapshot; run `axibench check --update`",
     Fact.NO_LIMIT: "it has no limit: set max_tokens, or keep a snapshot",
-    Fact.SHRANK: "it shrank; --update would hold the gain",
+    Fact.SHRANK: "it shrank; --update would lower its limit",
     Fact.NOT_TEXT: "blocks that are not text, such as images, are not counted",
 }
 _NOTHING_MEASURED = "no scenario was measured: add a [[scenario]] that runs"
@@ -118,7 +118,7 @@ def sentence(name: str, cause: Cause, secrets: Collection[str] = ()) -> str:
         case causes.PagesUnread():
             return f"not read, and so not counted: {_some(cause.pages)}"
         case causes.PagesFirstRead():
-            return f"not read for the snapshot, and so not held to it until it is updated: {_some(cause.pages)}"
+            return f"not read for the snapshot, and so not compared with it until --update: {_some(cause.pages)}"
         case causes.ToolTooLarge():
             return f"the tool `{cause.tool}` is {cause.tokens:,} tokens, over max_tool_tokens of {cause.max_tokens:,}"
         case causes.ToolsLost():

@@ -88,7 +88,9 @@ WORDS = {
         _followed, "Leave out a hint that would fail on the object shown", f"{_HINTS} and run_hints = true"
     ),
     "home-identity": Words(
-        _identity, "Start the home view with `bin:` and `description:` lines", "a home view that is not the help page"
+        _identity,
+        "Start the no-argument output with `bin:` and `description:` lines",
+        "a home view that is not the help page",
     ),
     "flags-and-examples": Words(
         _pages, "Give each command's help its flags and two or three examples", "a help page that can be read"

@@ -70,8 +70,14 @@ def present(audit: AuditFindings, setting: Setting) -> Result:
             "tokenizer": setting.tokenizer.label,
         },
         views=[
-            View("findings", _OF_A_FINDING, len(failed), title="Findings, dearest first", cards=True),
-            View("cases", _OF_A_CASE, sum(len(each.faults) for each in failed), title="Their cases", cards=True),
+            View("findings", _OF_A_FINDING, len(failed), title="Failed rules, most expensive first", cards=True),
+            View(
+                "cases",
+                _OF_A_CASE,
+                sum(len(each.faults) for each in failed),
+                title="The commands that broke them",
+                cards=True,
+            ),
         ],
         findings=_closing_lines(audit, setting),
         failed=audit.failed,

@@ -43,9 +43,11 @@ WORDS = {
     "variant-depth": Words(_depth, "Keep groups two levels deep, and three at most", _COMMANDS),
     "variant-flat-when-small": Words(_grouping, "Below about 30 commands, list them all flat", _COMMANDS),
     "variant-bare-group": Words(
-        _bare_group, "Make a bare group show its live data and its own verbs", "a scenario that runs a bare group"
+        _bare_group,
+        "Make a group that is run alone show its live data and its subcommands",
+        "a scenario that runs a bare group",
     ),
     "variant-same-verbs": Words(_clashes, "Use one verb for one meaning under every noun", _GROUPS),
     "variant-third-level": Words(_thin_groups, "Use a flag in place of a third level", _GROUPS),
-    "variant-no-whole-surface": Words(_root_page, "Group the commands, and show one node at a time", _COMMANDS),
+    "variant-no-whole-surface": Words(_root_page, "Group the commands, and list one group at a time", _COMMANDS),
 }

@@ -8,11 +8,11 @@ from axibench.reports.cells import money
 _ADVICE = {
     Strategy.MANIFEST: "print every command at once, as compact rows",
     Strategy.WALK: "keep help at each level",
-    Strategy.SLICE: "print one resource's schema at a time",
-    Strategy.FOLD: "let each bare node show its data and its verbs' signatures",
+    Strategy.SLICE: "print one resource's commands at a time, as compact rows",
+    Strategy.FOLD: "when a group is run with no subcommand, print its data and its subcommands' usage",
     Strategy.SEARCH: "list the names, and fetch definitions by search",
 }
-_FOLD_WITHOUT_GROUPS = "let the bare command show each command's signature"
+_FOLD_WITHOUT_GROUPS = "when the tool is run with no arguments, print each command's usage"
 
 
 def recommendation(findings: DisclosureFindings) -> str:
@@ -46,16 +46,14 @@ def _small_change_first(first: MeasuredFix, strategies: Recommendation, findings
     text += f". It takes {_price(first.cost)}, against {_price(today)} today"
     if findings.fixes and findings.fixes.ranking[0].effort is Effort.RESTRUCTURING:
         advice = _restructuring(best.strategy, findings)
-        text += f". A restructuring saves more, for more work: {advice} ({best.strategy}), at {_price(best)}"
+        text += f". A larger change, {best.strategy}, saves more: {advice}. That takes {_price(best)}"
     return text
 
 
 def _small_change(measured: MeasuredFix) -> str:
     pages = plural(measured.pages, "page")
     if measured.fix is Fix.STATE_ONCE:
-        return (
-            f"print the text that {pages} repeat on the root page alone, which cuts all help by {measured.share:.0f}%"
-        )
+        return f"move the text that {pages} repeat to the root page, which cuts all help by {measured.share:.0f}%"
     return f"tell agents to ask with -h, which costs {measured.share:.0f}% of --help on {pages} sampled"
 
 

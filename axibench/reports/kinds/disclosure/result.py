@@ -21,6 +21,7 @@ from axibench.reports.kinds.origin import opening_lines
 _LARGEST_PAGES = 5
 _PAGES_NAMED = 3
 _BLOCKS_SHOWN = 3
+_BREAK_EVEN_TITLE = "How many resources a task must use before listing everything (manifest) is cheaper"
 
 
 class Setting(NamedTuple):
@@ -70,7 +71,7 @@ def about_of(setting: Setting) -> dict[str, Any]:
         about["ran"] = setting.confinement.value
     trip = f"{setting.trip_tokens:,} tokens"
     if setting.trip_context is not None:
-        trip += f" and a read of {setting.trip_context:,} of context"
+        trip += f", and reading {setting.trip_context:,} tokens of context again"
     return {**about, "prices": setting.prices, "tokenizer": setting.tokenizer, "round_trip": trip}
 
 
@@ -98,7 +99,8 @@ def _page_row(page: found.PageSize) -> PageRow:
 
 
 def _views(findings: DisclosureFindings) -> list[View]:
-    touching = f"Touching {findings.touched} of {plural(findings.totals.resources, 'resource')}"
+    meaning = "groups of tools" if findings.is_mcp else "top-level commands"
+    touching = f"Learning {findings.touched} of {plural(findings.totals.resources, 'resource')} ({meaning})"
     repeats = "Text repeated across pages"
     typical = View("typical", ("strategy", "tokens", "round_trips", "options", "usd"), bar="tokens", title=touching)
     if findings.trim:
@@ -109,10 +111,10 @@ def _views(findings: DisclosureFindings) -> list[View]:
         View("largest", LargePage._fields, bar="tokens", title="Largest pages"),
         View("boilerplate", ("longest_line", "pages", "repeated", "share"), _BLOCKS_SHOWN, title=repeats),
         typical,
-        View("break_even", found.BreakEven._fields, title="Resources touched at which the manifest becomes cheaper"),
+        View("break_even", found.BreakEven._fields, title=_BREAK_EVEN_TITLE),
     ]
     if not findings.is_mcp:
-        folding = "Folding a group's verbs into its bare response"
+        folding = "Printing a group's subcommands with its data (fold): tokens added, and help saved"
         views.append(View("fold", ("level", "tokens", "saves", "pays_for_visits"), title=folding))
     return views
 
@@ -126,7 +128,10 @@ def _closing_lines(findings: DisclosureFindings) -> dict[str, str]:
     if partly_read := [page for page in findings.pages if page.unread_lines]:
         lines["unread_lines"] = _unread_lines(partly_read)
     if assumed := findings.assumed_trip:
-        lines[f"at_{assumed.tokens}_a_trip"] = f"slices break even at {assumed.break_even} resources"
+        lines[f"at_{assumed.tokens}_a_trip"] = (
+            f"if each round trip cost {assumed.tokens} tokens, as the published study assumes, "
+            f"manifest would be cheaper than slice from {assumed.break_even} resources"
+        )
     if findings.trim and findings.recommendation:
         lines["recommendation"] = trim.recommendation(findings.trim, findings.recommendation)
     else:
@@ -138,11 +143,12 @@ def _help_tree(findings: DisclosureFindings) -> dict[str, str]:
     totals = findings.totals
     repeated = share(sum(each.repeated for each in findings.boilerplate), totals.tokens) or 0
     pages = plural(totals.pages_read, "page")
+    commands, levels = plural(totals.commands, "command"), plural(totals.depth, "level")
     as_rows = change(totals.schema, totals.tokens) or 0
     return {
-        "shape": f"{plural(totals.commands, 'command')}, {totals.depth} deep, at most {totals.breadth} under one node",
+        "shape": f"{commands}, {levels} deep, at most {totals.breadth} listed on one page",
         "all_pages": f"{totals.tokens:,} tokens on {pages}, {repeated:.0f}% of it repeated",
-        "as_schema_rows": f"{totals.schema:,} tokens, {as_rows:+.0f}%",
+        "as_schema_rows": f"{totals.schema:,} tokens with one row for each command, {as_rows:+.0f}% against the pages",
     }
 
 

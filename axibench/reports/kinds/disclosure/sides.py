@@ -20,7 +20,12 @@ def present_sides(findings: SidesFindings, setting: Setting, provenance: dict[st
         about=about_of(setting._replace(source=" against ".join(side.surface for side in findings.sides))),
         views=[
             View("sides", ("surface", "kind", "strategy", "commands", "resources"), title="Each as it is shown today"),
-            View("side_by_side", columns, bar="with_trips", title="By resources touched; 0 is what is paid up front"),
+            View(
+                "side_by_side",
+                columns,
+                bar="with_trips",
+                title="Cost by the number of resources that a task uses; 0 is what is paid up front",
+            ),
         ],
         findings=_closing_lines(findings),
     )
@@ -38,7 +43,7 @@ def _closing_lines(findings: SidesFindings) -> dict[str, str]:
         )
     if unread := [side for side in findings.sides if side.not_read]:
         lines["not_read"] = "; ".join(
-            f"{plural(side.not_read, 'page')} of {side.surface}, given the mean cost" for side in unread
+            f"{plural(side.not_read, 'page')} of {side.surface}, each counted as an average page" for side in unread
         )
     lines["counted"] = _counted(findings.sides)
     return lines

@@ -7,6 +7,11 @@ from axibench.model.columns import Share, Usd
 from axibench.model.findings.actions import RESTORED_TOKENS, SUMMARY_TOKENS, Action, ActionKind, RankedAction
 from axibench.model.result import Table, table_of
 
+_CUTS = {
+    "fields": "print only the main fields of each row",
+    "truncate": "shorten long text values in structured output",
+    "limit": "print only the first rows of each list",
+}
 _COMPACTION = f"each writes a {SUMMARY_TOKENS:,}-token summary and restores {RESTORED_TOKENS:,}; no work is redone"
 
 
@@ -42,24 +47,24 @@ def _words(action: Action) -> _Words:
         case ActionKind.CAP:
             return _Words(f"cap each result at {size} tokens", "the agent never asks for the rest")
         case ActionKind.REREADS:
-            assumes = f"a {size}-token pointer replaces each run, and the agent finds it in the earlier result"
+            assumes = f"a {size}-token pointer replaces the repeated lines, and the agent finds the earlier copy"
             return _Words("do not re-read lines that the context holds", assumes)
         case ActionKind.TEXT_STEPS:
-            return _Words("write repeated paths once, and no colour", "the agent reads the shorter text as well")
+            return _Words("write repeated paths once, and drop colour codes", "the agent understands the shorter text")
         case ActionKind.LOSSY_TEXT_STEPS:
             assumes = "the agent never asks for the routine lines of long output, and needs no alignment"
             return _Words("write paths once, and drop padding and routine lines", assumes)
         case ActionKind.FORMAT:
-            return _Words(f"print data as {action.name}", "the agent reads that format as well")
+            return _Words(f"print data as {action.name}", "the agent understands that format equally well")
         case ActionKind.FIELDS:
-            return _Words(f"cut data by the policy {action.name}", "the agent never asks for what was cut")
+            return _Words(_CUTS[action.name], "the agent never asks for what was cut")
         case ActionKind.THROUGH:
             return _Words("pass each result through your filter", "the agent never asks for what it removes")
         case ActionKind.COMPACT_AT:
             return _Words(f"compact at {size} tokens", f"compactions added: {times}; {_COMPACTION}")
         case ActionKind.COMPACT_BEFORE_PAUSE:
             assumes = f"you foresee each pause that empties the cache; compactions added: {times}; {_COMPACTION}"
-            return _Words(f"compact before a pause, from {size} tokens", assumes)
+            return _Words(f"compact before a pause if the context is over {size} tokens", assumes)
         case ActionKind.HOUR_CACHE:
             assumes = f"every write costs more, and pauses of 5 to 60 minutes keep the cache; misses avoided: {times}"
             return _Words("use the one-hour cache", assumes)
@@ -67,9 +72,12 @@ def _words(action: Action) -> _Words:
             assumes = f"every write costs less, and pauses over 5 minutes empty the cache; misses added: {times}"
             return _Words("use the five-minute cache", assumes)
         case ActionKind.START_UP:
-            return _Words(f"take {size} tokens off the start-up", f"the agent does not need them; for each {size}")
+            return _Words(
+                f"take {size} tokens off the start-up",
+                f"the agent does not need them; each further {size} saves as much",
+            )
         case ActionKind.LISTINGS:
-            assumes = f"each context lists only what it goes on to use; entries dropped: {times}"
+            assumes = f"each agent is told only of those that it goes on to use; entries dropped: {times}"
             return _Words("stop listing unused skills, agents and servers", assumes)
         case ActionKind.ROUND_TRIPS:
             return _Words("remove the avoidable round trips", f"no other call replaces them; calls removed: {times}")

@@ -82,12 +82,12 @@ def _hints(hints: Hints) -> str:
 
 
 def _round_trip(trips: RoundTrips, fixed_tokens: int | None) -> str:
-    line = f"a median {trips.median_tokens:,} tokens"
+    line = f"a tool call and its result add a median of {trips.median_tokens:,} tokens"
     if trips.median_usd is not None:
-        line += f" and {money(trips.median_usd)}"
-    line += f", beside the assumed {trips.assumed_tokens}"
+        line += f" and cost {money(trips.median_usd)}"
+    line += f" (the published study assumes {trips.assumed_tokens} tokens)"
     if fixed_tokens is not None:
-        line += f"; priced here at {fixed_tokens:,}"
+        line += f"; --round-trip prices each at {fixed_tokens:,}"
     return line
 
 
@@ -97,7 +97,7 @@ def _difference(cost: CostDifference) -> str:
 
 
 def _proven_output(totals: Totals) -> str:
-    line = f"{totals.output_at_least:,} tokens by the logs' own text, where their counts say {totals.output:,}"
+    line = f"{totals.output_at_least:,} tokens of model output stand in the logs, which report {totals.output:,}"
     if totals.usd_at_least is not None:
         line += f"; the bill is then at least {money(totals.usd_at_least)}"
     return line
@@ -113,7 +113,7 @@ def _missing_usage(gaps: Gaps) -> dict[str, str]:
     if gaps.totalled_sessions:
         lines["session_total"] = (
             f"the bill of {plural(gaps.totalled_sessions, 'session')} is known only as a total, "
-            "so it is unexplained, and any dollars for its commands are modelled"
+            "so it counts as unexplained, and any dollars for its commands are estimates"
         )
     if gaps.uncounted_sessions:
         sessions = plural(gaps.uncounted_sessions, "session")

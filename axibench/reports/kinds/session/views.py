@@ -81,7 +81,7 @@ def _designed(findings: SessionFindings, is_trace: bool) -> list[View]:
     best = [each for each in findings.actions[:_ACTIONS_SHOWN] if each.action.usd > 0]
     action_columns, action_title = ["action", "usd", "share", "assumes"], "What each change alone would have saved"
     if any(each.round_trips is not None for each in best):
-        action_title += ", and the round trips that cancel it"
+        action_title += ", and how many extra round trips would undo it"
         action_columns.insert(-1, "round_trips")
     return [
         View(
@@ -92,25 +92,25 @@ def _designed(findings: SessionFindings, is_trace: bool) -> list[View]:
         View(
             "totals",
             ("requests", "tool_calls", "input", "cache_write", "cache_read", "output", "usd"),
-            title="Modelled bill" if is_trace else "Bill",
+            title="Estimated bill" if is_trace else "Bill",
         ),
-        View("bill", ("part", "usd", "share"), bar="usd", title="By what filled the context"),
+        View("bill", ("part", "usd", "share"), bar="usd", title="The bill, by what filled the context"),
         View("bill_details", ("part", "detail", "usd", "share"), bar="usd", title="The parts of the bill, in detail"),
         View(
             "commands",
             ("command", "calls", "tokens", "usd"),
             _COMMANDS_SHOWN,
             bar="tokens" if findings.totals.tool_usd is None else "usd",
-            title="Tool output by command, with later re-reads",
+            title="Tool output by command; usd includes every later request that read it",
         ),
         View("actions", action_columns, len(best), title=action_title),
         View(
             "savings",
             ("policy", "kind", "tokens", "change", "saved_usd", "bill_share"),
-            title=f"All tool output under each policy, against {findings.savings.baseline}",
+            title=f"All tool output in each format or cut, compared with {findings.savings.baseline}",
         ),
         View("avoidable", ("kind", "calls", "tokens", "usd", "principle"), title="Avoidable round trips"),
-        View("sessions", ("session", "day", "requests", "usd", "share"), title="Sessions, dearest first"),
+        View("sessions", ("session", "day", "requests", "usd", "share"), title="Sessions, most expensive first"),
         View("days", ("day", "sessions", "requests", "usd", "share"), bar="usd", title="Days, in UTC"),
         View(
             "hint_simulation",
@@ -131,7 +131,7 @@ def next_steps(findings: SessionFindings, display: Display, is_trace: bool) -> l
         steps.append(NextStep("Add --show bill_details,actions,avoidable,sessions,days for those tables"))
     sessions = findings.spend.sessions
     if len(sessions) > 1:
-        which = "dearest" if sessions[0].usd else "longest"
+        which = "most expensive" if sessions[0].usd else "longest"
         steps.append(NextStep(f"Add --session {shlex.quote(sessions[0].session)} for the {which} one"))
     elif findings.commands and findings.calls is None:
         steps.append(NextStep("Add --calls for each call and its time"))
