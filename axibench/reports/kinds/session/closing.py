@@ -97,7 +97,7 @@ def _difference(cost: CostDifference) -> str:
 
 
 def _proven_output(totals: Totals) -> str:
-    line = f"{totals.output_at_least:,} tokens of model output stand in the logs, which report {totals.output:,}"
+    line = f"{totals.output_at_least:,} tokens of model output are in the logs, which report only {totals.output:,}"
     if totals.usd_at_least is not None:
         line += f"; the bill is then at least {money(totals.usd_at_least)}"
     return line

@@ -81,7 +81,7 @@ def _designed(findings: SessionFindings, is_trace: bool) -> list[View]:
     best = [each for each in findings.actions[:_ACTIONS_SHOWN] if each.action.usd > 0]
     action_columns, action_title = ["action", "usd", "share", "assumes"], "What each change alone would have saved"
     if any(each.round_trips is not None for each in best):
-        action_title += ", and how many extra round trips would undo it"
+        action_title += ", and the round trips that undo it"
         action_columns.insert(-1, "round_trips")
     return [
         View(
