@@ -1,4 +1,4 @@
-"""The published claims, measured again through the API."""
+"""The study: a published post's conclusions, tested on real output through the API."""
 
 from axibench.claims.report import Study, study
 

@@ -11,7 +11,7 @@ def run(call: Call) -> Outcome:
 
 COMMAND = Command(
     "[flags]",
-    "With a folder as its output, it writes study.json, the figures and README.md there.",
+    "With a folder as its output, it writes README.md, its pictures and study.json there.",
     ("axibench study", "axibench study -o results/"),
     options.DISPLAY,
     run,

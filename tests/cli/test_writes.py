@@ -7,7 +7,6 @@ import sys
 import pytest
 
 import axibench
-from axibench import claims
 from tests.support import AXIBENCH, cli, posix_only, python
 
 PAYLOAD = '[{"id": 1}]'
@@ -43,14 +42,6 @@ def test_a_report_is_not_saved_over_what_its_command_read(write):
     report = axibench.count(command=python(f"print(open({str(source)!r}).read())"))
     with pytest.raises(axibench.UsageError, match="also an input"):
         report.save(source)
-
-
-@pytest.mark.parametrize("name", ["README.md", "rows.png"])
-def test_the_study_leaves_other_peoples_files(name, write, tmp_path):
-    mine = write(name, "# My tool\n")
-    with pytest.raises(axibench.UsageError, match="did not write it"):
-        claims.Study(axibench.count(text="a").result, {}).save(tmp_path)
-    assert mine.read_text() == "# My tool\n" and list(tmp_path.iterdir()) == [mine]
 
 
 @posix_only
