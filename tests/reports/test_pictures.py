@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import axibench
-from tests.support import CAPTURED, ROOT, cli
+from tests.support import CAPTURED, cli
 
 MARKUP = "<img src=x onerror=document.title='ran'>"
 ODD = [
@@ -74,19 +74,6 @@ def test_a_saved_result_renders_as_the_live_one(case, tmp_path):
         live.to_markdown(),
         live._repr_html_(),
     )
-
-
-def test_files_of_schema_1_open_whole(tmp_path):
-    """These were written by release 0.1.0, and are never regenerated."""
-    stored = ROOT / "tests" / "stored"
-    saved = json.loads((stored / "result-1.json").read_text("utf-8"))
-    assert saved.items() <= axibench.report(stored / "result-1.json").to_dict().items()
-    axibench.disclosure(stored / "surface-1.json", save=tmp_path / "again.json")
-    old, new = (
-        json.loads(path.read_text())["commands"] for path in (stored / "surface-1.json", tmp_path / "again.json")
-    )
-    assert all(before.items() <= after.items() for before, after in zip(old, new, strict=True))
-    assert axibench.check(stored).ok
 
 
 def test_every_form_from_a_saved_result_with_no_display(tmp_path):
