@@ -6,6 +6,9 @@ from hypothesis import HealthCheck, settings
 
 from axibench.tokenizers.vocabulary import DATA
 
+# The tracker locks its board with fcntl, so off POSIX its tests cannot even be imported.
+collect_ignore_glob = [] if os.name == "posix" else ["experiments/test_tracker*.py"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

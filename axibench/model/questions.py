@@ -78,11 +78,6 @@ class Draw(NamedTuple):
     questions: list[Question]
     wanted: int
 
-    @property
-    def is_short(self) -> bool:
-        """Whether the payload has fewer questions than were wanted."""
-        return len(self.questions) < self.wanted
-
 
 def prompt(data: str, question: Question) -> str:
     """The whole request, as one user message. `data` is `question.shown(value)` in some format."""

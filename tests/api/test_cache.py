@@ -25,11 +25,10 @@ from axibench.readers.transcripts.locations import companions_of
 from axibench.tokenizers.base import Tokenizer
 from axibench.tokenizers.memory import remembering, with_memory
 from tests.logs import assistant, claude_log, lines
-from tests.support import AXIBENCH, ROOT, cli
+from tests.support import AXIBENCH, ROOT, cli, posix_only
 
 ROWS = json.dumps([{"id": number, "title": f"zebra task {number}"} for number in range(20)])
 STEPS = [("t list --owner zebra", ROWS), ("cat /srv/zebra.txt", "a zebra line\n" * 40), ("ls", "a")]
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 
 
 class Watching(Executor):

@@ -15,6 +15,7 @@ import axibench
 from axibench.cli import main
 from tests.quiz_models import decoding, format_of, guessing, parts
 from tests.scripted_model import Finish, ScriptedModel, Tokens, Turn
+from tests.support import posix_only
 
 _dice = random.Random(1)
 ROWS = [
@@ -206,6 +207,7 @@ def test_the_text_as_given_gets_the_same_questions():
     assert [row["requests"] for row in report.tables["plan"]] == [20, 20, 20]
 
 
+@posix_only
 def test_an_interrupted_run_reports_what_it_has_and_exits_130(cli):
     def script(prompt):
         if len(server.exchanges) == 8:

@@ -123,7 +123,7 @@ def test_a_larger_draw_starts_with_the_same_questions():
 
 def test_a_small_payload_gives_what_it_has():
     drawn = draw({"task": {"title": "Mend the roof", "owner": {"login": "ada"}, "due": None}}, 50)
-    assert drawn.is_short
+    assert len(drawn.questions) < drawn.wanted
     assert {question.answer for question in drawn.questions} == {"Mend the roof", "ada"}
     assert [draw(value, 5).questions for value in ([], {}, None, 3)] == [[]] * 4
 

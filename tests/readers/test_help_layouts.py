@@ -8,6 +8,7 @@ import axibench
 from axibench.model.errors import AxibenchError
 from axibench.readers.surfaces.failures import is_error
 from axibench.readers.surfaces.help_page import Page
+from tests.support import posix_only
 
 ALIASES_FIRST = """Usage: t [command]
 
@@ -118,6 +119,7 @@ def test_pages_that_are_no_errors(text):
     assert not is_error(text)
 
 
+@posix_only
 def test_a_group_needs_no_page_and_an_error_is_none(tmp_path):
     pages = {"": ALIASES_FIRST, "add": "Error: not logged in", "store path": "Usage: t store path"}
     found = rows(crawl(tmp_path, pages))
@@ -125,17 +127,20 @@ def test_a_group_needs_no_page_and_an_error_is_none(tmp_path):
     assert found["add"]["reason"] == found["install"]["reason"] == found["store"]["reason"] == "no-page"
 
 
+@posix_only
 def test_a_lone_second_word_needs_a_page_of_its_own(tmp_path):
     root = "Commands:\n  add file    Add\n  cache dir   Print\n"
     pages = {"": root, "add": "Usage: t add", "add file": "Usage: t add", "cache dir": "Usage: t cache dir"}
     assert list(rows(crawl(tmp_path, pages))) == ["", "add", "cache", "cache dir"]
 
 
+@posix_only
 def test_an_error_is_no_root_page(tmp_path):
     with pytest.raises(AxibenchError, match="no licence"):
         crawl(tmp_path, {"": "Error: no licence"})
 
 
+@posix_only
 def test_unread_lines_are_reported(tmp_path):
     root = "Commands:\n  list     List\n  @odd     Odd\n    show   Show\n  ...      More\n"
     result = crawl(tmp_path, {"": root, "list": "Usage: t list"})

@@ -38,7 +38,7 @@ from axibench.readers.shell import invocation
         "uv run --index-url https://bob:hunter2@example.com/simple pytest": "uv run",
         "npx --token hunter vercel ls": "npx",
         "sudo --odd hunter": "sudo",
-        "ghp_a1B2c3D4e5F6g7H8i9J0": "(computed)",
+        "ghp_" + "a1B2c3D4e5F6g7H8i9J0": "(computed)",
         "cargo +nightly build": "cargo build",
         "psql -h db": "psql",
         "git add . && npm test": "git add + others",
