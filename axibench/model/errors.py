@@ -66,3 +66,9 @@ class LossWarning(UserWarning):
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> UsageError:
     return UsageError(f"unknown {what} '{name}'", f"Choose from: {', '.join(choices)}")
+
+
+def missing_extra(what: str, extra: str) -> AxibenchError:
+    """Once axibench is installed, from a wheel or a URL too, pip finds the extra's packages by that name."""
+    fix = f"Run `pip install 'axibench[{extra}]'` in the environment where axibench is installed"
+    return AxibenchError(f"{what} needs the {extra} extra", fix)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from axibench.model import engines
-from axibench.model.errors import AxibenchError
+from axibench.model.errors import AxibenchError, missing_extra
 from axibench.tokenizers.base import Tokenizer
 
 
@@ -15,9 +15,7 @@ def load(spec: str) -> Tokenizer:
         import tokenizers
         from huggingface_hub import hf_hub_download
     except ImportError:
-        raise AxibenchError(
-            f"the tokenizer {spec} needs the hf extra", "Run `pip install '.[hf]'` in the axibench checkout"
-        ) from None
+        raise missing_extra(f"the tokenizer {spec}", "hf") from None
     remote = spec.startswith("hf:")
     try:
         path = hf_hub_download(spec[3:], "tokenizer.json") if remote else os.path.expanduser(spec)

@@ -10,7 +10,7 @@ from axibench.execution.endpoints.failures import Complaint, complaint_in, refus
 from axibench.execution.endpoints.protocol import MALFORMED, Ask, Json, Wire
 from axibench.execution.endpoints.target import Target, key_for
 from axibench.model.chat import Fault, Message, Provider, Reply, Tool
-from axibench.model.errors import AxibenchError, UsageError
+from axibench.model.errors import UsageError, missing_extra
 from axibench.model.secrets import mask_known
 
 DEFAULT_TIMEOUT = 120.0  # seconds for one attempt
@@ -43,8 +43,7 @@ class Endpoint:
             fix = "Add --base-url URL for a server of your own, or --provider openai or anthropic"
             raise UsageError(f"the name '{target.model}' does not say who serves it", fix)
         if find_spec(target.provider.value) is None:
-            fix = "Run `pip install '.[models]'` in the axibench checkout"
-            raise AxibenchError("asking a model needs the models extra", fix)
+            raise missing_extra("asking a model", "models")
         from axibench.execution.endpoints.connection import Connection
 
         self.target = target

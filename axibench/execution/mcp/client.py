@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from axibench.model.errors import AxibenchError
+from axibench.model.errors import AxibenchError, missing_extra
 from axibench.model.mcp import Listing, Server, Status, Unlisted
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ class _Runtime(NamedTuple):
 def load() -> None:
     """Imports the SDK, which takes a second or more. A caller that times a connection does this first."""
     if find_spec("mcp") is None:
-        raise AxibenchError("--mcp needs the mcp extra", "Run `pip install '.[mcp]'` in the axibench checkout")
+        raise missing_extra("--mcp", "mcp")
     import_module("axibench.execution.mcp.link")
 
 
