@@ -93,7 +93,7 @@ def prepare(whole: Payload, cuts: Cuts, lineup: Lineup, wanted: Wanted, tokenize
 
 def _generated(payload: Payload, wanted: Wanted, with_versions: bool) -> list[Question]:
     if with_versions:
-        return draw(payload.value, wanted.generated, wanted.seed).questions
+        return draw(payload.value, wanted.generated, wanted.seed)
     # No shorter version of the text as given was ever printed, and every format must get the same questions.
-    plenty = draw(payload.value, 2 * wanted.generated, wanted.seed).questions
+    plenty = draw(payload.value, 2 * wanted.generated, wanted.seed)
     return [each for each in plenty if each.version is None][: wanted.generated]

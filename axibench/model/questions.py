@@ -74,11 +74,6 @@ class Question(NamedTuple):
         return self.version.of(value) if self.version else value
 
 
-class Draw(NamedTuple):
-    questions: list[Question]
-    wanted: int
-
-
 def prompt(data: str, question: Question) -> str:
     """The whole request, as one user message. `data` is `question.shown(value)` in some format."""
     return _PROMPT.format(data=data, question=question.text)

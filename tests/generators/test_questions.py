@@ -91,7 +91,7 @@ def solve(text, value):
 @pytest.mark.parametrize("seed", range(3))
 def test_answers_agree_with_the_solver_and_cannot_be_guessed(shape, seed):
     value = payload(shape, seed)
-    questions = draw(value, 150, seed).questions
+    questions = draw(value, 150, seed)
     assert {question.kind for question in questions} == set(Kind) - {Kind.USER}
     assert len({(question.text, question.version) for question in questions}) == 150
     for question in questions:
@@ -102,7 +102,7 @@ def test_answers_agree_with_the_solver_and_cannot_be_guessed(shape, seed):
 
 
 def test_the_commonest_value_of_a_field_scores_half_at_most():
-    questions = draw(payload("list", 1), 10_000).questions
+    questions = draw(payload("list", 1), 10_000)
     for field in ("state", "done"):
         answers = [each.answer for each in questions if each.text.startswith(f"What is the `{field}` of")]
         assert Counter(answers).most_common(1)[0][1] <= len(answers) / 2
@@ -110,7 +110,7 @@ def test_the_commonest_value_of_a_field_scores_half_at_most():
 
 def test_each_cut_off_wording_is_once_yes_and_once_no():
     answers = {}
-    for question in draw(payload("envelope", 0), 200).questions:
+    for question in draw(payload("envelope", 0), 200):
         if question.kind is Kind.CUT_OFF:
             answers.setdefault(question.text, []).append(question.answer)
     assert [sorted(pair) for pair in answers.values()] == [[False, True]] * 6
@@ -118,19 +118,19 @@ def test_each_cut_off_wording_is_once_yes_and_once_no():
 
 def test_a_larger_draw_starts_with_the_same_questions():
     value = payload("ragged", 2)
-    assert draw(value, 300, 5).questions[:40] == draw(value, 40, 5).questions != draw(value, 40, 6).questions
+    assert draw(value, 300, 5)[:40] == draw(value, 40, 5) != draw(value, 40, 6)
 
 
 def test_a_small_payload_gives_what_it_has():
     drawn = draw({"task": {"title": "Mend the roof", "owner": {"login": "ada"}, "due": None}}, 50)
-    assert len(drawn.questions) < drawn.wanted
-    assert {question.answer for question in drawn.questions} == {"Mend the roof", "ada"}
-    assert [draw(value, 5).questions for value in ([], {}, None, 3)] == [[]] * 4
+    assert len(drawn) < 50
+    assert {question.answer for question in drawn} == {"Mend the roof", "ada"}
+    assert [draw(value, 5) for value in ([], {}, None, 3)] == [[]] * 4
 
 
 def test_lists_inside_rows_are_asked_about():
     value = [{"id": "a1", "parts": [{"name": "bolt", "size": 4}, {"name": "nut", "size": 9}]}, {"id": "b2"}]
-    answers = {question.text: question.answer for question in draw(value, 99).questions}
+    answers = {question.text: question.answer for question in draw(value, 99)}
     inner = 'the list `parts` (in the row of the data whose `id` is "a1")'
     assert answers[f"What is the sum of `size` across all rows of {inner}?"] == 13
 
@@ -141,7 +141,7 @@ def test_what_a_cut_leaves_answerable_can_still_be_solved(shape, cuts):
     if shape == "map" and cuts.fields:
         cuts = Cuts(fields=["*.price"])
     value = payload(shape, 4)
-    questions = draw(value, 120).questions
+    questions = draw(value, 120)
     lost = unanswerable(questions, value, cuts)
     assert 0 < len(lost) < len(questions)
     for question in questions:
@@ -151,12 +151,12 @@ def test_what_a_cut_leaves_answerable_can_still_be_solved(shape, cuts):
 
 def test_a_cut_that_takes_nothing_loses_no_question():
     value = payload("list", 0)
-    assert unanswerable(draw(value, 100).questions, value, Cuts(truncate=500, limit=500)) == []
+    assert unanswerable(draw(value, 100), value, Cuts(truncate=500, limit=500)) == []
 
 
 def test_the_right_answer_is_marked_right_on_every_dataset():
     payloads, _ = from_folder(str(Path(__file__).parents[2] / "datasets" / "captured"))
-    questions = [question for each in payloads.values() for question in draw(each.value, 30).questions]
+    questions = [question for each in payloads.values() for question in draw(each.value, 30)]
     assert len(questions) > 100
     for question in questions:
         assert mark(json.dumps(question.answer, ensure_ascii=False), question.answer, question.text) is Mark.RIGHT
@@ -164,8 +164,6 @@ def test_the_right_answer_is_marked_right_on_every_dataset():
 
 def test_no_question_holds_a_secret():
     tokens = ["ghp_" + "".join(random.Random(seed).choices("abcdefXYZ0123456789", k=36)) for seed in range(5)]
-    questions = draw(
-        [{"id": 10 + index, "v": token, "n": index * 7} for index, token in enumerate(tokens)], 99
-    ).questions
+    questions = draw([{"id": 10 + index, "v": token, "n": index * 7} for index, token in enumerate(tokens)], 99)
     assert questions
     assert not any(token in f"{question.text} {question.answer}" for question in questions for token in tokens)

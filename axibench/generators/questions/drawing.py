@@ -11,7 +11,7 @@ from axibench.generators.questions import kinds
 from axibench.generators.questions.kinds import in_turns
 from axibench.generators.questions.survey import Fact, survey
 from axibench.generators.questions.tables import Table, spelling
-from axibench.model.questions import Cells, Draw, Kind, Question
+from axibench.model.questions import Cells, Kind, Question
 from axibench.model.secrets import mask_text
 
 _COMMONEST_SHARE = 0.25  # of a kind's questions that may have one answer
@@ -19,7 +19,7 @@ _MOST_REFUSED = 2000  # in a row; a stream that gives so many guessable question
 _SAME_FACTS = 2  # single values with one answer: most of an object's flags are false
 
 
-def draw(value: Any, count: int, seed: int = 0) -> Draw:
+def draw(value: Any, count: int, seed: int = 0) -> list[Question]:
     """The first `count` questions for this seed, or all that there are. A larger draw starts with the same ones."""
     found = survey(value)
 
@@ -33,7 +33,7 @@ def draw(value: Any, count: int, seed: int = 0) -> Draw:
         streams.append(_fair(across_tables(ask), _COMMONEST_SHARE))
     if found.tables:
         streams.append(kinds.cut_offs(found.tables[0], Dice(seed, "cut-offs")))
-    return Draw(list(islice(in_turns(streams), count)), count)
+    return list(islice(in_turns(streams), count))
 
 
 def _of_facts(facts: list[Fact], dice: Dice) -> Iterator[Question]:
