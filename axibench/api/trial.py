@@ -26,7 +26,15 @@ from axibench.model.session import Usage
 from axibench.model.trial import Agent, AgentKind, Plan
 from axibench.readers.trial_config import NAME, read_plan
 from axibench.readers.trial_keys import MOST_REPEATS
-from axibench.reports.kinds.trial_sitting import ConditionPlan, Setting, closing, explaining, opening, present_plan
+from axibench.reports.kinds.trial_sitting import (
+    ConditionPlan,
+    Setting,
+    cautions,
+    closing,
+    explaining,
+    opening,
+    present_plan,
+)
 
 BUDGET = 10.0  # dollars: about 200 runs at the $0.05 that AXI published for a CLI
 CONCURRENCY = 4
@@ -193,6 +201,7 @@ def _carried_out(setting: Setting, slots: Sequence[Slot], saved: Runs, runs_path
         tasks=[each.name for each in plan.tasks],
         about=opening(setting),
         closing=closing(setting, summary, missing=sum(not saved.answered(each.key) for each in slots)),
+        cautions=cautions(setting, done),
     )
     return result._replace(
         next_steps=[*explaining(transcripts.folders(names)), *result.next_steps],

@@ -1,6 +1,7 @@
 """trial.toml -> Plan. Its paths are relative to its own folder."""
 
 import os
+import shutil
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ from axibench.model.trial import REPEATS, Agent, AgentKind, Caps, Condition, Pla
 from axibench.readers import trial_keys as keys
 from axibench.readers.config import split
 from axibench.readers.files import read_text, reading
+from axibench.readers.trial_belongings import with_belongings
 
 NAME = "trial.toml"
 _UNNAMED_SERVER = "tools"
@@ -33,6 +35,8 @@ def read_plan(path: str) -> Plan:
         _check_names("conditions", (each.name for each in conditions))
         _check_names("tasks", (each.name for each in tasks))
         agent = _agent(top, folder)
+        checks = _own_files(tasks, folder)
+        conditions = with_belongings(conditions, agent.template, folder, checks)
     usual = Caps()
     return Plan(
         agent=agent,
@@ -46,7 +50,7 @@ def read_plan(path: str) -> Plan:
         ),
         baseline=top.get("baseline"),
         counters=tuple(top.get("counters", ())),
-        hidden=(os.path.abspath(path), *_own_files(tasks, folder)),
+        hidden=(os.path.abspath(path), *checks),
     )
 
 
@@ -132,15 +136,19 @@ def _task(given: Table, where: str, folder: str) -> Task:
 def _check_command(given: str | list[str], what: str, folder: str, workspace: str | None) -> Words:
     """An argument that names a file of the workspace means the agent's copy of it."""
     written, *arguments = _words(given)
-    program = _located(written, folder)
+    program = _located(written, folder) if shutil.which(written) else _beside(written, folder)
     is_unfound = bool(os.path.dirname(program)) and not (os.path.isabs(program) and os.path.isfile(program))
     if is_unfound or (workspace and os.path.isabs(program) and _is_within(program, workspace)):
         fix = "Keep it beside this file, where the agent can neither read nor change it"
         raise UsageError(f"{what} runs {written}, which is no file outside the workspace", fix)
+    if os.path.isabs(program) and not os.access(program, os.X_OK):  # or every run would be paid for, and not graded
+        raise UsageError(f"{what} runs {written}, which is not executable", "Use `chmod +x`, or name its interpreter")
     words = [program]
     for word in arguments:
         is_the_agents = workspace is not None and os.path.exists(os.path.join(workspace, word))
-        words.append(word if is_the_agents else _located(word, folder))
+        may_be_a_script = len(words) == 1  # as in `sh verify`
+        locate = _beside if may_be_a_script else _located
+        words.append(word if is_the_agents else locate(word, folder))
     return tuple(words)
 
 
@@ -186,10 +194,14 @@ def _command(given: str | list[str], folder: str) -> Words:
 
 
 def _located(word: str, folder: str) -> str:
-    path = os.path.normpath(os.path.join(folder, os.path.expanduser(word)))
     has_suffix = bool(os.path.splitext(word)[1])
     is_written_as_path = bool(os.path.dirname(word)) or has_suffix  # a bare word is a program on PATH, or a verb
-    return path if is_written_as_path and os.path.isfile(path) else word
+    return _beside(word, folder) if is_written_as_path else word
+
+
+def _beside(word: str, folder: str) -> str:
+    path = os.path.normpath(os.path.join(folder, os.path.expanduser(word)))
+    return path if os.path.isfile(path) else word
 
 
 def _own_files(tasks: Iterable[Task], folder: str) -> list[str]:

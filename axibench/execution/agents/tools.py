@@ -85,7 +85,12 @@ def open_tools(arena: Arena, timeout: float) -> Iterator[Tools]:
     with ExitStack() as stack:
         for server in arena.servers:
             start = partial(arena.start, server.argv, env=server.env, takes_input=True)
-            tools.add_server(server.name, stack.enter_context(mcp.connect(server, timeout, start)))
+            try:
+                connection = stack.enter_context(mcp.connect(server, timeout, start))
+            except AxibenchError as error:  # its own advice names options that a trial does not have
+                fix = "Check that it is a stdio MCP server, and that `readable` names the folders that it needs"
+                raise AxibenchError(error.cause, fix) from None
+            tools.add_server(server.name, connection)
         yield tools
 
 

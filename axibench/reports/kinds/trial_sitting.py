@@ -8,7 +8,7 @@ from axibench.model.columns import Usd
 from axibench.model.result import NextStep, Result, View, table_of
 from axibench.model.runs import Ending, RunSummary
 from axibench.model.text import plural
-from axibench.model.trial import Plan
+from axibench.model.trial import Plan, TrialRun
 from axibench.reports.cells import money
 
 _STOPS = {
@@ -65,6 +65,18 @@ def closing(setting: Setting, summary: RunSummary, missing: int) -> dict[str, st
     if setting.runs:
         lines["runs_file"] = setting.runs
     return lines
+
+
+def cautions(setting: Setting, runs: Sequence[TrialRun]) -> list[str]:
+    """A tool that confinement breaks fails every run, just as a bad interface would."""
+    graded = {run.condition for run in runs if not run.error}
+    hopeless = graded - {run.condition for run in runs if run.success}
+    if not setting.confined or not hopeless:
+        return []
+    return [
+        f"no run passed under {', '.join(sorted(hopeless))}, so read a transcript to see that the tools work there. "
+        "They can write only to the workspace and HOME, and need `readable` for files outside their own folders"
+    ]
 
 
 def explaining(transcripts: Sequence[str]) -> list[NextStep]:
