@@ -156,7 +156,7 @@ def _replication(measured: Measured) -> Iterator[str]:
     )
     yield f"![Tokens saved against compact JSON on the generated list, by format and number of rows]({ROWS_PICTURE})"
     yield _paragraph(f"""“Published” is the post's figure, and the tolerance is ours: a tenth for a count, a third for a
-        fold, whose layout the post does not fix, and a few points for a percentage. Only o200k is judged. Single
+        fold, whose layout is our own, and a few points for a percentage. Only o200k is judged. Single
         objects and lists of up to 15 rows are means over {SEEDS} seeds.
         “TOON against” is negative where TOON is cheaper.""")
     columns = ("claim", "unit", "published", "tolerance", "o200k", "claude", "claude_legacy", "verdict")
