@@ -17,6 +17,8 @@ from tests.logs import claude_log, lines
 from tests.support import ROOT, posix_only
 
 BLOCK = re.compile(r"(?s)(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```")
+# Any other variable could lead `session --local` to the logs of whoever runs the tests, or give an example their key.
+INHERITED = {"PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "LANG", "TMPDIR", "XDG_CACHE_HOME", "PYTEST_CURRENT_TEST"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -31,7 +33,10 @@ def project(tmp_path, write, monkeypatch):
     for number, folder in enumerate(["logs/gh", "logs/gh-axi", "claude/projects/demo"]):
         log = lines(claude_log([("gh pr list", '[{"number": 1}]')], session=f"s{number}"))
         write(f"{folder}/log.jsonl", log.replace("2026-12-01", str(date.today())))
-    settings = {"CLAUDE_CONFIG_DIR": "claude", "CODEX_HOME": "codex", "GITHUB_STEP_SUMMARY": "step.md"}
+    for name in set(os.environ) - INHERITED:
+        monkeypatch.delenv(name)
+    (tmp_path / "home").mkdir()
+    settings = {"HOME": "home", "CLAUDE_CONFIG_DIR": "claude", "GITHUB_STEP_SUMMARY": "step.md"}
     for name, path in settings.items():
         monkeypatch.setenv(name, str(tmp_path / path))
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
