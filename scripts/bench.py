@@ -10,39 +10,29 @@ import compileall
 import json
 import os
 import platform
+import sys
 import tempfile
+import time
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.timing import ROOT, SHARED
+from benchmarks.timing import ROOT, SHARED, took
 from pages import filled, markdown
 
 SECTIONS = (
-    "compare",
-    "claude",
-    "profile",
-    "text",
-    "session",
-    "disclosure",
-    "check",
-    "quiz",
-    "trial",
-    "memory",
-    "scaling",
+    *("compare", "toon_stats", "claude", "profile", "text", "session"),
+    *("disclosure", "check", "models", "trial", "scaling", "kinds"),
 )
-ON_REQUEST = ("session_memory",)  # too slow to run unless named, so the page has no table of it
+ON_REQUEST = ("memory", "session_memory")  # each takes minutes, so it runs only when named
 
 
-def write(results: dict[str, list[dict[str, str]]]) -> None:
+def write(name: str, rows: list[dict[str, str]]) -> None:
     saved, page = ROOT / "results" / "benchmark.json", ROOT / "docs" / "performance.md"
     earlier = json.loads(saved.read_text("utf-8"))["sections"] if saved.exists() else {}
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-    saved.write_text(json.dumps({"machine": machine, "sections": earlier | results}, indent=1) + "\n", "utf-8")
+    saved.write_text(json.dumps({"machine": machine, "sections": earlier | {name: rows}}, indent=1) + "\n", "utf-8")
     text = filled(page.read_text("utf-8"), "machine", f"Measured on {machine}.")
-    for name, rows in results.items():
-        if name in SECTIONS:
-            text = filled(text, name, markdown(rows))
-    page.write_text(text, "utf-8")
+    page.write_text(filled(text, name, markdown(rows)), "utf-8")
 
 
 def main() -> None:
@@ -57,14 +47,18 @@ def main() -> None:
     os.environ["TIKTOKEN_CACHE_DIR"] = str(SHARED / "tiktoken-cache")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     compileall.compile_dir(ROOT / "axibench", quiet=1)
-    results = {}
     for name in arguments.sections or SECTIONS:
+        started = time.perf_counter()
         with tempfile.TemporaryDirectory() as folder:
-            os.environ["XDG_CACHE_HOME"] = os.path.join(folder, "cache")  # so that the user's own is left alone
-            results[name] = list(import_module(f"benchmarks.{name}").rows(Path(folder)))
-        print(f"\n## {name}\n\n{markdown(results[name])}", flush=True)
-    if arguments.write:
-        write(results)
+            for variable in ("XDG_CACHE_HOME", "XDG_STATE_HOME"):
+                os.environ[variable] = os.path.join(folder, variable)  # so that the user's own are left alone
+            rows = []
+            for row in import_module(f"benchmarks.{name}").rows(Path(folder)):
+                rows.append(row)
+                print(*row.values(), sep=" | ", file=sys.stderr, flush=True)
+        print(f"\n## {name}, in {took(time.perf_counter() - started)}\n\n{markdown(rows)}", flush=True)
+        if arguments.write:
+            write(name, rows)  # now, so that a later section's failure loses nothing
 
 
 if __name__ == "__main__":

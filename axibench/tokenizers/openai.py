@@ -133,12 +133,13 @@ class Counter:
         segmented = [_SEGMENT.findall(text) for text in texts]
         new = set[str]().union(*segmented).difference(self._costs)
         words = _words(new) - self._words
-        build = _PER_BUILD if words else 0
-        if not self._afford(sum(map(len, words)) * _PER_NEW_CHARACTER + build):
+        if not self._afford(sum(map(len, words)) * _PER_NEW_CHARACTER):
             return None
         ranks = self._ranks | self._vocabulary.within(words) if words else self._ranks
         only_ascii = self._only_ascii and all(map(str.isascii, texts))
         if self._light is None or len(ranks) > len(self._ranks) or only_ascii != self._only_ascii:
+            if not self._afford(_PER_BUILD):
+                return None
             pattern = _for_ascii(PATTERNS[self._name]) if only_ascii else PATTERNS[self._name]
             self._light = native.tiktoken_encoder(self._name, pattern, ranks)
             self._ranks, self._only_ascii = ranks, only_ascii
@@ -194,9 +195,7 @@ class Counter:
 
     @cached_property
     def _size_of(self) -> Any:
-        import numpy
-
-        return numpy.array(list(map(len, self._tokens)))
+        return self._vocabulary.sizes()
 
 
 def _for_ascii(pattern: str) -> str:

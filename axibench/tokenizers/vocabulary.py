@@ -5,6 +5,7 @@ import sys
 from array import array
 from binascii import a2b_base64
 from collections.abc import Iterable
+from typing import Any
 
 import marisa_trie
 
@@ -28,6 +29,15 @@ class Vocabulary:
         tails = {word[start : start + _LONGEST_TOKEN] for word in words for start in range(len(word))}
         tokens = set[bytes]().union(*map(self._trie.prefixes, tails))
         return {token: self._ranks[self._trie[token]] for token in tokens}
+
+    def sizes(self) -> Any:
+        """An array of each token's length in bytes, by rank. It measures the base64, since decoding it all is slow."""
+        import numpy
+
+        lines = numpy.fromfile(self.rank_file, numpy.uint8)  # each is a token in base64, a space and its rank
+        ends = numpy.flatnonzero(lines == ord(" "))
+        starts = numpy.append(0, numpy.flatnonzero(lines == ord("\n"))[:-1] + 1)
+        return (ends - starts) // 4 * 3 - (lines[ends - 1] == ord("=")) - (lines[ends - 2] == ord("="))
 
     def whole(self) -> dict[bytes, int]:
         with open(self.rank_file, "rb") as file:

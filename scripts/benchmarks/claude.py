@@ -1,4 +1,4 @@
-"""Claude counts against ctok itself, on 10 MB of real text and one core, each with its vocabulary loaded."""
+"""Claude counts against ctok itself, on 3 MB of real text and one core, each with its vocabulary loaded."""
 
 import time
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from benchmarks.timing import took
 
 
 def rows(folder: Path) -> Iterator[dict[str, str]]:
-    text = "".join(texts := real_texts(10**7))
+    text = "".join(texts := real_texts(3 * 10**6))
     for name, version, frame in (("claude", "4.8", 6), ("claude-legacy", "3.0", 7)):
         axibench.count(text="a", tokenizers=name)
         started = time.perf_counter()

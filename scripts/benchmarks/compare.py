@@ -12,13 +12,15 @@ BASELINE = SHARED / "baseline" / "plain_compare.py"
 FORMATS = "json,json-pretty,toon,yaml,toml,csv,markdown"
 API = f"import axibench, sys; axibench.compare(sys.argv[1], formats='{FORMATS}')"
 CASES = [
-    ("15 rows", "list", 15, {}, 21),
+    ("15 rows", "list", 15, {}, 11),
     ("1,000 rows", "list", 1000, {}, 7),
     ("10,000 rows", "list", 10_000, {}, 3),
-    ("100,000 rows", "list", 100_000, {}, 3),
-    ("100,000 rows of pods, with hashes", "list", 100_000, {"domain": "pods"}, 1),
+    ("100,000 rows", "list", 100_000, {}, 2),
+    ("1,000 rows of pods, with hashes", "list", 1000, {"domain": "pods"}, 3),
+    ("10,000 rows of pods, with hashes", "list", 10_000, {"domain": "pods"}, 3),
+    ("10,000 rows of CI runs", "list", 10_000, {"domain": "runs"}, 3),
     ("10,000 rows in Japanese", "list", 10_000, {"language": "ja"}, 3),
-    ("15 nested rows", "nested", 15, {"domain": "runs"}, 11),
+    ("15 nested rows", "nested", 15, {"domain": "runs"}, 5),
     ("1,000 nested rows", "nested", 1000, {"domain": "runs"}, 3),
     ("10,000 nested rows", "nested", 10_000, {"domain": "pods"}, 1),
 ]
@@ -55,7 +57,7 @@ def rows(folder: Path) -> Iterator[dict[str, str]]:
         # In a nested cell the baseline writes Python's repr, where axibench writes JSON.
         if any(found[form] != expected[form] for form in list(expected)[: 5 if name == "nested" else 7]):
             raise RuntimeError(f"{case}: the counts differ: {found} against {expected}")
-        peak = f"{memory(ours)[0]} : {memory(theirs)[0]}" if size >= 10_000 else ""
+        peak = f"{memory(ours)[0]} : {memory(theirs)[0]}" if size >= 100_000 else ""
         yield row(case, *race([theirs, ours, python(API, path)], runs), peak)
     small = [sys.executable, BASELINE, dataset(folder, "list", 15)]
     yield row("The standard suite, against the baseline on 15 rows", *race([small, [AXIBENCH, "compare"]], 7), None)
@@ -70,7 +72,5 @@ def _loop(folder: Path) -> dict[str, str]:
     for number in range(1001):
         domain = ("tasks", "pods", "runs", "packages")[number % 4]
         (folder / f"{number}.json").write_text(json.dumps(axibench.generate("list", seed=SEED + number, domain=domain)))
-    theirs, ours = (
-        min(float(output(python(LOOP.format(prepare=code), folder))) for _ in range(3)) for code in (THEIRS, OURS)
-    )
+    theirs, ours = (float(output(python(LOOP.format(prepare=code), folder))) for code in (THEIRS, OURS))
     return row("1,000 calls of 15 rows in one process", theirs, None, ours)

@@ -3,20 +3,20 @@
 import json
 import os
 import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import mkdtemp
 from typing import NamedTuple
 
+from benchmarks.peers import installed
 from benchmarks.session_logs import write_logs
-from benchmarks.timing import AXIBENCH, SHARED, Argv, memory, once, output, took
+from benchmarks.timing import AXIBENCH, SHARED, Argv, once, output, took
 
 SIZE = 400 * 10**6  # bytes
-_CCUSAGE_RELEASE = "20.0.24"
+CCUSAGE = "ccusage@20.0.24"
 _SMALL_LOG = SHARED / "corpus/transcripts/claude-code/v2.1.76-orphan-result.jsonl"
-_FIRST_RUNS, _QUICK_RUNS = 3, 5
+_QUICK_RUNS = 3
 _ROWS_ADDED = 10  # to the log that grows, before each repeat
 _TOTALS = {  # ccusage's name for each of ours
     "input": "inputTokens",
@@ -36,18 +36,10 @@ def axibench(logs: Path, cache: Path | None = None) -> Argv:
     return ["env", f"XDG_CACHE_HOME={cache or mkdtemp(dir=logs.parent)}", AXIBENCH, "session", logs]
 
 
-def _ccusage(program: Path, logs: Path) -> Argv:
+def ccusage(program: Path, logs: Path) -> Argv:
     """It is shown nothing of the user's: no settings, no keys and no other logs."""
     settings = [f"PATH={os.environ['PATH']}", f"HOME={mkdtemp(dir=logs.parent)}", f"CLAUDE_CONFIG_DIR={logs.parent}"]
     return ["env", "-i", *settings, program, "claude", "daily", "--offline"]
-
-
-def _installed_ccusage(folder: Path) -> Path:
-    if found := shutil.which("ccusage"):
-        return Path(found)
-    install: Argv = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder]
-    subprocess.run([*install, f"ccusage@{_CCUSAGE_RELEASE}"], check=True)
-    return folder / "node_modules/.bin/ccusage"
 
 
 def _require_equal_totals(theirs: Argv, ours: Argv) -> None:
@@ -67,7 +59,7 @@ def _hold_back(log: Path, times: int) -> list[bytes]:
 
 
 def _first_runs(program: Path, logs: Path, runs: int) -> list[_Times]:
-    return [_Times(once(_ccusage(program, logs)), once(axibench(logs))) for _ in range(runs)]
+    return [_Times(once(ccusage(program, logs)), once(axibench(logs))) for _ in range(runs)]
 
 
 def _row(job: str, runs: list[_Times]) -> dict[str, str]:
@@ -76,14 +68,14 @@ def _row(job: str, runs: list[_Times]) -> dict[str, str]:
 
 
 def rows(folder: Path) -> Iterator[dict[str, str]]:
-    program = _installed_ccusage(folder / "ccusage")
+    program = installed("ccusage", CCUSAGE, folder / "ccusage")
     logs = write_logs(folder / "many", SIZE)
     growing = min(logs.rglob("*.jsonl"))
     additions = _hold_back(growing, _QUICK_RUNS)
-    yield _row("First run", _first_runs(program, logs, _FIRST_RUNS))
+    theirs, ours = ccusage(program, logs), axibench(logs, folder / "cache")
+    yield _row(f"First run on {SIZE // 10**6} MB of logs", [_Times(once(theirs), once(ours))])  # which also fills the cache
 
-    theirs, ours = _ccusage(program, logs), axibench(logs, folder / "cache")
-    _require_equal_totals(theirs, ours)  # which also fills the cache
+    _require_equal_totals(theirs, ours)
     repeats = []
     for addition in additions:
         with growing.open("ab") as file:
@@ -96,11 +88,3 @@ def rows(folder: Path) -> Iterator[dict[str, str]]:
     (small / "project").mkdir(parents=True)
     shutil.copy(_SMALL_LOG, small / "project")
     yield _row("First run on one small log", _first_runs(program, small, _QUICK_RUNS))
-
-    their_peak, our_peak = memory(theirs)[1], memory(axibench(logs))[1]
-    yield {
-        "Job": "Peak memory of a process, first run",
-        "ccusage": f"{their_peak} MB",
-        "axibench": f"{our_peak} MB",
-        "axibench ÷ ccusage": f"{our_peak / their_peak:.1f}",
-    }

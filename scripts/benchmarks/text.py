@@ -10,11 +10,10 @@ from benchmarks.inputs import SEED
 from benchmarks.timing import AXIBENCH, race, took
 
 LINES = 100_000
-RUNS = 3
 Rows = list[dict[str, str | int]]
 
 
-def pods(dice: random.Random) -> Rows:
+def pods(dice: random.Random, lines: int) -> Rows:
     return [
         {
             "NAME": f"{dice.choice(['web', 'api', 'worker', 'billing'])}-{dice.getrandbits(40):010x}",
@@ -24,7 +23,7 @@ def pods(dice: random.Random) -> Rows:
             "AGE": f"{dice.randrange(1, 90)}d",
             "IP": f"10.{dice.randrange(256)}.{dice.randrange(256)}.{dice.randrange(256)}",
         }
-        for _ in range(LINES)
+        for _ in range(lines)
     ]
 
 
@@ -37,7 +36,7 @@ def as_table(records: Rows) -> str:
     )
 
 
-def events(dice: random.Random) -> Rows:
+def events(dice: random.Random, lines: int) -> Rows:
     start = datetime(2026, 3, 1, tzinfo=UTC)
     messages = [
         ("INFO", "GET /api/orders/{id} answered in {n} ms"),
@@ -52,7 +51,7 @@ def events(dice: random.Random) -> Rows:
             "level": level,
             "message": message.format(id=dice.getrandbits(32), n=dice.randrange(900)),
         }
-        for tick, (level, message) in enumerate(dice.choices(messages, [50, 30, 15, 4, 1], k=LINES))
+        for tick, (level, message) in enumerate(dice.choices(messages, [50, 30, 15, 4, 1], k=lines))
     ]
 
 
@@ -63,12 +62,12 @@ def as_log(records: Rows) -> str:
 def rows(folder: Path) -> Iterator[dict[str, str]]:
     dice = random.Random(SEED)
     for case, draw, printed in (("table", pods, as_table), ("log", events, as_log)):
-        records = draw(dice)
+        records = draw(dice, LINES)
         text_file, json_file = folder / f"{case}.txt", folder / f"{case}.json"
         text_file.write_text(printed(records) + "\n", "utf-8")
         json_file.write_text(json.dumps(records), "utf-8")
         for command in ("compare", "profile"):
-            as_text, as_json = race([[AXIBENCH, command, path] for path in (text_file, json_file)], RUNS)
+            as_text, as_json = race([[AXIBENCH, command, path] for path in (text_file, json_file)], 1)
             yield {
                 "Input": f"A {case} of {LINES:,} lines",
                 "Command": command,

@@ -22,9 +22,10 @@ def output(argv: Argv) -> str:
 
 def once(argv: Argv) -> float:
     started = time.perf_counter()
-    status = subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=False).returncode
-    if status not in (0, 3):
-        raise RuntimeError(f"{argv} exited {status}")
+    quiet = subprocess.DEVNULL
+    ended = subprocess.run(argv, stdin=quiet, stdout=quiet, stderr=subprocess.PIPE, text=True, check=False)
+    if ended.returncode not in (0, 3):
+        raise RuntimeError(f"{argv} exited {ended.returncode}\n{ended.stderr}")
     return time.perf_counter() - started
 
 
@@ -42,7 +43,7 @@ def memory(argv: Argv) -> tuple[int, int]:
                 usage = [each.memory_full_info() for each in (process, *process.children(recursive=True))]
                 together = max(together, sum(getattr(each, "pss", each.rss) for each in usage))
                 largest = max(largest, *(each.rss for each in usage))
-            time.sleep(0.005)
+            time.sleep(0.01)
     return together >> 20, largest >> 20
 
 

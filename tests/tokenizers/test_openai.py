@@ -38,6 +38,12 @@ def test_the_shipped_form_gives_back_the_file_that_tiktoken_pins(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
+def test_the_size_of_every_token_is_tiktokens(name, stock):
+    ranks = stock[name]._mergeable_ranks
+    assert Vocabulary(name).sizes().tolist() == list(map(len, sorted(ranks, key=ranks.get)))
+
+
+@pytest.mark.parametrize("name", NAMES)
 def test_the_pattern_is_tiktokens(name, stock):
     assert openai.PATTERNS[name] == stock[name]._pat_str
 
