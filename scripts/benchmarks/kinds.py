@@ -77,7 +77,7 @@ CASES = [
     Case("compare", saved(xml, "xml"), "elements", 15, 2000, "of XML"),
     Case("profile", saved(xml, "xml"), "elements", 15, 2000, "of XML"),
     Case("compare", saved(tool_result, "json"), "rows", 15, 2000, "of an MCP result"),
-    Case("disclosure", saved(tool_list, "json"), "tools", 15, 200, "of an MCP tool list"),
+    Case("disclosure", saved(tool_list, "json"), "tools", 15, 100, "of an MCP tool list"),
     *(Case("session", partial(harness_logs, name), "logs", 1, 10, f"of {name}") for name in HARNESSES),
 ]
 

@@ -62,6 +62,6 @@ def _row(job: Job, folder: Path, url: str) -> dict[str, str]:
 
 def rows(folder: Path) -> Iterator[dict[str, str]]:
     jobs = [quiz(folder, 10, 8), quiz(folder, 100, 8), quiz(folder, 1000, 32)]
-    jobs += [trial(folder, 2, 4), trial(folder, 10, 4), trial(folder, 100, 16)]
+    jobs += [trial(folder, 2, 4), trial(folder, 5, 4), trial(folder, 50, 8)]
     with serving() as url:
         yield from (_row(job, folder, url) for job in jobs)

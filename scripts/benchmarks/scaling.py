@@ -24,7 +24,9 @@ def payload(folder: Path, size: int) -> Arguments:
 
 
 def generated(folder: Path, size: int) -> Arguments:
-    return Arguments(["nested", "--rows", str(size), "--seed", str(SEED), "--json"], f"'nested', rows={size}, seed={SEED}")
+    return Arguments(
+        ["nested", "--rows", str(size), "--seed", str(SEED), "--json"], f"'nested', rows={size}, seed={SEED}"
+    )
 
 
 def logs(folder: Path, size: int) -> Arguments:

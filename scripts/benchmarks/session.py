@@ -73,7 +73,9 @@ def rows(folder: Path) -> Iterator[dict[str, str]]:
     growing = min(logs.rglob("*.jsonl"))
     additions = _hold_back(growing, _QUICK_RUNS)
     theirs, ours = ccusage(program, logs), axibench(logs, folder / "cache")
-    yield _row(f"First run on {SIZE // 10**6} MB of logs", [_Times(once(theirs), once(ours))])  # which also fills the cache
+    yield _row(
+        f"First run on {SIZE // 10**6} MB of logs", [_Times(once(theirs), once(ours))]
+    )  # which also fills the cache
 
     _require_equal_totals(theirs, ours)
     repeats = []
