@@ -43,7 +43,7 @@ def outputs_in(place: Path) -> list[Output]:
     outputs = []
     for path in files_in(place):
         payload = from_file(str(path), prose="fallback")
-        if payload.syntax != "text" and path.name not in _REPEATS:
+        if payload.syntax and payload.syntax != "text" and path.name not in _REPEATS:
             outputs.append(Output(path, payload.syntax, shape_of(payload.value)))
     return outputs
 
