@@ -14,7 +14,7 @@ from write_docs import PAGES, refreshed
 
 from axibench.tokenizers import claude
 from tests.logs import claude_log, lines
-from tests.support import ROOT, posix_only
+from tests.support import ROOT, needs_claude, needs_sandbox, posix_only
 
 BLOCK = re.compile(r"(?s)(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```")
 # Any other variable could lead `session --local` to the logs of whoever runs the tests, or give an example their key.
@@ -48,7 +48,7 @@ def shell(script):
     assert done.returncode in ((0, 3) if "audit" in script else (0,)), f"{script}\n{done.stdout}{done.stderr}"
 
 
-@posix_only
+@needs_sandbox
 @each_page
 def test_the_examples_run(page, project, write):
     names = {}
@@ -70,6 +70,8 @@ def test_the_examples_run(page, project, write):
 
 
 @each_page
+@needs_claude
+@needs_sandbox
 def test_output_and_generated_tables_are_fresh(page):
     text = page.read_text("utf-8")
     assert text == refreshed(text), "run `python scripts/write_docs.py`"

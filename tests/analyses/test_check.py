@@ -5,7 +5,7 @@ import pytest
 
 import axibench
 from axibench.analyses.masks import masked
-from tests.support import ROOT, by, cli, posix_only
+from tests.support import ROOT, by, cli, needs_sandbox, posix_only
 
 ISSUES = [{"number": number, "title": "A private title"} for number in range(5)]
 FILE = '[[scenario]]\nname = "issue list"\nkind = "list"\nfile = "issues.json"\n'
@@ -127,6 +127,7 @@ def test_masks():
     )
 
 
+@needs_sandbox
 def test_the_help_tree(write, tmp_path, monkeypatch):
     monkeypatch.setenv("FAULTS", "variant-flat-when-small")  # two verbs a noun, so few pages to crawl
     write(

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import axibench
-from tests.support import cli, posix_only, python
+from tests.support import cli, needs_sandbox, posix_only, python
 
 ROWS = [
     {"file": f"a{number}.py", "message": "unused name", "tags": [{"name": "x"}], "by": {"login": "al"}}
@@ -169,6 +169,7 @@ def test_the_hint_offers_an_update_only_where_it_helps(change, tmp_path):
         ("purge", False, "new page `purge`"),
     ],
 )
+@needs_sandbox
 def test_a_page_that_the_snapshot_did_not_read_is_not_growth(write, tmp_path, added, schema_1, cause):
     def tool(*names):
         listing = "".join(f"  {name}    Work on the items\n" for name in names if name)

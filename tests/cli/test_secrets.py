@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support import cli, cli_json
+from tests.support import cli, cli_json, needs_sandbox
 
 FLAG, VARIABLE, IN_URL = "marzipan", "liquorice", "butterscotch"  # plain words: only place or value gives them away
 SHAPED = "".join(random.Random(0).choices(string.ascii_letters + string.digits, k=40))
@@ -81,6 +81,7 @@ def test_a_usage_error_that_quotes_an_argument():
     assert "bob:***@example.com" in done.stdout
 
 
+@needs_sandbox
 def test_disclosure_and_its_saved_surface(tool, tmp_path):
     done = cli("disclosure", "--json", "--save", tmp_path / "surface.json", "--", *tool, env=ENV)
     assert "Signed in *** ***" in done.stdout
