@@ -18,7 +18,7 @@ class Seam(NamedTuple):
     """Where a list's text can be cut, and what makes a part a whole document."""
 
     between_rows: str
-    opening: str = ""
+    opening: str = ""  # may end with a null, where a part starts with the comma before its first row
     closing: str = ""
 
 
@@ -78,6 +78,8 @@ def _equal_in_parts(found: Collection, parts: Iterator[Any]) -> bool:
             if found.at:
                 rows = part.pop(found.at[0])
                 rest |= part
+            if done and rows[0] is None:
+                del rows[0]  # the opening's: every real row is an object
             if rows != found.rows[done : done + len(rows)]:
                 return False
             done += len(rows)

@@ -19,7 +19,7 @@ DEFAULT = "o200k"
 _ASSUMED = "assumed, as the model is not in our tables"
 _CLAUDE_LINE = "(?:opus|sonnet|haiku|fable|mythos)"
 _OLDEST_CLAUDE, _CURRENT_CLAUDE, _NEWEST_CLAUDE = (3, 0), (4, 7), (5, 0)  # as ctok's documentation divides them
-_OPENAI_FAMILY = re.compile(r"(?:^|[.:])(?:(?:chat)?gpt-(?:[4-9]|[12]\d|oss)|o[1-9]\d?(?:$|[-.]))")
+_OPENAI_FAMILY = r"(?:^|[.:])(?:(?:chat)?gpt-(?:[4-9]|[12]\d|oss)|o[1-9]\d?(?:$|[-.]))"
 
 
 def resolve(spec: TokenizerSpec) -> Tokenizer:
@@ -82,7 +82,7 @@ def for_family(model: str) -> str | None:
         return "claude" if version >= _OLDEST_CLAUDE else None
     if re.search(rf"claude-(?:{_CLAUDE_LINE}|[a-z]+-\d)", model):
         return "claude"
-    return "o200k" if _OPENAI_FAMILY.search(model) else None
+    return "o200k" if re.search(_OPENAI_FAMILY, model) else None
 
 
 def _claude_version(model: str) -> tuple[int, int] | None:

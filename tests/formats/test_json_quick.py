@@ -5,7 +5,9 @@ import json
 import pytest
 from hypothesis import given
 
-from axibench import AxibenchError
+from axibench import AxibenchError, formats
+from axibench.formats import round_trip
+from axibench.formats.base import Document
 from axibench.formats.json import quick, reader
 from tests.support import values
 
@@ -31,3 +33,14 @@ def test_they_agree_on_odd_spellings(text):
 def test_a_duplicate_key_is_still_refused(text):
     with pytest.raises(AxibenchError, match="duplicate key"):
         read_quickly(text)
+
+
+@pytest.mark.parametrize("name", ["json", "json-pretty"])
+@pytest.mark.parametrize("wrap", [list, lambda rows: {"count": 1, "rows": rows, "help": ["x"]}])
+@pytest.mark.parametrize("cell", ["plain", 'a,{"b', [{"x": 1}, {"x": 2}]])
+def test_a_long_list_checked_in_parts_still_shows_a_change(name, wrap, cell, monkeypatch):
+    monkeypatch.setattr(round_trip, "_PART", 50)
+    document, form = Document(wrap([{"id": 1000 + at, "cell": cell} for at in range(40)])), formats.resolve(name)
+    text = form.encode(document)
+    assert form.losses(document, text) == ()
+    assert form.losses(document, text.replace("1033", "1034")) == ("values",)

@@ -17,11 +17,12 @@ from axibench.formats.base import (
 from axibench.formats.compact import compact, compact_builtins, with_digits
 from axibench.formats.json import reader
 from axibench.formats.reading import Claim, Reader, Sample
-from axibench.formats.round_trip import by_decoding, by_digits
+from axibench.formats.round_trip import Seam, by_decoding, by_digits
 from axibench.model import engines
 from axibench.model.errors import Unsupported
 from axibench.model.losses import Loss
 from axibench.model.numbers import number_from
+from axibench.model.shape import Keys
 
 _ORJSON_FROM = 16_000  # nodes written by this process; for fewer, importing orjson takes longer than it saves
 _PLAIN_FROM, _PLAIN_BELOW = 1e-4, 1e16  # the floats that Python spells without an exponent
@@ -81,7 +82,16 @@ def _line_losses(document: Document, text: str) -> Losses:
     return (Loss.WRAPPER_KEY, Loss.NESTING) if document.collection and document.collection.rest else (Loss.WRAPPER_KEY,)
 
 
-_losses = by_digits(by_decoding(json.loads, node_bytes=0), by_decoding(_decode_exactly, node_bytes=0))
+def _seam(text: str, at: Keys) -> Seam:
+    """A cut that falls inside a row gives a part that does not decode, and then the whole text is checked."""
+    is_indented = text[1] == "\n"
+    between_rows = f",\n{'  ' * (len(at) + 1)}{{" if is_indented else ',{"'
+    if at:
+        return Seam(between_rows, f'{{"{at[0]}":[null', "]}")
+    return Seam(between_rows, "[null", "]")
+
+
+_losses = by_digits(by_decoding(json.loads, _seam, node_bytes=0), by_decoding(_decode_exactly, node_bytes=0))
 
 
 def _claim(sample: Sample) -> Claim:

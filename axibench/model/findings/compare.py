@@ -7,7 +7,7 @@ from axibench.model.fidelity import Verdict
 if TYPE_CHECKING:
     from axibench.model.findings.compare_across import CutSaving, OrderChange, Pair, Sweep, TextSaving, Totals
 else:  # a small run does without that module, and a quoted annotation would start the compiler
-    CutSaving = OrderChange = Pair = Sweep = Totals = object
+    CutSaving = OrderChange = Pair = Sweep = TextSaving = Totals = object
 
 
 class Difference(NamedTuple):
@@ -60,7 +60,7 @@ class Comparison(NamedTuple):
     totals: Totals | None = None  # with several of the user's payloads
     sweep: Sweep | None = None  # with several sizes of a dataset
     cuts: list[CutSaving] | None = None  # where fields or rows were selected or cut
-    texts: "list[TextSaving] | None" = None  # where a payload is plain text, or a cap was asked for
+    texts: list[TextSaving] | None = None  # where a payload is plain text, or a cap was asked for
 
     @property
     def is_repeated(self) -> bool:
