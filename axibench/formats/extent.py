@@ -28,21 +28,22 @@ class Extent(NamedTuple):
 
 def extent_of(document: Document) -> Extent:
     """Visits a level at a time, as the census does."""
-    held = repeated = characters = path = arrays = depth = longest = 0
+    census = document.census
+    held = census.string_characters
+    characters = census.string_characters + _PUNCTUATION * census.string_nodes
+    repeated = path = arrays = depth = longest = 0
     added = dict.fromkeys(Indentation, 0)
     level: list[Any] = [document.value]
     items = first_items = 0  # of this level's nodes, those in a list, and those that start one
     while level:
         present = set(map(type, level))
-        dicts, lists, strings = (_of_kind(level, kind, present) for kind in (dict, list, str))
+        dicts, lists = _of_kind(level, dict, present), _of_kind(level, list, present)
         sample = level[:: len(level) // _SAMPLE | 1]
         held += _POINTER_BYTES * len(level) + sum(map(_own_bytes, sample)) * len(level) // len(sample)
         repeated += _repeated_bytes(dicts)
-        spelled = sum(len(str(item)) for item in sample if not isinstance(item, dict | list | str))
-        characters += spelled * len(level) // len(sample) + len(level) + _PUNCTUATION * len(strings)
-        letters = sum(map(len, strings))
-        held += letters
-        characters += letters + sum(map(len, chain.from_iterable(dicts))) + _PUNCTUATION * sum(map(len, dicts))
+        spelled = sum(len(str(item)) for item in sample if type(item) is not str and not isinstance(item, dict | list))
+        characters += spelled * len(level) // len(sample) + len(level)
+        characters += sum(map(len, chain.from_iterable(dicts))) + _PUNCTUATION * sum(map(len, dicts))
 
         containers = len(dicts) + len(lists)
         inline = 0 if containers else items

@@ -18,6 +18,8 @@ class Census(NamedTuple):
     floats: set[float]  # without the exact decimals
     types: set[type]  # of the values, and of the keys that carry a tag
     nodes: int
+    string_nodes: int  # with every repeat, and without the keys
+    string_characters: int  # of those
 
     @property
     def has_exact_decimals(self) -> bool:
@@ -45,7 +47,7 @@ def take_census(value: Any) -> Census:
     strings: set[str] = set()
     floats: set[float] = set()
     types: set[type] = set()
-    nodes = 0
+    nodes = string_nodes = string_characters = 0
     level: list[Any] = [value]
     for depth in range(MAX_DEPTH + 1):
         nodes += len(level)
@@ -57,13 +59,16 @@ def take_census(value: Any) -> Census:
         dicts, lists = of.get(dict, ()), of.get(list, ())
         if (dicts or lists) and depth == MAX_DEPTH:
             raise too_deep()
-        strings.update(of.get(str, ()), *dicts)
+        texts = of.get(str, ())
+        string_nodes += len(texts)
+        string_characters += sum(map(len, texts))
+        strings.update(texts, *dicts)
         types |= TAG_TYPES.intersection(map(type, chain.from_iterable(dicts)))
         floats.update(of.get(float, ()))
         level = [*chain.from_iterable(map(dict.values, dicts)), *chain.from_iterable(lists)]
         if not level:
             break
-    return Census(strings, floats, types, nodes)
+    return Census(strings, floats, types, nodes, string_nodes, string_characters)
 
 
 def without_final_newline(text: str) -> str:
