@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -56,3 +57,9 @@ def scratch_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def interruptible_children():
+    """A shell's background job ignores Ctrl-C, and so would each command that the tests start and then interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
