@@ -14,8 +14,8 @@ API = f"import axibench, sys; axibench.compare(sys.argv[1], formats='{FORMATS}')
 CASES = [
     ("15 rows", "list", 15, {}, 11),
     ("1,000 rows", "list", 1000, {}, 7),
-    ("10,000 rows", "list", 10_000, {}, 3),
-    ("100,000 rows", "list", 100_000, {}, 2),
+    ("10,000 rows", "list", 10_000, {}, 11),
+    ("100,000 rows", "list", 100_000, {}, 5),
     ("1,000 rows of pods, with hashes", "list", 1000, {"domain": "pods"}, 3),
     ("10,000 rows of pods, with hashes", "list", 10_000, {"domain": "pods"}, 3),
     ("10,000 rows of CI runs", "list", 10_000, {"domain": "runs"}, 3),
