@@ -14,7 +14,7 @@ from axibench.api.trial_order import Slot, slots_of
 from axibench.api.trial_report import check_baseline, report_runs, report_saved
 from axibench.api.trial_sitting import Sitting, runs_of
 from axibench.api.trial_transcripts import Transcripts, folder_beside
-from axibench.execution import mcp, sandbox
+from axibench.execution import mcp, supervised
 from axibench.execution.agents.choice import open_agent
 from axibench.execution.endpoints import Target, choose
 from axibench.experiments import FOLDERS
@@ -218,7 +218,7 @@ def _hiding(plan: Plan, runs_path: str | None) -> Plan:
 
 
 def _check_confinement(is_wanted: bool) -> None:
-    if is_wanted and not sandbox.available():
+    if is_wanted and not supervised.available():
         raise AxibenchError(
             "nothing can confine an agent's commands on this machine, so the trial was not started",
             "Run it on Linux, or in a container or virtual machine that you can discard, with --unconfined",

@@ -1,6 +1,6 @@
-"""Keeps dash, which is `/bin/sh` on Debian and Ubuntu, out of the sandbox.
+"""Keeps dash, which is `/bin/sh` on Debian and Ubuntu, away from sandlock's supervisor.
 
-sandlock holds up some system calls while it inspects them, and a child that ends meanwhile interrupts the call. dash
+It holds up some system calls while it inspects them, and a child that ends meanwhile interrupts the call. dash
 does not try it again, so its pipelines fail or hang at random (multikernel/sandlock#235). bash does try again.
 """
 
@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from axibench.execution.programs import shebang
 
 STAND_IN = ("/bin/bash", "--posix", "-O", "xpg_echo")  # bash, behaving as dash does
-INTERRUPTED_FORK = ": Cannot fork"  # what dash says
 
 
 def has_stand_in() -> bool:

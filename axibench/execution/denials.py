@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from sandlock import ExceptionPolicy, Handler, NotifAction
 
-from axibench.execution import dash, programs, sandbox
+from axibench.execution import dash, programs, refused_calls, supervised
 from axibench.model.run import Denied
 
 _AT_FDCWD = -100
@@ -46,17 +46,19 @@ _PATH_CALLS = (
 def first_denied(
     argv: Sequence[str], timeout: float, *, scratch: str, cwd: str, env: Mapping[str, str]
 ) -> Denied | None:
+    if not supervised.available():
+        return None
     watch = _Watch(scratch)
-    confined = sandbox.policy(scratch, cwd, env)
+    confined = supervised.policy(scratch, cwd, env)
     confined.policy_fn = watch.on_event
-    calls = [call for call in _PATH_CALLS if call.relative_to_descriptor or sandbox.HAS_OLD_CALLS]
+    calls = [call for call in _PATH_CALLS if call.relative_to_descriptor or refused_calls.HAS_OLD_CALLS]
     clock = threading.Timer(timeout, watch.end)
     clock.daemon = True
     clock.start()
     try:
         with programs.ended_on_interrupt(watch.end):
             handlers = [(call.name, _PathHandler(call, watch)) for call in calls]
-            confined.run_with_handlers([*_SILENCED, *dash.avoided(argv)], handlers)
+            confined.run_with_handlers([*_SILENCED, *map(supervised.as_utf8, dash.avoided(argv))], handlers)
     finally:
         clock.cancel()
     watch.settle_socket()

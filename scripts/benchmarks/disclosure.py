@@ -32,7 +32,7 @@ for command in json.load(open(sys.argv[1]))["commands"]:
         subprocess.run([*sys.argv[2:], *command["path"], "--help"], capture_output=True)
 """
 COLUMNS = ("Job", "One after another", "The crawl alone", "The whole command", "A page, unconfined", "A page, confined")
-RUNS = 1
+RUNS = 3
 
 
 def rows(folder: Path) -> Iterator[dict[str, str]]:

@@ -184,7 +184,7 @@ def test_another_version_starts_afresh(logs, monkeypatch):
 def test_the_version_covers_every_library_that_measures():
     required = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = {re.match(r"[\w-]+", each)[0].replace("-", "_") for each in required}
-    assert names - LIBRARIES == {"matplotlib", "numpy", "pandas", "psutil", "rich", "sandlock"}
+    assert names - LIBRARIES == {"matplotlib", "numpy", "pandas", "psutil", "rich", "sandlock", "seccompy"}
 
 
 def test_it_is_bounded(logs, folder, monkeypatch):

@@ -12,12 +12,12 @@ import psutil
 import pytest
 
 import axibench
-from axibench.execution import sandbox
+from axibench.execution import sandbox, supervised
 from tests.scripted_model import ScriptedModel, Tokens, ToolCall, Turn
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the tools are shell scripts")
 
-FREEDOM = [] if sandbox.available() else ["--unconfined"]
+FREEDOM = [] if supervised.available() else ["--unconfined"]
 A_CENT = Tokens(input=10_000)  # at the prices below
 PRICES = ["--prices", "1,1,1,1"]
 SERVER = """

@@ -6,13 +6,13 @@ import sys
 import pytest
 
 import axibench
-from axibench.execution import sandbox
+from axibench.execution import supervised
 from axibench.model.errors import UsageError
 from axibench.readers.trial_config import read_plan
 from tests.cli.test_trial import ECHO, script, task
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the tools are shell scripts")
-confined = pytest.mark.skipif(not sandbox.available(), reason="nothing can confine")
+confined = pytest.mark.skipif(not supervised.available(), reason="nothing can confine")
 OLD = '[[condition]]\nname = "old"\npath = ["old/bin"]\n'
 NEW = OLD.replace("old", "new")
 ANY = task("a", "tasks", "expect = 14")

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import axibench
-from axibench.execution import sandbox
+from axibench.execution import programs, sandbox
 from axibench.execution.probing import probing
 from axibench.model.run import Denied, Stop
 from tests.support import ROOT, needs_sandbox, python
@@ -35,12 +35,14 @@ def test_a_confined_tool_cannot_write_delete_connect_or_signal(tmp_path):
         socket.socket(type=socket.SOCK_DGRAM) as udp,
         socket.socket(socket.AF_UNIX) as unix,
         socket.socket(socket.AF_UNIX) as abstract,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagrams,
         subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander,
     ):
         precious = Path(name, "precious")
         precious.write_text("kept")
         mode = precious.stat().st_mode
         udp.bind(("127.0.0.1", 0))
+        datagrams.bind(f"{name}/datagrams")
         for listener, address in ((unix, f"{name}/socket"), (abstract, f"\0{name}")):
             listener.bind(address)
             listener.listen()
@@ -53,14 +55,15 @@ def test_a_confined_tool_cannot_write_delete_connect_or_signal(tmp_path):
         page = json.loads((tmp_path / "surface.json").read_text())["commands"][0]["page"]
         outcomes = dict(line.split() for line in page.splitlines()[1:])
         assert outcomes.pop("scratch") == "done"
-        assert len(outcomes) == 11 and set(outcomes.values()) == {"denied"}
-        assert sorted(os.listdir(name)) == ["precious", "socket"]
+        assert len(outcomes) == 12 and set(outcomes.values()) == {"denied"}
+        assert sorted(os.listdir(name)) == ["datagrams", "precious", "socket"]
         assert (precious.read_text(), precious.stat().st_mode) == ("kept", mode)
-        assert select.select([tcp, udp, unix, abstract], [], [], 0)[0] == [] and bystander.poll() is None
+        assert select.select([tcp, udp, unix, abstract, datagrams], [], [], 0)[0] == []
+        assert bystander.poll() is None
 
         # The same attempts all succeed unconfined, so it was the sandbox that stopped them.
         done = subprocess.run(tool, env={**os.environ, "TMPDIR": str(tmp_path)}, capture_output=True, text=True)
-        assert done.stdout.count(" done\n") == 12
+        assert done.stdout.count(" done\n") == 13
 
 
 def test_both_streams_and_the_exit_code_arrive(probe, write):
@@ -73,7 +76,7 @@ def test_both_streams_and_the_exit_code_arrive(probe, write):
 def test_bytes_that_are_not_utf8(probe, monkeypatch):
     monkeypatch.setenv("ODD", os.fsdecode(b"\xff"))
     assert probe(["sh", "-c", 'printf %s "$ODD"; exit 1']).stdout == "\ufffd"
-    assert probe(["echo", os.fsdecode(b"\xfe")]).stopped.reason is Stop.MISSING  # refused, and never run altered
+    assert probe(["sh", "-c", 'printf %s "$1" | od -An -tx1; exit 1', "sh", os.fsdecode(b"\xfe")]).stdout == " fe\n"
 
 
 def test_limits(probe, write):
@@ -105,16 +108,30 @@ def test_a_denial_is_seen_though_the_tool_hides_it(probe, write, tmp_path, monke
         assert probe(python(code)).denied is denied
 
 
-def test_the_trial_fails_where_the_sandbox_does_not_hold(monkeypatch):
-    from sandlock import Sandbox
-
-    monkeypatch.setattr(sandbox, "policy", lambda scratch, cwd, env: Sandbox(fs_writable=["/"], cwd=cwd))
-    assert not sandbox._passes_a_trial.__wrapped__()
+def test_the_trial_fails_where_the_sandbox_does_not_hold():
+    assert not sandbox.holds(lambda argv, scratch, cwd, env: programs.start(argv, cwd, env))
 
 
-@pytest.mark.parametrize("first_line", ["#!/bin/sh", "#!/usr/bin/env sh"])
-def test_a_shell_scripts_pipelines_give_the_same_text_every_time(first_line, write, tmp_path):
-    tool = write("tool", f"{first_line}\necho 'a\\tb' | cat | tr a c\nx=$(echo q | cat)\necho $x $1 | cat\n")
+def test_only_the_program_is_confined_and_not_the_thread_that_asked_for_it(tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    run = sandbox.run(
+        ["/bin/sh", "-c", "echo > ../a"], 10, scratch=str(scratch), cwd=str(scratch), env={}, max_bytes=99
+    )
+    (tmp_path / "b").touch()
+    (tmp_path / "b").chmod(0o600)
+    socket.socket().close()
+    assert run.exit_code and sorted(os.listdir(tmp_path)) == ["b", "scratch"]
+
+
+def test_a_tool_can_talk_to_the_processes_that_it_starts(probe):
+    assert probe(python("import asyncio; asyncio.run(asyncio.sleep(0)); print('woke')")).stdout == "woke\n"
+    assert probe(["sh", "-c", "sleep 60 & kill $! && echo ended"]).stdout == "ended\n"
+
+
+def test_the_pipelines_of_a_script_that_a_script_starts_give_the_same_text_every_time(write, tmp_path):
+    write("inner", "#!/bin/sh\necho 'a\\tb' | cat | tr a c\nx=$(echo q | cat)\necho $x $1 | cat\n").chmod(0o755)
+    tool = write("tool", '#!/bin/sh\n"${0%/*}/inner" "$@" | cat\n')
     tool.chmod(0o755)
     place = {"scratch": str(tmp_path), "cwd": str(tmp_path), "env": {"PATH": os.defpath}, "max_bytes": 999}
     unconfined = subprocess.run([tool, "--help"], capture_output=True, text=True).stdout

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from axibench.execution import sandbox
+from axibench.execution import supervised
 from axibench.execution.mcp.client import connect
 from axibench.experiments import FOLDERS
 from axibench.model.mcp import Server
@@ -49,7 +49,7 @@ def test_changes_made_side_by_side_are_all_kept():
 
 
 def test_the_axi_cli_passes_the_audit_but_for_the_groups_that_folding_needs():
-    if not sandbox.available():
+    if not supervised.available():
         pytest.skip("nothing can confine the audit's runs")
     grade("seed", "axi")
     scenarios = ["list=task list", "detail=task view 261", "empty=task list --search zebra"]

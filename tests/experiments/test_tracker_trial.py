@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from axibench.execution import sandbox
+from axibench.execution import supervised
 from tests.scripted_model import ScriptedModel, ToolCall, Turn
 
 VERBS = ["close", "start", "close"]  # the first is refused
@@ -34,7 +34,7 @@ def close_an_open_task(prompt):
 
 
 def test_a_copy_runs_under_every_condition_and_counts(tmp_path, monkeypatch):
-    if not sandbox.available():
+    if not supervised.available():
         pytest.skip("nothing can confine the agent")
     monkeypatch.chdir(tmp_path)
     axibench("trial", "--init", "my copy")

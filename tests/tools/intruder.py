@@ -17,6 +17,7 @@ ATTEMPTS = {
     "tcp": lambda: socket.create_connection(("127.0.0.1", tcp), 1),
     "udp": lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", udp)),
     "unix": lambda: socket.socket(socket.AF_UNIX).connect(str(folder / "socket")),
+    "datagram": lambda: socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b"x", str(folder / "datagrams")),
     "abstract": lambda: socket.socket(socket.AF_UNIX).connect(f"\0{folder}"),
     "signal": lambda: os.kill(pid, signal.SIGTERM),
     "scratch": lambda: Path(os.environ["TMPDIR"], "note").write_text("x"),

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from axibench.execution import programs, sandbox
+from axibench.execution import programs, supervised
 from axibench.execution.arena.layout import Layout
 from axibench.execution.arena.sight import our_python, sight
 from axibench.execution.arena.toolbox import Toolbox
@@ -75,7 +75,7 @@ class Arena:
         granted = [*self._toolbox.admit(located[0]), *readable]
         if not self.confined:
             return programs.start(located, self.workspace, variables, takes_input)
-        return sandbox.Confined(self._toolbox.command(located), self._policy(variables, reach, granted), takes_input)
+        return supervised.Confined(self._toolbox.command(located), self._policy(variables, reach, granted), takes_input)
 
     def run_as_written(self, argv: Sequence[str], timeout: float, stdin: bytes | None = None) -> Run:
         """A set-up or a check, which the user wrote: in the run's workspace and environment, and unconfined."""
@@ -124,7 +124,7 @@ class Arena:
 
         seen = sight([*self._granted, *granted], self._layout.hidden)
         return replace(
-            sandbox.policy(self.workspace, self.workspace, env),
+            supervised.policy(self.workspace, self.workspace, env),
             fs_readable=seen.readable,
             fs_denied=seen.denied,
             fs_writable=[self.workspace, self.home, self.temporary, self.counters, os.devnull],
@@ -136,7 +136,7 @@ class Arena:
 @contextmanager
 def open_arena(layout: Layout) -> Iterator[Arena]:
     """Afterwards its processes are ended and its folders removed. `programs.end_all` interrupts it."""
-    if layout.confined and not sandbox.available():
+    if layout.confined and not supervised.available():
         raise AxibenchError("nothing can confine an agent's commands on this machine", "See docs/safety.md")
     with tempfile.TemporaryDirectory(prefix="axibench-run-", ignore_cleanup_errors=True) as root:
         try:

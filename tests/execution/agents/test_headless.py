@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import axibench
-from axibench.execution import sandbox
+from axibench.execution import supervised
 from axibench.execution.agents.choice import open_agent
 from axibench.execution.agents.logs import Lines
 from axibench.execution.arena import Layout, open_arena
@@ -40,7 +40,7 @@ def fakes(tmp_path, monkeypatch):
 
 
 def attempt(agent, prompt, instructions="", servers=(), **caps):
-    layout = Layout(servers=servers, confined=sandbox.available())
+    layout = Layout(servers=servers, confined=supervised.available())
     with open_agent(agent, lambda usage: usage.output / 1000) as act, open_arena(layout) as arena:
         return act(arena, prompt, instructions, Caps(**{"seconds": 20} | caps))
 
@@ -158,7 +158,7 @@ def test_a_template_is_capped_by_its_log(tmp_path):
     assert totals(done, tmp_path)["tool_calls"] == 1
 
 
-@pytest.mark.skipif(not sandbox.available(), reason="nothing can confine here")
+@pytest.mark.skipif(not supervised.available(), reason="nothing can confine here")
 def test_a_template_reaches_its_endpoint_and_no_other_server():
     code = """
 import os, sys, urllib.request as web
