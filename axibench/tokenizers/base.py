@@ -1,6 +1,6 @@
 """The record that every tokenizer fills in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -14,6 +14,11 @@ class Tokenizer(NamedTuple):
 
     def count(self, text: str) -> int:
         return self.count_all([text])[0]
+
+    def by_text(self, texts: Iterable[str]) -> dict[str, int]:
+        """Each distinct text's count, in one batch. An empty text has no tokens."""
+        distinct = [text for text in dict.fromkeys(texts) if text]
+        return {"": 0} | dict(zip(distinct, self.count_all(distinct), strict=True))
 
     @property
     def label(self) -> str:

@@ -1,6 +1,6 @@
 """The texts that each way of showing a surface would print, and their token counts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from axibench import formats
@@ -23,31 +23,55 @@ class Resource(NamedTuple):
 class Sizes(NamedTuple):
     resources: list[Resource]
     pages: dict[Path, int]
-    manifest: (
-        int  # every command: as schema rows or, for MCP, as the definitions and instructions that a model is given
-    )
+    manifest: int  # every command: as schema rows or, for MCP, the definitions and instructions that a model is given
     schema: int  # every command as schema rows
     names: int  # of every command
     home: int  # the resources, and the signatures of commands that stand alone
     instructions: int  # of MCP servers, which a model is given however their tools are shown
 
 
+class _ResourceTexts(NamedTuple):
+    """What `Resource` holds the counts of. A text that does not apply is empty."""
+
+    name: str
+    leaves: list[Command]
+    is_group: bool
+    slice: str
+    folds: dict[FoldLevel, str]
+    listing: str
+
+    def texts(self) -> list[str]:
+        return [self.slice, *self.folds.values(), self.listing]
+
+    def counted(self, tokens: Mapping[str, int]) -> Resource:
+        folds = {level: tokens[text] for level, text in self.folds.items()}
+        return Resource(self.name, self.leaves, self.is_group, tokens[self.slice], folds, tokens[self.listing])
+
+
 def measure(surface: Surface, tokenizer: Tokenizer) -> Sizes:
-    resources = [_resource(surface, name, leaves, tokenizer) for name, leaves in resources_of(surface).items()]
+    resources = [_texts_of(surface, name, leaves) for name, leaves in resources_of(surface).items()]
     leaves = [leaf for resource in resources for leaf in resource.leaves]
     pages = {command.path: command.page for command in surface.commands if command.page is not None}
-    index = [each.name if each.is_group else _signature(each.leaves[0]) for each in resources]
-    schema = tokenizer.count(_schema_rows(leaves))
-    instructions = sum(map(tokenizer.count, surface.all_instructions()))
-    lists = definitions_by_server(surface).values() if surface.servers else [_definitions(leaves)]
+    schema, names = _schema_rows(leaves), _listing([leaf.name for leaf in leaves])
+    home = _listing([each.name if each.is_group else _signature(each.leaves[0]) for each in resources])
+    instructions = surface.all_instructions()
+    if surface.kind != MCP:
+        manifest = [schema]
+    elif surface.servers:
+        manifest = [*definitions_by_server(surface).values(), *instructions]
+    else:
+        manifest = [_definitions(leaves), *instructions]
+
+    of_resources = [text for each in resources for text in each.texts()]
+    tokens = tokenizer.by_text([*pages.values(), *of_resources, *manifest, *instructions, schema, names, home])
     return Sizes(
-        resources,
-        pages=dict(zip(pages, tokenizer.count_all(list(pages.values())), strict=True)),
-        manifest=sum(map(tokenizer.count, lists)) + instructions if surface.kind == MCP else schema,
-        schema=schema,
-        names=tokenizer.count(_listing([leaf.name for leaf in leaves])),
-        home=tokenizer.count(_listing(index)),
-        instructions=instructions,
+        [each.counted(tokens) for each in resources],
+        pages={path: tokens[page] for path, page in pages.items()},
+        manifest=sum(tokens[text] for text in manifest),
+        schema=tokens[schema],
+        names=tokens[names],
+        home=tokens[home],
+        instructions=sum(tokens[text] for text in instructions),
     )
 
 
@@ -60,18 +84,18 @@ def definitions_by_server(surface: Surface) -> dict[str, str]:
     }
 
 
-def _resource(surface: Surface, name: str, leaves: list[Command], tokenizer: Tokenizer) -> Resource:
+def _texts_of(surface: Surface, name: str, leaves: list[Command]) -> _ResourceTexts:
     is_mcp = surface.kind == MCP
     is_group = len(leaves) > 1 or len(leaves[0].path) > 1
-    folds = dict.fromkeys(FoldLevel, 0)
-    listing = 0
+    folds = dict.fromkeys(FoldLevel, "")
+    listing = ""
     if is_group:
         program = "call" if is_mcp else surface.name
-        folds = {level: tokenizer.count(_fold(program, leaves, level)) for level in FoldLevel}
+        folds = {level: _fold(program, leaves, level) for level in FoldLevel}
         if is_mcp:
-            listing = tokenizer.count(_toon([{"name": leaf.name, "summary": leaf.summary} for leaf in leaves]))
+            listing = _toon([{"name": leaf.name, "summary": leaf.summary} for leaf in leaves])
     whole = _definitions(leaves) if is_mcp else _schema_rows(leaves)
-    return Resource(name, leaves, is_group, tokenizer.count(whole), folds, listing)
+    return _ResourceTexts(name, leaves, is_group, whole, folds, listing)
 
 
 def _schema_rows(commands: Sequence[Command]) -> str:
