@@ -177,7 +177,6 @@ def _open(given: Any) -> _Gathered:
 def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object]) -> _Gathered:
     from axibench.execution.probing import probing
     from axibench.readers.surfaces.crawl import Crawl, Limits
-    from axibench.readers.surfaces.short_help import with_short_help
 
     usual = Limits()
     limits = Limits(
@@ -188,6 +187,6 @@ def _crawl(tool: list[str], given: _CrawlOptions, meanwhile: Callable[[], object
     with probing(timeout, workers.cores() + 1, include_mutating=given.include_mutating) as prober:
         crawl = Crawl(tool, prober, limits)
         meanwhile()  # prices take a quarter of a second to load, and only one core is busy with the root page
-        surface = with_short_help(crawl.surface(given.progress), prober, crawl.page_for)
+        surface = crawl.surface(given.progress, with_short_help=True)
         served.refuse_a_banner(surface)
         return _Gathered(surface, confinement=prober.confinement)

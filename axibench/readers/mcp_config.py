@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
@@ -65,6 +64,8 @@ def checked_headers(headers: Mapping[str, str]) -> dict[str, str]:
 
 
 def _parse(path: str) -> Any:
+    import tomllib
+
     text = read_text(path)
     try:
         return tomllib.loads(text) if path.lower().endswith(".toml") else json.loads(_as_strict_json(text))

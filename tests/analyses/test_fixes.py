@@ -103,13 +103,13 @@ def test_short_help_is_sampled_measured_and_saved(tool, asked, o200k, tmp_path):
 )
 def test_what_is_no_shorter_page_ends_the_sample(on_h, tool, asked):
     assert "short-help" not in by(axibench.disclosure(command=tool(on_h)), "changes", "change")
-    assert len(set(asked)) == 2
+    assert len(set(asked)) == 1
 
 
 @needs_sandbox
 def test_h_is_not_asked_where_it_is_another_option(tool, asked):
     axibench.disclosure(command=tool("echo ran", row="  -h, --hostname NAME  The host\n"))
-    assert asked == [("-h",)]
+    assert asked == []
 
 
 @needs_sandbox

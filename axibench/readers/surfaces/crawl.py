@@ -18,6 +18,7 @@ from axibench.readers.surfaces import allow_list
 from axibench.readers.surfaces.failures import REFUSAL, is_error, is_page
 from axibench.readers.surfaces.help_page import Page
 from axibench.readers.surfaces.listed import Listed, merged
+from axibench.readers.surfaces.short_help import ShortHelp
 from axibench.readers.surfaces.tree import in_order, is_loop
 
 # The commands to try the two ways of asking on, likeliest first to be the tool's own and not a plugin.
@@ -55,9 +56,11 @@ class Crawl:
         self.empty_home = False  # whether the tool starts only with a HOME that it can write in
         self._needed_empty_home: set[Path] = set()  # the words that gave a page only with such a HOME
         self._empty_home_first = False
+        self._by_allow_list = prober.confinement is Confinement.ALLOW_LIST
         self._root_page = prober.pool.submit(self._ask_for_root)  # started at once, so the caller can work meanwhile
 
-    def surface(self, progress: Callable[[int, int], None] | None = None) -> Surface:
+    def surface(self, progress: Callable[[int, int], None] | None = None, with_short_help: bool = False) -> Surface:
+        short_help = ShortHelp(self._name, self._prober, self._page_for) if with_short_help else None
         root = self._root()
         self._choose_method(root.listed, root.command.page or "")
         found: dict[Path, Command] = {(): root.command}
@@ -84,6 +87,8 @@ class Crawl:
 
         queue((), root.listed)
         while waiting:
+            if short_help and len(waiting) == 1:  # on a core that would now be idle
+                short_help.try_a_page(list(found.values()))
             # In order, so that the page limit cuts the same commands on every run. The pool works ahead meanwhile.
             future = next(iter(waiting))
             path = waiting.pop(future)
@@ -99,16 +104,13 @@ class Crawl:
                 queue(path, entries)
             if progress:
                 progress(len(found) - len(waiting), len(found))
-        return Surface(self._name, CLI, tuple(in_order((), found, order)))
+        surface = Surface(self._name, CLI, tuple(in_order((), found, order)))
+        return short_help.added_to(surface) if short_help else surface
 
-    def page_for(self, *words: str) -> Run | None:
+    def _page_for(self, *words: str) -> Run | None:
         """The run of the tool with these words, if it printed a page. Call it in the pool, and only where confined."""
         run = self._ask(*words)
         return run if is_page(run) else None
-
-    @property
-    def _by_allow_list(self) -> bool:
-        return self._prober.confinement is Confinement.ALLOW_LIST
 
     def _ask_for_root(self) -> Run:
         if self._by_allow_list:
@@ -212,6 +214,8 @@ class Crawl:
         run = self._prober.ask(self._tool, words, self._folder, empty_home)
         confined = self._prober.confinement is Confinement.CONFINED
         if not confined or self.empty_home or run.stopped or is_page(run) or REFUSAL.search(run.output):
+            return run
+        if words[0] == "help" and words[-1] != self._flag:  # the flag is tried next
             return run
         retried = self._prober.ask(self._tool, words, self._folder, not empty_home)
         if not is_page(retried):

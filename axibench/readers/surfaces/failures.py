@@ -1,6 +1,7 @@
 """Tells a help page from an error. The exit code does not: some tools fail with 0, and others give help with 1."""
 
 import re
+from functools import lru_cache
 
 from axibench.model.run import Run
 from axibench.model.text import without_colour
@@ -34,6 +35,7 @@ def is_page(run: Run) -> bool:
     return run.exit_code == 0 or (has_usage and not _ERROR_LINE.search(run.output) and not REFUSAL.search(run.output))
 
 
+@lru_cache(16)  # a crawl asks about each page at several steps, and reads only a few at once
 def is_error(printed: str) -> bool:
     """Whether it opens or ends as an error does, or complains and has none of the parts of a help page."""
     text = without_colour(printed)

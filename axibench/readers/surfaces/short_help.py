@@ -4,7 +4,8 @@
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 
 from axibench.execution.probing import Prober
 from axibench.model.run import Confinement, Run
@@ -18,35 +19,42 @@ _ROW_OF_H = re.compile(r"(?m)^[^\w\n-]*(?:--[\w-]+[ ,|]+)?-h(?![\w-]).*")
 _MEANS_HELP = re.compile(r"(?i)\b(?:help|usage|summary)\b")
 
 
-def with_short_help(surface: Surface, prober: Prober, page_for: Callable[..., Run | None]) -> Surface:
+class ShortHelp:
     """`page_for` runs the tool with the words that it is given, and gives None unless that printed a page."""
-    if prober.confinement is not Confinement.CONFINED:
-        return surface
-    root, sample = surface.commands[0], _spread_by_size(surface)
-    if not sample:
-        return surface
 
-    def read(command: Command) -> Command:
+    def __init__(self, program: str, prober: Prober, page_for: Callable[..., Run | None]) -> None:
+        self._program, self._prober, self._page_for = program, prober, page_for
+        self._tried: Future[Command] | None = None
+
+    def try_a_page(self, commands: Sequence[Command]) -> None:
+        """Most tools print one page for both flags, and one large page shows that. It is asked for only once."""
+        if self._tried is None and self._prober.confinement is Confinement.CONFINED:
+            candidates = [each for each in _spread_by_size(commands) if not _has_another_meaning(each.page or "")]
+            if candidates:
+                self._tried = self._prober.pool.submit(self._read, candidates[-1])
+
+    def added_to(self, surface: Surface) -> Surface:
+        self.try_a_page(surface.commands)
+        tried = self._tried.result() if self._tried else None
+        if tried is None or tried.short_page == tried.page:
+            return surface
+        sample = [surface.commands[0], *_spread_by_size(surface.commands)]
+        by_path = {each.path: each for each in self._prober.pool.map(self._read, sample)}
+        return surface._replace(commands=tuple(by_path.get(each.path, each) for each in surface.commands))
+
+    def _read(self, command: Command) -> Command:
         if _has_another_meaning(command.page or ""):
             return command._replace(short_page=command.page)
-        run = page_for(*words_to_run(command.path), "-h")
-        if run is None or run.exit_code or not _is_short_form(run.printed, command, surface.name):
+        run = self._page_for(*words_to_run(command.path), "-h")
+        if run is None or run.exit_code or not _is_short_form(run.printed, command, self._program):
             return command._replace(short_page=command.page)
         return command._replace(short_page=run.printed)
 
-    # Most tools print one page for both flags, and two runs show that.
-    *others, largest = sample
-    asked = list(prober.pool.map(read, [root, largest]))
-    if all(each.short_page == each.page for each in asked):
-        return surface
-    by_path = {each.path: each for each in [*asked, *prober.pool.map(read, others)]}
-    return surface._replace(commands=tuple(by_path.get(each.path, each) for each in surface.commands))
 
-
-def _spread_by_size(surface: Surface) -> list[Command]:
-    """The middle page of each equal part of the pages, the smallest first."""
-    root = surface.commands[0]
-    own = [each for each in surface.commands if each.page and each.page != root.page and each.path[-1:] != ("help",)]
+def _spread_by_size(commands: Sequence[Command]) -> list[Command]:
+    """The middle page of each equal part of the pages below the root, which is the first. The smallest comes first."""
+    root = commands[0]
+    own = [each for each in commands if each.page and each.page != root.page and each.path[-1:] != ("help",)]
     own.sort(key=lambda each: len(each.page or ""))
     parts = min(_SAMPLE, len(own))
     return [own[int((part + 0.5) * len(own) / parts)] for part in range(parts)]
