@@ -29,8 +29,12 @@ _RUN = rf"(?!/)[A-Za-z0-9+/_-]{{{_SHORTEST_RUN},}}"  # both alphabets of base64,
 _UNBROKEN_RUN = rf"[A-Za-z0-9]{{{_SHORTEST_RUN},}}"
 _SHORTEST_BASE64 = 22  # characters for 128 bits
 _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+"  # getV2URL is get, V, 2, URL
-_NOT_SECRET = r"[0-9]+|[0-9a-f]{40}|[0-9]{8}T[0-9]{6,}Z?"  # a number, a git hash, a time
+_NOT_SECRET = r"[0-9]+|[0-9]{8}T[0-9]{6,}Z?"  # a number, a time
 _DIGESTS = ("sha256:", "sha512:")
+# Some services' keys have the shape of a git hash, so one stays only after words which say that it is a hash.
+_GIT_HASH = r"[0-9a-f]{40}"
+_NAMES_A_HASH = r"(?i)(?:(?<![a-z])(?:commits?|sha1?|rev|revision|oid|tree|blob)\W{1,4}|(?<![\w.-])git [^\n]*)\Z"
+_LOOK_BACK = 200  # characters
 
 
 def shaped_spans(text: str) -> Iterator[Span]:
@@ -43,8 +47,13 @@ def shaped_spans(text: str) -> Iterator[Span]:
             yield Span(*run.span())
             continue
         for part in re.finditer(_UNBROKEN_RUN, run[0]):
-            if _is_random(part[0]):
-                yield Span(run.start() + part.start(), run.start() + part.end())
+            start = run.start() + part.start()
+            if _is_random(part[0]) and not is_git_hash(part[0], text[max(start - _LOOK_BACK, 0) : start]):
+                yield Span(start, run.start() + part.end())
+
+
+def is_git_hash(run: str, before: str) -> bool:
+    return bool(re.fullmatch(_GIT_HASH, run) and re.search(_NAMES_A_HASH, before[-_LOOK_BACK:]))
 
 
 def _is_random(run: str) -> bool:

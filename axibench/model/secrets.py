@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from axibench.model.secret_places import is_credential, spans_in_text, starts_in_words
-from axibench.model.secret_shapes import PRIVATE_KEY, Span, shaped_spans
+from axibench.model.secret_shapes import PRIVATE_KEY, Span, is_git_hash, shaped_spans
 from axibench.model.text import without_colour
 
 MASK = "***"
@@ -92,8 +92,14 @@ def _spans(text: str) -> list[Span]:
 
 
 def _spans_by_word(argv: Sequence[str]) -> Iterator[list[Span]]:
-    for word, start in zip(argv, starts_in_words(argv), strict=True):
-        yield _spans(word) if start is None else [*_spans(word), Span(start, len(word))]
+    for at, (word, start) in enumerate(zip(argv, starts_in_words(argv), strict=True)):
+        spans = list(spans_in_text(word))
+        for span in shaped_spans(word):
+            if not is_git_hash(word[span.start : span.end], before=" ".join([*argv[:at], ""])):
+                spans.append(span)
+        if start is not None:
+            spans.append(Span(start, len(word)))
+        yield spans
 
 
 def _echoes(text: str, known: Collection[str]) -> Iterator[Span]:

@@ -85,6 +85,13 @@ def test_a_shape_is_enough(secret):
     assert [field.path for field in field_tree({secret: 1, "name": 2}).walk()] == ["(root)", "name", "*"]
 
 
+def test_a_key_with_the_shape_of_a_git_hash_is_masked():
+    key = drawn(40, "0123456789abcdef")
+    assert mask_words(["tool", "sync", key]) == ("tool", "sync", "***")
+    assert mask_words(["git", "push", f"https://{key}@example.com/x"])[-1] == "https://***@example.com/x"
+    assert mask_text(f"no account for {key}") == "no account for ***"
+
+
 @pytest.mark.parametrize("extra", ["", "+/", "-_"])
 def test_nearly_every_random_key_is_found(extra):
     keys = [drawn(32, string.ascii_letters + string.digits + extra, seed) for seed in range(300)]
@@ -97,6 +104,8 @@ def test_nearly_every_random_key_is_found(extra):
         "tool list --max-tokens 500 --tokenizers o200k --sort-key name --key title --author bob",
         "tool --token-file ./token.txt --no-auth list --password-stdin --with-token login",
         "git show 609d03c " + drawn(40, "0123456789abcdef"),
+        "tool log --commit " + drawn(40, "0123456789abcdef"),
+        "https://example.com/org/repo/commit/" + drawn(40, "0123456789abcdef"),
         "docker run -u 1000:1000 -p 8080:80 app@sha256:" + drawn(64, "0123456789abcdef"),
         "/usr/lib/x86_64-linux-gnu/python3.13/site-packages/MyTool/V2/main.py 1.2.3-rc.1+build5",
         "tool get 123e4567-e89b-12d3-a456-426614174000 20270104T120000Z 12345678901234567890",
