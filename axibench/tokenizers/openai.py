@@ -180,7 +180,7 @@ class Counter:
         windows.append(self._at_once(chunk[start:]))
         for left, right in pairwise(windows):
             pair = [int(left[-1]), int(right[0])]
-            text = b"".join(self._tokens[token] for token in pair).decode(errors="replace")
+            text = self._bulk.decode(pair).decode(errors="replace")
             if list(self._bulk.encode(text)) != pair:
                 return None
         return windows
@@ -188,10 +188,6 @@ class Counter:
     @cached_property
     def _whole(self) -> native.Encode:
         return native.tiktoken_encoder(self._name, PATTERNS[self._name], self._vocabulary.whole())
-
-    @cached_property
-    def _tokens(self) -> list[bytes]:
-        return list(self._vocabulary.whole())
 
     @cached_property
     def _size_of(self) -> Any:
