@@ -23,6 +23,7 @@ _CUT = re.compile(r"[A-Za-z0-9](?=[\n!-/:-@\[-`{-~])|[A-Za-z](?= )")  # where a 
 BATCH = 2**18  # characters
 _NUMBER, _UNUSUAL = re.compile("([0-9]+)"), re.compile(_OTHER)
 _CONTRACTION, _WHITE_SPACE = re.compile(f"'{_SUFFIX}"), re.compile(r"([\t\n ]+)")
+_CONTRACTION_IN_BYTES = re.compile(_CONTRACTION.pattern.encode())
 
 
 class Segments(dict[str, int]):
@@ -53,21 +54,24 @@ class Segments(dict[str, int]):
     def in_the_middle(self, text: str) -> int:
         return sum(map(self.__getitem__, _SEGMENT.findall(text)))
 
-    def cost(self, segment: str) -> int:
+    def word(self, letters: str) -> int:
+        return self._ctok.word(_within_limit(letters))
+
+    def _cost(self, segment: str) -> int:
         if segment.isascii() and segment.isalpha():
-            return self._ctok.word(_within_limit(segment))
-        if _UNUSUAL.search(segment):
+            return self.word(segment)
+        if is_unusual(segment):
             return self._between(_unlike(segment[0]), segment, _unlike(segment[-1]))
-        return self._around_numbers(segment)
+        return self.gap(segment)
 
     def __missing__(self, segment: str) -> int:
         if len(self) > MEMORY:
             self.clear()
-        cost = self[segment] = self.cost(segment)
+        cost = self[segment] = self._cost(segment)
         return cost
 
-    def _around_numbers(self, segment: str) -> int:
-        """Numbers vary most, so each is priced apart from what surrounds it, which then stands beside a 0."""
+    def gap(self, segment: str) -> int:
+        """One with nothing unusual in it. Each number is priced apart from what surrounds it."""
         parts = _NUMBER.split(segment)
         if len(parts) == 1:
             return self._by_runs(_unlike(segment[0]), segment, _unlike(segment[-1]))
@@ -116,12 +120,13 @@ class Segments(dict[str, int]):
         return self._ctok.content(_within_limit(text))
 
 
-def has_joins(line: str) -> bool:
-    """Whether a segment in it may hold a word and something more."""
-    if "'" in line and _CONTRACTION.search(line):
-        return True
-    is_plain = line.isascii() and line.isprintable()  # which is quicker to tell than the search
-    return not is_plain and _UNUSUAL.search(line) is not None
+def has_contraction(line: bytes) -> bool:
+    return b"'" in line and _CONTRACTION_IN_BYTES.search(line) is not None
+
+
+def is_unusual(text: str) -> bool:
+    """Whether it holds a character by which ctok may spell the words beside it."""
+    return _UNUSUAL.search(text) is not None
 
 
 def _within_limit(run: str) -> str:

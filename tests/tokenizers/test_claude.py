@@ -12,7 +12,7 @@ from tests.support import CAPTURED, needs_claude
 
 GENERATIONS = pytest.mark.parametrize(("name", "version", "frame"), [("claude", "4.8", 6), ("claude-legacy", "3.0", 7)])
 PIECES = [*"aB '\n\t1.-_\"é日\u0301\r\x1b’\u00a0😀٣(:\0—st", "ll", "re", "HTTP", "foo", "  ", "23", "\n\n"]
-PIECES += [*"→–…•─│└\ue000\x85\u0338", "\r\n", "\n  7\t", "\n12→", "Foo", "fooBar"]
+PIECES += [*"→–…•─│└\ue000\x85\u0338", "\r\n", "\n  7\t", "\n12→", "Foo", "fooBar", "\n" * 9, "\f", "\ud800"]
 texts = st.lists(st.sampled_from(PIECES) | st.text(min_size=1, max_size=3), min_size=1, max_size=14).map("".join)
 
 
@@ -46,6 +46,13 @@ def test_no_piece_reaches_across_the_edge_of_a_word_number_or_line(name, version
     ]
     assert len(pieces) > 10_000
     assert not list(filter(crossing.search, pieces))
+
+
+@needs_claude
+@GENERATIONS
+def test_all_numbers_of_one_length_cost_the_same(name, version, frame):
+    numbers = {piece for piece in native.ctok_model(version).vocab if re.search("[0-9]", piece)}
+    assert numbers == {"".join(digits) for length in (1, 2, 3) for digits in product("0123456789", repeat=length)}
 
 
 @needs_claude
