@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from axibench.tokenizers.base import Tokenizer
 
-_SHORTEST = 128  # characters. A shorter text is quick to count, and could be guessed from its digest.
+_SHORTEST = 512  # characters. A shorter text is about as quick to count as to look up, and is easier to guess.
 _DIGEST_SIZE = 12  # bytes
 
 
@@ -39,17 +39,20 @@ def with_memory(tokenizer: Tokenizer) -> Tokenizer:
     earlier, used = memory
     prefix = f"{tokenizer.name}\0".encode()
 
-    def digest(text: str) -> bytes | None:
-        if len(text) < _SHORTEST:
-            return None
+    def digest(text: str) -> bytes:
         return sha256(prefix + text.encode("utf-8", "surrogatepass")).digest()[:_DIGEST_SIZE]
 
     def count_all(texts: Sequence[str]) -> list[int]:
-        keys = list(map(digest, texts))
-        known = [used.get(key, earlier.get(key)) if key else None for key in keys]
-        fresh = iter(tokenizer.count_all([text for text, count in zip(texts, known, strict=True) if count is None]))
-        counts = [next(fresh) if count is None else count for count in known]
-        used.update((key, count) for key, count in zip(keys, counts, strict=True) if key)
+        keys = {at: digest(text) for at, text in enumerate(texts) if len(text) >= _SHORTEST}
+        if not keys:
+            return tokenizer.count_all(texts)
+        known = {
+            at: used[key] if key in used else earlier[key] for at, key in keys.items() if key in used or key in earlier
+        }
+        fresh = iter(tokenizer.count_all([text for at, text in enumerate(texts) if at not in known]))
+        counts = [known[at] if at in known else next(fresh) for at in range(len(texts))]
+        for at, key in keys.items():
+            used[key] = counts[at]
         return counts
 
     return tokenizer._replace(count_all=count_all)

@@ -227,12 +227,12 @@ def test_runs_at_once_agree_with_no_cache(logs, folder):
 def test_a_text_that_is_remembered_is_not_counted():
     counted = []
     tokenizer = Tokenizer("t", "exact", "", lambda texts: counted.extend(texts) or list(map(len, texts)))
-    old, new = "o" * 200, "n" * 300
+    old, new = "o" * 2000, "n" * 3000
     with remembering({}) as earlier:
         with_memory(tokenizer).count_all([old, "short"])
     counted.clear()
     with remembering(earlier):
-        assert with_memory(tokenizer).count_all([new, old, "short"]) == [300, 200, 5]
+        assert with_memory(tokenizer).count_all([new, old, "short"]) == [3000, 2000, 5]
     assert counted == [new, "short"]
 
 

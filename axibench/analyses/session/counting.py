@@ -35,19 +35,21 @@ class Counting:
             self._models.append(latest)
 
     def at(self, request: int) -> Tokenizer:
-        return self._choice(request).tokenizer
+        return self.of_model(self.model_at(request))
+
+    def of_model(self, model: str) -> Tokenizer:
+        return self._choice(model).tokenizer
 
     def stands_in_for(self, request: int) -> str:
-        return self._choice(request).stands_in_for
+        return self._choice(self.model_at(request)).stands_in_for
 
     def use_at(self, request: int) -> TokenizerUse:
-        return self._choice(request).use
+        return self._choice(self.model_at(request)).use
 
     def model_at(self, request: int) -> str:
         return self._models[max(0, min(request, len(self._models) - 1))]
 
-    def _choice(self, request: int) -> _Choice:
-        model = self.model_at(request)
+    def _choice(self, model: str) -> _Choice:
         if model not in self._choices:
             self._choices[model] = self._choose(model)
         return self._choices[model]

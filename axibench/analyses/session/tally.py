@@ -76,6 +76,7 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
 
     images = bill_texts.result_images(session, counting)
 
+    tokens_by_model = _results_and_arguments(session.calls, counting)
     calls, used = [], set()
     shortener = Shortener(
         session, counting, policies.cap, policies.through, lambda call: _is_selected(call, timed, selection)
@@ -85,7 +86,8 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
         tokenizer = counting.at(reader)
         used.add(counting.use_at(reader))
         rewritten = policies.apply(call, tokenizer, _is_selected(call, timed, selection))
-        counted = _tally_call(call, counting, detour, rewritten, made_by[reader])
+        tokens = tokens_by_model[counting.model_at(reader)]
+        counted = _tally_call(call, counting, tokens, detour, rewritten, made_by[reader])
         counted = counted._replace(shortened=shortener.apply(at, counted.tokens, is_data=rewritten is not None))
         if texts := injected.pop(call.id, None):
             counted = counted._replace(tokens=counted.tokens + sum(tokenizer.count_all(texts)))
@@ -125,24 +127,31 @@ def _is_selected(call: Call, requests: Sequence[Request], selection: Selection) 
     return selection.keeps_command(call.invocation.name)
 
 
+def _results_and_arguments(calls: Sequence[Call], counting: Counting) -> dict[str, dict[str, int]]:
+    """The tokens of each, by the model that reads it. They are counted in one batch, which spares a small log time."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for call in calls:
+        texts[counting.model_at(call.request + 1)] += (call.output or "", *call.arguments)
+    return {model: counting.of_model(model).by_text(own) for model, own in texts.items()}
+
+
 def _tally_call(
-    call: Call, counting: Counting, detour: Detour | None, rewritten: Rewritten | None, next_calls: Sequence[Call]
+    call: Call,
+    counting: Counting,
+    tokens: Mapping[str, int],
+    detour: Detour | None,
+    rewritten: Rewritten | None,
+    next_calls: Sequence[Call],
 ) -> CallTally:
     reader = call.request + 1
-    tokenizer = counting.at(reader)
     hints = hint_blocks(call)
-    if rewritten and call.output == call.body and not call.body.endswith("\n"):
-        tokens = rewritten.tokens  # the policies have counted this very text
-        hint_tokens, *arguments = tokenizer.count_all([hints, *call.arguments])
-    else:
-        tokens, hint_tokens, *arguments = tokenizer.count_all([call.output or "", hints, *call.arguments])
     return CallTally(
         id=call.id,
         key=call.key,
         command=call.invocation.name,
         request=call.request,
-        tokens=tokens,
-        argument_tokens=sum(arguments),
+        tokens=tokens[call.output or ""],
+        argument_tokens=sum(map(tokens.__getitem__, call.arguments)),
         piped=call.invocation.piped,
         several=call.invocation.several,
         failed=call.failed,
@@ -150,7 +159,7 @@ def _tally_call(
         has_result=call.output is not None,
         detour=detour,
         rewritten=rewritten,
-        hint_tokens=hint_tokens,
+        hint_tokens=counting.at(reader).count(hints) if hints else 0,
         uptake=uptake(hints, next_calls),
         stands_in_for=counting.stands_in_for(reader),
     )
