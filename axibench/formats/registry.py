@@ -61,6 +61,7 @@ def format_named(name: str) -> Format:
     return found._replace(encode=engines.working_for(name, found.encode))
 
 
+@cache
 def reader_named(name: str) -> Reader:
     if name not in READ:
         raise unknown("readable format", name, list(READ))
@@ -73,6 +74,7 @@ def readers(first: str = BASELINE) -> Iterator[Reader]:
     return map(reader_named, sorted(READ, key=lambda name: name != first))
 
 
+@cache
 def recognised_in_words() -> str:
     """The formats that are recognised, for an error to list: `JSON, TOON, … or CSV`."""
     *others, last = (reader.title for reader in readers() if reader.title)

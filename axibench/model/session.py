@@ -149,5 +149,5 @@ MCP_PREFIX = "mcp__"  # of the name of an MCP server's tool
 def timestamp(moment: datetime) -> str:
     """In UTC and to the second, so that two can be compared as text. A time with no zone is taken to be UTC."""
     if moment.tzinfo:
-        moment = moment.astimezone(UTC).replace(tzinfo=None)
-    return moment.isoformat(timespec="seconds")
+        moment = moment.astimezone(UTC)
+    return moment.isoformat()[: len("2027-01-01T00:00:00")]

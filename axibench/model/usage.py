@@ -15,6 +15,8 @@ def count_of(usage: Any, *names: str) -> int:
         return 0
     for name in names:
         value = usage.get(name)
+        if type(value) is int and 0 < value < _LARGEST_COUNT:  # as nearly every count is
+            return value
         if type(value) is str and value.isdecimal():  # as protobuf's JSON and some exporters write a number
             value = int(value)
         if value:
@@ -136,6 +138,8 @@ def _with_iterations(request: Request, top: Usage, iterations: list[dict[str, An
     The top-level counts add up the `message` samplings, of which only the last shows the size of the context.
     A compaction or an advisor is billed beside them.
     """
+    if len(iterations) == 1 and iterations[0].get("type") == "message":  # as nearly every request has
+        return request
     messages, extras = [], []
     for each in iterations:
         charge = Charge(str(each.get("model") or request.model), anthropic_usage(each), request.provider)

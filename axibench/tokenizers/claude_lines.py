@@ -71,6 +71,8 @@ class Lines(dict[bytes, int]):
     def count(self, text: str) -> int:
         if not text:
             return 0
+        if "\r" in text:
+            text = text.replace("\r\n", "\n")  # ctok drops a carriage return
         data = text.encode("utf-8", "surrogatepass").translate(_TO_ZERO)
         try:
             return self._by_line(data)
@@ -78,11 +80,9 @@ class Lines(dict[bytes, int]):
             return self._segments.count(_decoded(data))
 
     def _by_line(self, data: bytes) -> int:
-        if b"\r" in data:
-            data = data.replace(b"\r\n", b"\n")  # ctok drops a carriage return
         body = data.rstrip(b"\n")
         opening = _OPENING.match(body)
-        if not body or opening is None or len(body) > BATCH or self._long_break in body:
+        if not body or opening is None or len(body) > BATCH or body.find(self._long_break) >= 0:
             raise _Inseparable
         return sum(map(self.__getitem__, body.split(b"\n"))) + self._ends(opening[0], len(data) - len(body))
 

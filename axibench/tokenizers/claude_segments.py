@@ -23,6 +23,7 @@ _CUT = re.compile(r"[A-Za-z0-9](?=[\n!-/:-@\[-`{-~])|[A-Za-z](?= )")  # where a 
 BATCH = 2**18  # characters
 _NUMBER, _UNUSUAL = re.compile("([0-9]+)"), re.compile(_OTHER)
 _CONTRACTION, _WHITE_SPACE = re.compile(f"'{_SUFFIX}"), re.compile(r"([\t\n ]+)")
+_APOSTROPHE = ord("'")  # `in` finds a number among bytes several times faster than it finds bytes
 _CONTRACTION_IN_BYTES = re.compile(_CONTRACTION.pattern.encode())
 
 
@@ -121,7 +122,7 @@ class Segments(dict[str, int]):
 
 
 def has_contraction(line: bytes) -> bool:
-    return b"'" in line and _CONTRACTION_IN_BYTES.search(line) is not None
+    return _APOSTROPHE in line and _CONTRACTION_IN_BYTES.search(line) is not None
 
 
 def is_unusual(text: str) -> bool:

@@ -1,6 +1,5 @@
 """What each request, and each session that gives only a total, was billed."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -81,4 +80,4 @@ def _day(time: str) -> str:
 
 def _shown(model: str) -> str:
     """A local model is named by its path, and one on Bedrock by an ARN with the account's number."""
-    return re.split(r"[/\\]", model)[-1] or UNKNOWN_MODEL
+    return model.replace("\\", "/").rpartition("/")[2] or UNKNOWN_MODEL

@@ -22,7 +22,7 @@ _WAITS = re.compile(r"(?:a?wait|watch|poll)\b")
 _VERB_WORDS = 4  # as far as the verb of `tool group step wait`
 _TIMED_OUT = re.compile(r"(?i)\btimed out\b|\btimeout (?:after|reached|exceeded)\b")
 _DURATION = re.compile(r"(?<![\d.])[\d.]+m?s\b")
-_CD = re.compile(r"\bcd ([^;&|\n]+)")
+_CD = re.compile(r"cd (?<!\wcd )([^;&|\n]+)")  # `re` skips ahead to leading letters, but not to a `\b`
 
 
 class _Question(NamedTuple):

@@ -5,6 +5,7 @@ import json
 import re
 from abc import ABC, abstractmethod
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from axibench.model.session import MCP_PREFIX, Call, Image, Invocation, Passage, Request, Session, Voice, timestamp
@@ -18,6 +19,7 @@ WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RecursionErro
 _SHELL_TOOLS = re.compile(r"(?i)(?:^|[._])(?:bash|shell|terminal|exec|execute|cmd|command|powershell)(?:$|_)")
 _LONGEST_NAME = 120  # characters of a tool's name; a longer one is a damaged record
 _MILLISECONDS_FROM = 10**11  # as seconds this is the year 5138, and as milliseconds 1973
+_as_written = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make an encoder for each call
 _CUT_BY_HARNESS = re.compile(
     r"(?m)\A<persisted-output>|^\.\.\. \[\d+ (?:lines|characters) truncated\]|…\d+ (?:tokens|chars) truncated…"
 )
@@ -73,7 +75,7 @@ class Context:
         """`command` is the shell line, for a harness that does not give it as an argument."""
         members = arguments if type(arguments) is dict else {"input": arguments}
         ran = _what_ran(tool, members, command)
-        values = tuple(each if type(each) is str else json.dumps(each, ensure_ascii=False) for each in members.values())
+        values = tuple(each if type(each) is str else _as_written(each) for each in members.values())
         if id in self._latest and not self.knows(id):  # its result was logged first
             at = self._latest[id]
             self.calls[at] = self.calls[at]._replace(
@@ -132,13 +134,18 @@ class Context:
 
 
 def _what_ran(tool: str, arguments: Record, command: Any) -> Invocation:
-    if command is None and _SHELL_TOOLS.search(tool) and not tool.startswith(MCP_PREFIX):
+    if command is None and _is_a_shell(tool):
         command = arguments.get("command") or arguments.get("cmd")
     if type(command) is list:
         command = tuple(map(str, command))
     if command and type(command) in (str, tuple):
         return invocation(command)
     return Invocation(tool[:_LONGEST_NAME])
+
+
+@lru_cache(256)
+def _is_a_shell(tool: str) -> bool:
+    return _SHELL_TOOLS.search(tool) is not None and not tool.startswith(MCP_PREFIX)
 
 
 def blocks_of(content: Any) -> list[Any]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from axibench.analyses.session.bill.arrivals import Arrival, Tokens, scaled_to
@@ -10,7 +10,7 @@ from axibench.analyses.session.steps import Step, compactions
 from axibench.model.findings.bill import Detail
 
 
-class Layer(Enum):
+class Layer(IntEnum):  # as a key, a plain Enum is several times slower
     """Tokens that leave the context together."""
 
     START_UP = auto()  # outlasts a compaction
