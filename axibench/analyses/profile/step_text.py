@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from axibench.analyses.profile import what_if
+from axibench.analyses.profile.edit import Edit
 from axibench.analyses.profile.what_if_text import TextSteps, takes_text_steps
 from axibench.formats import AS_GIVEN
 from axibench.formats.base import Format
@@ -22,7 +23,7 @@ def reach(
     name: str,
     payload: Payload,
     form: Format | None,
-    edits: Sequence[what_if.Edit],
+    edits: Sequence[Edit],
     tokenizer: Tokenizer,
     cap: int | None,
 ) -> Reached:

@@ -1,11 +1,12 @@
 """What each change to a value would save, measured by encoding and counting again: each alone, and all in turn."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from axibench import cuts, formats
 from axibench.analyses.lossless import Candidate, cheapest_lossless
 from axibench.analyses.matrix import Cell, Spread, measure
+from axibench.analyses.profile.edit import Edit
 from axibench.analyses.profile.embedded import Embedded
 from axibench.formats import AS_GIVEN
 from axibench.formats.base import Exactness, Format
@@ -15,17 +16,6 @@ from axibench.model.payload import Payload, take_census
 from axibench.tokenizers.base import Tokenizer
 
 _RIVALS_AFTER_CUTS = ("toon", "json")  # a cut can make rows uniform, which favours TOON, or ragged, which favours JSON
-
-
-class Edit(NamedTuple):
-    """A step, and how to take it."""
-
-    step: Step
-    apply: Callable[[Any], Any]
-    loss: StepLoss | None = None
-    setting: str = ""
-    asked: bool = False  # taken even where it saves nothing
-    adds_data: bool = False  # so the format that suited the value may no longer suit it, or keep it
 
 
 def edits_for(asked: cuts.Cuts, suggested: Sequence[str], inner: Embedded | None = None) -> list[Edit]:

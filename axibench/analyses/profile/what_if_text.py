@@ -1,9 +1,8 @@
 """What shortening plain text would save, measured by counting it again: each step alone, and all in turn."""
 
-from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
 
+from axibench.analyses.profile.edit import Edit
 from axibench.cuts import collapse, paths, tidy
 from axibench.cuts.cap import DEFAULT_CAP, cap
 from axibench.formats import AS_GIVEN
@@ -19,14 +18,6 @@ def takes_text_steps(payload: Payload) -> bool:
     return payload.text is not None and payload.syntax in _TEXT_FOR_THE_EYE
 
 
-class _Edit(NamedTuple):
-    step: Step
-    apply: Callable[[str], str]
-    loss: StepLoss | None = None
-    setting: str = ""
-    asked: bool = False  # shown even where it saves nothing
-
-
 class TextSteps:
     """The steps on one text. Rows of data are no routine, so they are left out only by a cap that is asked for."""
 
@@ -35,18 +26,18 @@ class TextSteps:
         self._count = cache(tokenizer.count)
         self._most_tokens = most_tokens or DEFAULT_CAP
         edits = [
-            _Edit(Step.STRIP_COLOUR, tidy.strip_colour),
-            _Edit(Step.DROP_REDRAWS, tidy.drop_redraws, StepLoss.EARLIER_PROGRESS),
-            _Edit(Step.GROUP_HITS, paths.group_hits),
-            _Edit(Step.STATE_PREFIX_ONCE, paths.state_prefix_once),
-            _Edit(Step.DROP_BOX_DRAWING, tidy.drop_box_drawing, StepLoss.BORDERS),
-            _Edit(Step.SQUEEZE_PADDING, tidy.squeeze_padding, StepLoss.ALIGNMENT),
+            Edit(Step.STRIP_COLOUR, tidy.strip_colour),
+            Edit(Step.DROP_REDRAWS, tidy.drop_redraws, StepLoss.EARLIER_PROGRESS),
+            Edit(Step.GROUP_HITS, paths.group_hits),
+            Edit(Step.STATE_PREFIX_ONCE, paths.state_prefix_once),
+            Edit(Step.DROP_BOX_DRAWING, tidy.drop_box_drawing, StepLoss.BORDERS),
+            Edit(Step.SQUEEZE_PADDING, tidy.squeeze_padding, StepLoss.ALIGNMENT),
         ]
         is_plain, is_asked = payload.syntax == _FORMAT, most_tokens is not None
         if is_plain:
-            edits.append(_Edit(Step.COLLAPSE_PATTERNS, collapse.collapse_patterns, StepLoss.ROUTINE_LINES))
+            edits.append(Edit(Step.COLLAPSE_PATTERNS, collapse.collapse_patterns, StepLoss.ROUTINE_LINES))
         if is_plain or is_asked:
-            edits.append(_Edit(Step.CAP, self.capped, StepLoss.MIDDLE, str(self._most_tokens), is_asked))
+            edits.append(Edit(Step.CAP, self.capped, StepLoss.MIDDLE, str(self._most_tokens), is_asked))
         self._edits = {edit.step: edit._replace(apply=cache(edit.apply)) for edit in edits}
 
     def capped(self, text: str) -> str:
@@ -79,7 +70,7 @@ class TextSteps:
     def _start(self) -> Stage:
         return Stage(Step.START, AS_GIVEN, self._count(self._text))
 
-    def _after(self, edit: _Edit, text: str, before: Stage) -> Stage | None:
+    def _after(self, edit: Edit, text: str, before: Stage) -> Stage | None:
         edited = edit.apply(text)
         tokens = self._count(edited)
         if tokens >= before.tokens and not edit.asked:
