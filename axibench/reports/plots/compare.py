@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 
 from axibench.formats import AS_GIVEN
-from axibench.model.columns import ColumnType
+from axibench.model.columns import ColumnType, change
 from axibench.model.fidelity import Fidelity
 from axibench.model.result import Result, Row
 from axibench.model.text import plural
@@ -54,10 +54,17 @@ def _cheapest(rows: list[Row], result: Result) -> str:
     best = next(row for row in rows if row["format"] == name)
     title = f"{short(name)} is the cheapest lossless format"
     title += f" at {best['rows']:,} rows" if best["rows"] else f" for {short(best['payload'])}"
-    if best["change"]:
-        side = "below" if best["change"] < 0 else "above"
-        title += f", {abs(best['change']):.0f}% {side} {result.about['baseline']}"
-    return title
+    distances = [_distance(best["change"], result.about["baseline"])] if best["change"] else []
+    given = next((row for row in rows if row["format"] == AS_GIVEN and row["tokens"]), None)
+    if given and given["change"]:  # a saving on the baseline may be none on what the tool prints today
+        distances.append(_distance(change(best["tokens"], given["tokens"]) or 0, "the input as given"))
+    return f"{title}, {' and '.join(distances)}" if distances else title
+
+
+def _distance(percent: float, other: str) -> str:
+    if not round(percent):
+        return f"level with {other}"
+    return f"{abs(percent):.0f}% {'below' if percent < 0 else 'above'} {other}"
 
 
 def _bar(row: Row) -> Bar:
