@@ -78,6 +78,12 @@ def costliest_field(advice: Advice, costs: Costs) -> FieldCost | None:
     return max(free, key=lambda cost: cost.inclusive, default=None)
 
 
+def most_needed_tokens(advice: Advice, costs: Costs) -> int:
+    """What the costliest of the needed fields takes."""
+    needed = {field.path for field in advice.needed}
+    return max((cost.inclusive for cost in costs.fields if cost.path in needed), default=0)
+
+
 def _steered(root: Field, record: Field, marks: Marks, steering: Steering) -> list[Field]:
     keep = [_named(root, record, name, "--keep") for name in steering.keep]
     drop = {_named(root, record, name, "--drop") for name in steering.drop}

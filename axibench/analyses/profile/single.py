@@ -67,14 +67,17 @@ def _concluded(subject: Subject, costs: Costs, tried: WhatIf, advised: advice.Ad
     start, *stages = tried.in_turn
     before_any_loss = list(takewhile(lambda stage: stage.is_lossless, stages))
     from_first_loss = stages[len(before_any_loss) :]
+    costliest = advice.costliest_field(advised, costs)
     return Profile(
         costs=costs,
         what_if=tried,
         is_plain_text=subject.is_plain_text,
         written_as=subject.syntax if subject.written else None,
-        costliest_field=advice.costliest_field(advised, costs),
+        costliest_field=costliest,
+        is_outweighed=costliest is not None and advice.most_needed_tokens(advised, costs) > costliest.inclusive,
         losing_nothing=_last_if_cheaper(before_any_loss, start),
         with_every_step=_last_if_cheaper(from_first_loss, start),
+        staying_text=_last_if_cheaper(list(tried.as_text), tried.as_text[0]) if tried.as_text else None,
         suggested_fields=advised.suggested,
         suggestion=advice.kept_and_dropped(advised, costs),
     )

@@ -148,8 +148,10 @@ class Profile(NamedTuple):
     is_plain_text: bool
     written_as: str | None  # the format that wrote the profiled text; None for the text as given
     costliest_field: FieldCost | None  # the largest subtree that could go, if any could
+    is_outweighed: bool  # whether a field that the rows need costs more than that one
     losing_nothing: Stage | None  # the last stage before any loss, if it is cheaper than the start
     with_every_step: Stage | None  # the last stage, if something was lost on the way and it is cheaper than the start
+    staying_text: Stage | None  # the last of the steps that keep it as plain text, if it is cheaper than the start
     suggested_fields: list[str]  # as --fields takes them
     suggestion: list[FieldAdvice]  # those fields, then the ones that they drop, the costliest first
 

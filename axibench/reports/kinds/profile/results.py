@@ -133,6 +133,8 @@ def _closing_lines(found: Profile) -> dict[str, str]:
     lines = {}
     if field := found.costliest_field:
         lines["costliest_field"] = f"{field.path}, {field.inclusive:,} tokens"
+        if found.is_outweighed:
+            lines["costliest_field"] += ", of those that could go"
     if found.losing_nothing:
         lines["losing_nothing"] = _saving(start, found.losing_nothing)
     takes_suggestion = found.suggested_fields and any(each.step is Step.KEEP_FIELDS for each in found.what_if.in_turn)
@@ -143,6 +145,9 @@ def _closing_lines(found: Profile) -> dict[str, str]:
             lines["suggestion_saves"] = "no more than the steps that keep every field"
     if end := found.with_every_step:
         lines["with_every_step"] = _suggested_saving(start, end) if takes_suggestion else _saving(start, end)
+    if found.staying_text:
+        before, after = found.what_if.as_text[0].tokens, found.staying_text.tokens
+        lines["kept_as_text"] = f"{before:,} → {after:,} tokens with no change of format, {change(after, before):+.0f}%"
     return lines
 
 
@@ -174,7 +179,9 @@ def _in_proportion(old: int, new: int) -> str:
 
 
 def _next_steps(found: Profile) -> list[NextStep]:
-    steps = to_print(found.what_if.in_turn) or to_print(found.what_if.as_text)
+    is_best_as_text = found.staying_text and found.staying_text.tokens < found.what_if.in_turn[-1].tokens
+    steps = to_print(found.what_if.as_text if is_best_as_text else found.what_if.in_turn)
+    steps = steps or to_print(found.what_if.as_text)
     if found.suggested_fields:
         command = ["compare", "--fields", ",".join(found.suggested_fields)]
         purpose = "to try the suggested fields in every format"
