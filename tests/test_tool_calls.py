@@ -9,7 +9,7 @@ import pytest
 
 import axibench
 from axibench.cli.command import Call
-from axibench.cli.next_steps import line_for
+from axibench.cli.next_steps import hint_for
 from axibench.model.errors import UsageError
 from axibench.model.result import NextStep
 
@@ -138,5 +138,5 @@ def test_a_wrong_configuration_says_why(project, more, cause):
 )
 def test_a_next_step_repeats_the_call_and_no_key(url, header, shown):
     call = Call("compare", [url], None, {"mcp": True, "call": "list", "header": [header]}, {})
-    line = line_for(NextStep("to see it", ("encode",), same_source=True), call)
+    line = str(hint_for(NextStep("to see it", ("encode",), same_source=True), call))
     assert line == f"Run `axibench encode --mcp {shown} --call list` to see it"

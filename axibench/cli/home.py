@@ -24,9 +24,9 @@ def view(as_json: bool) -> str:
     if as_json:
         return Report(result).to_json()
     call = Call("home", sources=[], command=None, options={}, display={})
-    lines = [next_steps.line_for(step, call) for step in result.next_steps]
+    hints = [next_steps.hint_for(step, call) for step in result.next_steps]
     terminal = output.screen()
-    return (terminal.render if terminal else agent.render)(result, lines)
+    return (terminal.render if terminal else agent.render)(result, hints)
 
 
 def help_page() -> str:

@@ -4,7 +4,7 @@ import re
 import shlex
 
 from axibench.cli.command import Call
-from axibench.model.result import NextStep
+from axibench.model.result import Hint, NextStep
 from axibench.model.secrets import holds_secret, is_secret
 
 # Options that say what the source is, and so go with it into every next step.
@@ -15,11 +15,11 @@ _PLAIN_URL = r"(?i)https?://[^/@?#]+(?:/mcp|/sse)?/?"
 _HEADER_OF_A_VARIABLE = r"[\w-]+(?:=\w+|: *(?:Bearer )?\$\{\w+\})"
 
 
-def line_for(step: NextStep, call: Call) -> str:
+def hint_for(step: NextStep, call: Call) -> Hint:
     if not step.command:
-        return step.purpose
+        return Hint("", step.purpose)
     text = _on_the_same_source(step, call) if step.same_source else " ".join(["axibench", *step.command])
-    return f"Run `{text}` {step.purpose}"
+    return Hint(f"Run `{text}`", step.purpose)
 
 
 def _on_the_same_source(step: NextStep, call: Call) -> str:

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from axibench.api.report import check_suffix
 from axibench.cli import next_steps, stdout
 from axibench.cli.command import Call, Outcome
-from axibench.model.errors import AxibenchError
+from axibench.model.errors import AxibenchError, UsageError
 from axibench.reports import agent
 from axibench.reports.cells import printable
 
 if TYPE_CHECKING:
     from axibench.reports.terminal import Screen
+
+_FILES_CHOSEN_FOR = {"plot": (".png", ".svg"), "table": (".csv",)}  # by the option that chooses
 
 
 def screen() -> "Screen | None":
@@ -31,6 +33,12 @@ def screen() -> "Screen | None":
 def check_targets(call: Call) -> None:
     """Before the work, so that a slow or one-off command is not run for nothing."""
     outputs = call.display.get("output", [])
+    for option, suffixes in _FILES_CHOSEN_FOR.items():
+        if option in call.display and not any(path.lower().endswith(suffixes) for path in outputs):
+            raise UsageError(
+                f"--{option} chooses what a {' or '.join(suffixes)} file holds, and there is none to write",
+                f"Add -o {option}{suffixes[0]}, or leave out --{option}",
+            )
     targets = [*outputs, call.options["save"]] if "save" in call.options else outputs
     if not targets:
         return
@@ -71,7 +79,7 @@ def show(outcome: Outcome, call: Call) -> None:
     if outcome.preface:
         stdout.write(outcome.preface + "\n\n")
     terminal = screen()
-    hints = [next_steps.line_for(step, call) for step in result.next_steps]
+    hints = [next_steps.hint_for(step, call) for step in result.next_steps]
     stdout.write_line((terminal.render if terminal else agent.render)(result, hints, full))
 
 

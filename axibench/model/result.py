@@ -39,6 +39,16 @@ class NextStep(NamedTuple):
     keep: Sequence[str] = ("select", "tokenizers", "model")  # this run's options that go with that source
 
 
+class Hint(NamedTuple):
+    """A next step as it is printed."""
+
+    order: str  # with the command to run, which must stay on one line to be copied; empty if there is none
+    purpose: str
+
+    def __str__(self) -> str:
+        return f"{self.order} {self.purpose}".lstrip()
+
+
 class Result(NamedTuple):
     kind: str
     provenance: dict[str, Any]

@@ -6,14 +6,14 @@ from typing import Any
 import toons
 
 from axibench.model.columns import ColumnType
-from axibench.model.result import Result
+from axibench.model.result import Hint, Result
 from axibench.reports.cells import printable
 from axibench.reports.grid import Grid, grids
 
 _LONGEST = 300  # characters of a cell, unless everything is asked for
 
 
-def render(result: Result, hints: Sequence[str] = (), full: bool = False) -> str:
+def render(result: Result, hints: Sequence[Hint | str] = (), full: bool = False) -> str:
     lines = members(result.about)
     cut = False
     for grid in grids(result, full, trees=False):
@@ -23,7 +23,7 @@ def render(result: Result, hints: Sequence[str] = (), full: bool = False) -> str
             lines.append(f"{grid.name}_count: {len(grid.rows)} of {grid.total}")
     if cut:
         hints = [*hints, "Add --full for every row and column"]
-    return "\n".join([*lines, *members({**result.findings, "help": hints})])
+    return "\n".join([*lines, *members({**result.findings, "help": list(map(str, hints))})])
 
 
 def members(values: Mapping[str, Any]) -> list[str]:

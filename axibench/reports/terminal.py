@@ -12,7 +12,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from axibench.model.result import Result
+from axibench.model.result import Hint, Result
 from axibench.reports.cells import UNKNOWN, label, printable, shown
 from axibench.reports.grid import Grid, grids
 
@@ -35,7 +35,7 @@ class Screen:
         self.width = max(width, _NARROWEST_SCREEN)
         self.colour = colour
 
-    def render(self, result: Result, hints: Sequence[str] = (), full: bool = False) -> str:
+    def render(self, result: Result, hints: Sequence[Hint] = (), full: bool = False) -> str:
         blocks = [self.members(result.about)]
         waiting = list(grids(result, full))
         while waiting:
@@ -43,8 +43,17 @@ class Screen:
             parts = waiting.pop(0) if waiting and _goes_under(waiting[0], grid) else None
             blocks.append(self._grid(grid, full, parts))
         blocks.append(self.members(result.findings))
-        blocks.append(self._unwrapped(Text("\n".join(map(printable, hints)), "dim")))  # to be copied whole
+        blocks.append("\n".join(map(self.hint, hints)))
         return "\n\n".join(filter(None, blocks))
+
+    def hint(self, hint: Hint) -> str:
+        line = printable(str(hint))
+        if cell_len(line) <= self.width:
+            return self._unwrapped(Text(line, "dim"))
+        if not hint.order:
+            return self._paragraph(Text(line, "dim"))
+        purpose = self._paragraph(Text(printable(hint.purpose), "dim"), indent=2)
+        return f"{self._unwrapped(Text(printable(hint.order), 'dim'))}\n{purpose}"
 
     def members(self, values: Mapping[str, Any]) -> str:
         lines = []
