@@ -88,17 +88,17 @@ class Counted(NamedTuple):
     counts: bytes  # by a digest of each long text; packed, since only a worker reads them, and empty if there are none
 
 
+@workers.collected_afterwards()
 def tally_file(settings: Settings, path: str, earlier: bytes | None) -> Counted:
     """`earlier` has the counts that were made when this log was last read. With None, none are remembered."""
     from axibench.readers.transcripts.log import read_or_name
 
-    with workers.collector_paused():
-        with engines.captured() as read_with:
-            log = read_or_name(path)
-        misses_calls = log.unpaired is not None and log.unpaired.calls is None
-        known = unpack(earlier) if earlier else {}
-        with remembering(None if earlier is None else known) as counts:
-            tallied = tally_sessions(settings, log.sessions, misses_calls)
+    with engines.captured() as read_with:
+        log = read_or_name(path)
+    misses_calls = log.unpaired is not None and log.unpaired.calls is None
+    known = unpack(earlier) if earlier else {}
+    with remembering(None if earlier is None else known) as counts:
+        tallied = tally_sessions(settings, log.sessions, misses_calls)
     unread = [log.unread] if log.unread else []
     unpaired = [log.unpaired] if log.unpaired else []
     skipped = Skipped(log.skipped_lines, log.undecodable_lines, unread, unpaired)

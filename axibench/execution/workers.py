@@ -150,6 +150,14 @@ def _end_with_parent() -> None:
 
 
 @contextmanager
+def collected_afterwards() -> Iterator[None]:
+    """For one task of many under `collector_paused`, so that what a stray cycle holds is not kept to the end."""
+    with collector_paused():
+        yield
+    gc.collect(0)  # with the collector paused, all that the task made is still young
+
+
+@contextmanager
 def collector_paused() -> Iterator[None]:
     """Payloads are trees, so the cycle collector finds nothing in them, and takes a third of the time to look."""
     was_on = gc.isenabled()

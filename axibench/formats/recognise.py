@@ -41,17 +41,17 @@ def parse(text: str, suffix: str = "", read_as: str | None = None, among: Sequen
 
 
 def _guess(sample: Sample, among: Sequence[str]) -> Parsed:
-    near_miss: AxibenchError | None = None
+    near_miss = ""  # only its words: the error would keep this frame alive, and every caller's with it
     for reader in _candidates(sample, among):
         try:
             parsed = reader.read(sample.text, guessing=True)
         except NotStructured as error:
-            if near_miss is None and error.fix:
-                near_miss = error
+            if not near_miss and error.fix:
+                near_miss = error.cause
             continue
         if reader.holds_scalars or type(parsed.value) in (dict, list):
             return parsed._replace(notes=(*parsed.notes, *reader.doubts(sample, parsed)))
-    reason = f" ({near_miss.cause})" if near_miss else ""
+    reason = f" ({near_miss})" if near_miss else ""
     raise NotStructured(
         f"this is text, not {recognised_in_words()}{reason}",
         "Count it with `axibench count`, or see where its tokens go with `axibench profile`",
