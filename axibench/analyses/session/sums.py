@@ -13,6 +13,8 @@ from axibench.model.session import Usage
 Entry = TypeVar("Entry")
 Key = TypeVar("Key")
 USD_DIGITS = 6  # a token costs millionths of a dollar
+# Kinds of array. A figure for each call of every log is held until the end, and a list takes five times the memory.
+WHOLE, FRACTIONAL = "q", "d"
 
 
 class Bill(NamedTuple):

@@ -1,12 +1,15 @@
 """The tokens of each part in one context, request by request, for a plot."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from axibench.analyses.session.bill.filling import Fill, layer_of
 from axibench.analyses.session.bill.misses import Miss
 from axibench.analyses.session.steps import Step
+from axibench.analyses.session.sums import WHOLE
 from axibench.model.findings.bill import PART_OF, ContextRow, Detail, Part
 
 _POINTS = 150  # evenly spaced, at most; enough for a smooth plot
@@ -14,22 +17,25 @@ _NOTABLE_MISS = 0.1  # of the context. Caches work in blocks, so most requests m
 _IN_CONTEXT = tuple(part for part in Part if part not in (Part.CACHE_MISSES, Part.FEES))
 
 
-class Point(NamedTuple):
-    request: int  # counted from 1
-    tokens: tuple[int, ...]  # of each part that a context can hold
-    compacted: bool  # since the point before
-    missed: bool
+class Course(NamedTuple):
+    """A point for some of the requests, each of which is counted from 1."""
+
+    requests: Sequence[int]
+    tokens: Sequence[int]  # at each point in turn, those of each part that a context can hold
+    compacted: list[int]  # the points with a compaction since the point before
+    missed: list[int]
 
 
-def course(steps: Sequence[Step], fills: Sequence[Fill], misses: Sequence[Miss]) -> list[Point]:
+def course(steps: Sequence[Step], fills: Sequence[Fill], misses: Sequence[Miss]) -> Course | None:
     """Over the requests that this log pays for."""
     own = [index for index, step in enumerate(steps) if step.is_own and step.is_known and step.usage.context]
     if not own:
-        return []
+        return None
     shown = {*own[:: len(own) // _POINTS + 1], own[-1]}
     notable = {each.step for each in misses if each.tokens > steps[each.step].usage.context * _NOTABLE_MISS}
     held: dict[Detail, float] = defaultdict(float)
-    points = []
+    requests, sizes = array(WHOLE), array(WHOLE)
+    found = Course(requests, sizes, compacted=[], missed=[])
     compacted = missed = False
     for index, (step, fill) in enumerate(zip(steps, fills, strict=True)):
         if any(fraction != 1 for fraction in fill.stayed.values()):
@@ -41,16 +47,20 @@ def course(steps: Sequence[Step], fills: Sequence[Fill], misses: Sequence[Miss])
             compacted = compacted or fill.is_compacted
             missed = missed or index in notable
         if index in shown:
-            points.append(Point(index + 1, _by_part(held), compacted, missed))
+            requests.append(index + 1)
+            sizes.extend(_by_part(held))
+            if compacted:
+                found.compacted.append(index + 1)
+            if missed:
+                found.missed.append(index + 1)
             compacted = missed = False
-    return points
+    return found
 
 
-def context_rows(session: str, points: Sequence[Point]) -> list[ContextRow]:
+def context_rows(session: str, points: Course) -> list[ContextRow]:
     return [
-        ContextRow(session, point.request, part, tokens, point.compacted, point.missed)
-        for point in points
-        for part, tokens in zip(_IN_CONTEXT, point.tokens, strict=True)
+        ContextRow(session, request, part, tokens, request in points.compacted, request in points.missed)
+        for (request, part), tokens in zip(product(points.requests, _IN_CONTEXT), points.tokens, strict=True)
     ]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from axibench.analyses import cost
 from axibench.analyses.session.bill.arrivals import scaled_to
-from axibench.analyses.session.bill.course import Point, context_rows, course
+from axibench.analyses.session.bill.course import Course, context_rows, course
 from axibench.analyses.session.bill.filling import Layer, layer_of
 from axibench.analyses.session.bill.misses import misses
 from axibench.analyses.session.ledger import Account
@@ -19,7 +19,7 @@ from axibench.model.findings.bill import DETAILS, PART_OF, BillFindings, Detail,
 class Split(NamedTuple):
     session: str
     usd: dict[Detail, float]
-    course: list[Point]
+    course: Course | None
 
 
 class _Cost(NamedTuple):
@@ -45,9 +45,8 @@ def of(account: Account) -> Split:
 
 def combined(splits: Sequence[Split], total: float | None) -> BillFindings:
     """`total` is the whole bill. Where it is unknown, so is each part."""
-    plotted = [split for split in splits if split.course]
-    dearest = max(plotted, key=lambda split: (sum(split.usd.values()), len(split.course)), default=None)
-    context = context_rows(dearest.session, dearest.course) if dearest else []
+    dearest = max((split for split in splits if split.course), key=_weight, default=None)
+    context = context_rows(dearest.session, dearest.course) if dearest and dearest.course else []
     if total is None:
         return BillFindings([PartRow(part, None, None) for part in Part], [], context)
     usd = {detail: fsum(split.usd.get(detail, 0.0) for split in splits) for detail in Detail}
@@ -60,6 +59,11 @@ def combined(splits: Sequence[Split], total: float | None) -> BillFindings:
         ],
         context=context,
     )
+
+
+def _weight(split: Split) -> tuple[float, int]:
+    """Among contexts with no price, the longest is the one to plot."""
+    return sum(split.usd.values()), len(split.course.requests) if split.course else 0
 
 
 def _rounded(parts: dict[Part, float]) -> dict[Part, float]:

@@ -1,11 +1,12 @@
 """What tool output cost: by command, and call by call."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
 from axibench.analyses.session.ledger import Charged
-from axibench.analyses.session.sums import carried, dollars, grouped
+from axibench.analyses.session.sums import WHOLE, carried, dollars, grouped
 from axibench.model.findings.session import CallRow, CommandRow
 
 
@@ -13,7 +14,7 @@ class Partial(NamedTuple):
     """Some calls of one command."""
 
     command: str
-    sizes: list[int]
+    sizes: Sequence[int]
     usd: float | None
     billed_usd: float | None  # without the calls whose dollars are modelled
     piped: int
@@ -25,7 +26,7 @@ def of(calls: Sequence[Charged]) -> list[Partial]:
     return [
         Partial(
             command=name,
-            sizes=[each.call.tokens for each in group],
+            sizes=array(WHOLE, [each.call.tokens for each in group]),
             usd=carried(group),
             billed_usd=_billed(group),
             piped=sum(each.call.piped for each in group),

@@ -1,22 +1,24 @@
 """The measured size and price of a round trip."""
 
+from array import array
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
 from axibench.analyses import cost
 from axibench.analyses.session.ledger import Trip
-from axibench.analyses.session.sums import USD_DIGITS
+from axibench.analyses.session.sums import FRACTIONAL, USD_DIGITS, WHOLE
 from axibench.model.findings.session import RoundTrips
 
 
 class Partial(NamedTuple):
-    growths: list[int]
-    prices: list[float]  # of the trips that have one
+    growths: Sequence[int]
+    prices: Sequence[float]  # of the trips that have one
 
 
 def of(trips: Sequence[Trip]) -> Partial:
-    return Partial([trip.growth for trip in trips], [trip.usd for trip in trips if trip.usd is not None])
+    prices = [trip.usd for trip in trips if trip.usd is not None]
+    return Partial(array(WHOLE, [trip.growth for trip in trips]), array(FRACTIONAL, prices))
 
 
 def combined(partials: Sequence[Partial]) -> RoundTrips | None:

@@ -1,7 +1,8 @@
 """All tool output under each policy, and which policy is best."""
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain, pairwise
 from math import fsum
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from axibench.analyses.lossless import Candidate, cheapest_lossless
 from axibench.analyses.session.ledger import Charged
 from axibench.analyses.session.policies import Policies
-from axibench.analyses.session.sums import USD_DIGITS, carried, dollars
+from axibench.analyses.session.sums import USD_DIGITS, WHOLE, carried, dollars
 from axibench.formats import AS_GIVEN
 from axibench.formats.base import Exactness, Format
 from axibench.model.columns import change, share
@@ -34,8 +35,8 @@ class _Output(NamedTuple):
 
 
 class Partial(NamedTuple):
-    sizes: list[int]  # of each result as given, in order
-    added: dict[str, list[int]]  # to each of those, by each policy that could be applied to any
+    sizes: Sequence[int]  # of each result as given, in order
+    added: Mapping[str, Sequence[int]]  # to each of those, by each policy that could be applied to any
     usd: float | None  # of the results as given
     added_usd: dict[str, float]
     added_misses: dict[str, float]  # dollars, to what cache misses paid
@@ -47,20 +48,20 @@ class Partial(NamedTuple):
 
 
 def of(calls: Sequence[Charged]) -> Partial:
-    added: dict[str, list[int]] = {}
+    added: dict[str, array[int]] = {}
     added_usd: dict[str, float] = defaultdict(float)
     added_misses: dict[str, float] = defaultdict(float)
     for index, each in enumerate(calls):
         for policy, tokens in each.call.added.items():
             if policy not in added:
-                added[policy] = [0] * len(calls)
+                added[policy] = array(WHOLE, [0]) * len(calls)
             added[policy][index] = tokens
             added_usd[policy] += tokens * (each.carry or 0.0)
             added_misses[policy] += tokens * each.rewrites
     rewritten = [each.call.rewritten for each in calls if each.call.rewritten]
     filtered = [each.call.shortened for each in calls if each.call.shortened and each.call.shortened.is_filtered]
     return Partial(
-        sizes=[each.call.tokens for each in calls],
+        sizes=array(WHOLE, [each.call.tokens for each in calls]),
         added=added,
         usd=carried(calls),
         added_usd=dict(added_usd),
