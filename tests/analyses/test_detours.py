@@ -156,7 +156,7 @@ def test_a_wait_that_times_out_as_before_is_an_empty_poll(first, between, second
         (sh("sed -n 1,900p a.md", "a\n... [80 lines truncated] ...\nb"), sh("sed -n 9,90p b.md"), None),
         (sh("t dump", SAVED), tool("Read", file_path="/t/r.txt"), Detour.REFETCH),
         (sh("t list --offset 20"), sh("t list --offset 40"), Detour.PAGING),
-        (sh("gh api 'x?per_page=9'"), sh("gh api 'x?per_page=9&page=2'"), Detour.PAGING),
+        (sh("gh api 'x?per_page=9'", '[{"id": 1}]'), sh("gh api 'x?per_page=9&page=2'"), Detour.PAGING),
         (sh("t list", "next: Y3Vy"), sh("t list --after Y3Vy"), Detour.PAGING),
         (tool("mcp__t__list", page=1, q="a"), tool("mcp__t__list", page=2, q="a"), Detour.PAGING),
         (sh("t list --page 2"), sh("t list --page 1"), None),
@@ -175,6 +175,22 @@ def test_a_wait_that_times_out_as_before_is_an_empty_poll(first, between, second
 )
 def test_the_second_of_two_calls(first, second, kind):
     assert list(detours(session_of([first, second]))) == [None, kind]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [sh("mkdir help", ""), sh("cd help", "")],
+        [sh("./tool --help > docs/cli.txt", "")],
+        [tool("Edit", "ok", file_path="/p/cli.py", old_string="a"), sh("python cli.py --help", "usage: cli.py")],
+        [sh("curl -X POST localhost/counter", "ok")] * 2,
+        [sh("curl -d n=1 localhost/counter", "ok")] * 2,
+        [sh("git push --foo", "error: unknown option `foo'", failed=True), sh("git status")],
+        [sh("trim --offset 10 a.mp4", "ok"), sh("trim --offset 20 a.mp4", "done")],
+    ],
+)
+def test_work_that_only_looks_avoidable(steps):
+    assert not any(detours(session_of(steps)))
 
 
 def test_a_file_gives_no_hints():

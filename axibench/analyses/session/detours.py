@@ -61,7 +61,7 @@ class _Stretch:
             return None
         if is_repeat or is_re_read:
             return Detour.REPEAT
-        if _looks_up_help(call):
+        if _looks_up_help(call) and not self._files.runs_what_was_edited(call):
             return Detour.HELP
         return next(filter(None, (follow_up(call, before) for before in reversed(self._seen))), None)
 
@@ -128,6 +128,8 @@ def detours(session: Session) -> Iterator[Detour | None]:
 def _looks_up_help(call: Call) -> bool:
     """A call that also does other work would have been made anyway."""
     commands = call.invocation.commands
+    if not call.body.strip() and not call.invocation.piped:  # such as `mkdir help`, or a page sent to a file
+        return False
     return bool(commands) and all(_asks_for_help(words, call) for words in commands)
 
 

@@ -17,6 +17,8 @@ _CHANGING_VERBS = frozenset(
     "restart rm send set start stop update write".split()
 )
 _NOTE_TAKERS = re.compile(r"(?i)todo|^update_plan$|^Task(?:Create|Update)$|^report_intent$|^think$")
+_UNSAFE_METHOD = re.compile(r"(?:-X|--request=|--method=)?(?:POST|PUT|PATCH|DELETE)")
+_REQUEST_BODY = re.compile(r"-[dFT]|--(?:data|form|json|upload-file|post-)")
 _WORD = re.compile(r"[A-Z]?[a-z]+")
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 # What the commands that print do not show: a write to a file, a later stage of a pipeline, or a silent command.
@@ -61,6 +63,13 @@ def _of_shell(ran: Invocation) -> Effect:
     return Effect.UNKNOWN if Effect.UNKNOWN in effects else Effect.READS
 
 
+def _sends_data(program: str, words: tuple[str, ...]) -> bool:
+    """An HTTP request that is not meant to be safe to repeat."""
+    if any(map(_UNSAFE_METHOD.fullmatch, words)):
+        return True
+    return program in ("curl", "wget") and any(map(_REQUEST_BODY.match, words))
+
+
 def _of_command(words: tuple[str, ...]) -> Effect:
     program = words[0].rpartition("/")[2]
     if program in _INSPECTORS or "--help" in words:
@@ -68,6 +77,8 @@ def _of_command(words: tuple[str, ...]) -> Effect:
     if program == "git":
         verb = _GIT_VERB.match(" ".join(words[1:6]))
         return Effect.READS if verb and verb[1] in _GIT_QUERIES else Effect.CHANGES
+    if _sends_data(program, words):
+        return Effect.CHANGES
     leading = {program, *words[1:3]}  # as far as the verb of `gh pr view`
     if leading & _CHANGING_VERBS:
         return Effect.CHANGES

@@ -13,6 +13,7 @@ _USAGE_ERROR = re.compile(
     r"(?:flag|option|command|argument|subcommand|choice|parameter|json field)|flag provided but not defined"
     r"|^usage:|(?:is|are) required|does not support|validation_?error|requires? .{0,20}arg|accepts .{0,20}arg"
 )
+_NO_SUCH_COMMAND = re.compile(r"(?i)\b(?:unknown|unrecogni[sz]ed|invalid|no such) (?:(?:sub)?command|choice)")
 _ERROR_LINES = 3  # a program refuses its arguments before it does any work
 _ABOUT_CODE = re.compile(r"Traceback|\.\w{1,4}[:(]\d+")  # a crash or a compiler's message, which names a line
 _SAYS_IT_CUT = re.compile(
@@ -60,7 +61,7 @@ def follow_up(call: Call, before: Call) -> Detour | None:
     if not ran.commands and not ran.name.startswith(MCP_PREFIX):
         return None  # a tool of the harness, which no CLI's maintainer can change
     if before.failed and _is_usage_error(before.body):
-        return Detour.RETRY if question(call) != question(before) else None
+        return Detour.RETRY if _tries_again(call, before) else None
     if ran.name != earlier.name:
         return None
     if _was_cut(before) and _has_same_target(call, before):
@@ -80,6 +81,14 @@ def _opens_saved_output(call: Call, before: Call) -> bool:
 def _is_usage_error(answer: str) -> bool:
     lines = answer[:_OPENING].strip().splitlines()[:_ERROR_LINES]
     return any(map(_USAGE_ERROR.search, lines)) and not any(map(_ABOUT_CODE.search, lines))
+
+
+def _tries_again(call: Call, before: Call) -> bool:
+    """Another subcommand is other work, unless the tool refused the subcommand or pointed to the other."""
+    if question(call) == question(before):
+        return False
+    name, error = call.invocation.name, before.body[:_OPENING]
+    return name.startswith(before.invocation.name) or name in error or _NO_SUCH_COMMAND.search(error) is not None
 
 
 def _was_cut(call: Call) -> bool:
@@ -118,12 +127,18 @@ def _probes(call: Call, before: Call) -> bool:
 def _turns_the_page(call: Call, before: Call) -> bool:
     """The same query from a later position: a higher number, or a cursor that the last answer gave."""
     now = _place(call)
-    if not now.positions:
+    if not now.positions or not _could_be_a_page(before):
         return False
     then = _place(before)
     if now.query != then.query:
         return False
     return any(_is_later(name, value, then.positions.get(name), before.body) for name, value in now.positions.items())
+
+
+def _could_be_a_page(call: Call) -> bool:
+    """A command that works on a file or a stream may take an offset too, and answers with a word."""
+    answer = call.body.strip()
+    return effect_of(call) is Effect.READS or "\n" in answer or answer.startswith(("[", "{"))
 
 
 def _place(call: Call) -> _Place:

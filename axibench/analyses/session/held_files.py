@@ -1,5 +1,6 @@
 """Whether a call reads a file again, for text that the context already holds."""
 
+import os
 import re
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ _SHOWS_A_FILE = re.compile(r"(?i)(?:^|_)(?:read|view)")
 _PATH_ARGUMENT = re.compile(r"(?i)path|file")
 _NAME = re.compile(r"[\w.@+-]+")  # of a file, without its folder
 _EXPANDED = re.compile(r"[*?{]|\$\w")  # by the shell, so that the line does not say which files it read
+_PROGRAM_AND_SCRIPT = 2  # words, as in `python cli.py`
+_RECENT_WRITES = 50  # the limit keeps the work linear
 
 
 class _Read(NamedTuple):
@@ -50,6 +53,13 @@ class HeldFiles:
         text = earlier.text if earlier and call.body.startswith(UNCHANGED) else call.body
         self._held[read] = _Held(text, len(self._writes))
         return earlier is not None and earlier.text == text and not self._was_edited(paths, earlier.writes)
+
+    def runs_what_was_edited(self, call: Call) -> bool:
+        """Whether its program or script is a file that one of the harness's own tools has written."""
+        names = {os.path.basename(word) for word in call.invocation.words[:_PROGRAM_AND_SCRIPT] if "." in word}
+        edits = (each for each in self._writes[-_RECENT_WRITES:] if not each.invocation.commands)
+        paths = (value for each in edits for name, value in question(each) if _PATH_ARGUMENT.search(name))
+        return any(os.path.basename(path) in names for path in paths)
 
     def _was_edited(self, paths: list[str], since: int) -> bool:
         for at in range(self._searched, len(self._writes)):
