@@ -29,7 +29,7 @@ def analyse(
     trips = round_trips.combined([each.trips for each in books])
     outputs = [each.savings for each in books]
     saved = savings.combined(outputs, policies, scope.baseline, bill_usd, _trip_tokens(scope, trips))
-    detours = avoidable.combined(partial for each in books for partial in each.avoidable)
+    detours = [partial for each in books for partial in each.avoidable]
     actions = ranking.combined((partial for each in books for partial in each.actions), scope)
     actions += ranking.without_detours(detours)
     actions += result_actions(saved, policies)
@@ -45,7 +45,7 @@ def analyse(
         calls=[row for each in books for row in each.calls] if scope.list_calls else None,
         savings=saved,
         timeline=savings.timeline(outputs, policies),
-        avoidable=detours,
+        avoidable=avoidable.combined(detours),
         actions=ranking.ranked(actions, bill_usd, ranking.trip_price(trips, whole, scope)),
         hints=hints.combined([each.hints for each in books], whole.tool_tokens),
         round_trips=trips,

@@ -153,9 +153,10 @@ def _output(request: Request) -> int:
 
 
 def _trips(steps: Sequence[Step], calling: set[int]) -> Iterator[Trip]:
+    """Each belongs to the log that pays for its second request, which a partial copy may lack."""
     for index, (step, then) in enumerate(pairwise(steps)):
         growth = then.usage.context - step.usage.context
-        if step.is_own and step.is_known and index in calling and growth > 0:
+        if then.is_own and step.is_in_period and step.is_known and index in calling and growth > 0:
             usd = None
             if step.prices and then.prices:
                 usd = step.prices.of_round_trip(step.usage) + growth * then.prices.fresh_rate(then.usage) / cost.MILLION

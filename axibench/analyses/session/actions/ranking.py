@@ -10,11 +10,12 @@ from axibench.analyses.session.actions.compaction import compactions
 from axibench.analyses.session.actions.standing import dropped_listings, trimmed_start_up
 from axibench.analyses.session.actions.turns import turns_of
 from axibench.analyses.session.ledger import Account
+from axibench.analyses.session.rows import avoidable
 from axibench.analyses.session.scope import Scope
 from axibench.analyses.session.sums import USD_DIGITS, dollars
 from axibench.model.columns import share
 from axibench.model.findings.actions import Action, ActionKind, RankedAction
-from axibench.model.findings.session import Avoidable, RoundTrips, Totals
+from axibench.model.findings.session import RoundTrips, Totals
 
 _ASKED_FOR = (ActionKind.COMPACT_AT, ActionKind.THROUGH)  # these come with no saving only if an option named them
 
@@ -44,12 +45,13 @@ def combined(partials: Iterable[Sequence[Action]], scope: Scope) -> list[Action]
     return list(best.values())
 
 
-def without_detours(avoidable: Sequence[Avoidable]) -> list[Action]:
+def without_detours(detours: Sequence[avoidable.Partial]) -> list[Action]:
     """A call has one kind of detour at most, so their costs can be added."""
-    usd = dollars(row.usd for row in avoidable)
+    usd = dollars(each.usd for each in detours)
     if not usd:
         return []
-    return [Action(ActionKind.ROUND_TRIPS, usd, is_lossy=False, times=sum(row.calls for row in avoidable))]
+    usd += fsum(each.misses for each in detours)
+    return [Action(ActionKind.ROUND_TRIPS, usd, is_lossy=False, times=sum(each.calls.total() for each in detours))]
 
 
 def trip_price(measured: RoundTrips | None, totals: Totals, scope: Scope) -> float | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import fsum
 from typing import NamedTuple
 
 from axibench.analyses import cost
@@ -21,6 +22,7 @@ class Partial(NamedTuple):
     calls: Counter[str]  # by command
     tokens: int
     usd: float | None
+    misses: float  # dollars that cache misses paid to write these tokens again
 
 
 def of(calls: Sequence[Charged], fixed_tokens: int | None) -> list[Partial]:
@@ -42,8 +44,9 @@ def _cost_of(kind: Detour, calls: Sequence[Charged], fixed_tokens: int | None) -
     amounts = [carried(calls, tokens)]
     if fixed_tokens is None:  # a fixed size stands for the whole price of a round trip
         amounts += [each.trip_usd for each in calls]
+    misses = fsum(tokens(each.call) * each.rewrites for each in calls)
     by_command = Counter(each.call.command for each in calls)
-    return Partial(kind, by_command, sum(tokens(each.call) for each in calls), subtotal(amounts))
+    return Partial(kind, by_command, sum(tokens(each.call) for each in calls), subtotal(amounts), misses)
 
 
 def _row(kind: Detour, partials: Sequence[Partial]) -> Avoidable:

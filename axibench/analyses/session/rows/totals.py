@@ -12,19 +12,19 @@ from axibench.model.findings.session import ModelRow, Totals
 
 def totals(lines: Sequence[Billed], sessions: Sequence[SessionFacts], context: int) -> Totals:
     """`context` is the peak of every context window, added up."""
-    measured = itemised(lines)
-    billed = {line.session for line in measured}
+    whole = bill(lines)
+    billed = {line.session for line in itemised(lines)}
     calling = [each for each in sessions if each.results]
     comparable = [each for each in calling if each.id in billed]  # a share needs its whole
     is_blind = not calling and any(each.misses_calls for each in sessions)
     return Totals(
         requests=request_count(lines),
         tool_calls=sum(each.calls for each in calling),
-        **bill(lines)._asdict(),
+        **whole._asdict(),
         tool_tokens=sum(each.tool_tokens for each in calling),
         tool_usd=None if is_blind else dollars(each.tool_usd for each in comparable or calling),
         context_share=None if is_blind else share(sum(each.tool_tokens for each in comparable), context),
-        bill_share=None if is_blind else share(dollars(each.tool_usd for each in comparable), bill(measured).usd),
+        bill_share=None if is_blind or not billed else share(dollars(each.tool_usd for each in comparable), whole.usd),
     )
 
 
