@@ -9,7 +9,8 @@ from axibench.cuts.roles import REPEATED, Role, lines_of
 _DOMINANT = 0.1  # of the lines: a pattern below this share is too rare to be called the text's routine
 _FEWEST_ROUTINE = 3  # lines that say that all is well, from which a count is shorter
 _ALL_IS_WELL = re.compile(r"\bPASS(?:ED)?\b|^\s*(?:ok\b|[✓✔])|\.\.\. ok\s*$")
-_WORD = re.compile(r"\w")
+# A word of the line's own. Lines of nothing but placeholders, such as sizes and paths, are data and no routine.
+_WORD = re.compile(r"(?<![\w<])\w++(?!>)")
 # A place in a pattern that takes this few values is a state, such as an HTTP status, and not a measure or a name.
 _MOST_STATES = 8
 _RARE_STATE = 0.05  # of the pattern's lines

@@ -5,7 +5,10 @@ import re
 from typing import NamedTuple
 
 from axibench.analyses.session.bill.tools import detail_of
+from axibench.analyses.session.effects import Effect, effect_of
 from axibench.cuts import collapse, paths, tidy
+from axibench.formats.recognise import parse
+from axibench.model.errors import AxibenchError
 from axibench.model.findings.bill import Detail
 from axibench.model.session import Call, Invocation
 
@@ -22,7 +25,10 @@ class Stepped(NamedTuple):
 
 
 def stepped(call: Call, tokens: int) -> Stepped:
-    """A file's text stays as it is, since an edit must quote it. Only a command's long output may lose anything."""
+    """A file's text stays as it is, since an edit must quote it. Only a command's long output may lose anything.
+
+    The answer to a query, and the rows of a table, are what the agent asked for: their lines are no routine.
+    """
     text, held = call.body, _kinds_held(call.invocation)
     if Detail.FILE_READS in held or _JSON.match(text) or _HUNK in text:
         return Stepped(text, text)
@@ -30,8 +36,19 @@ def stepped(call: Call, tokens: int) -> Stepped:
     if held != {Detail.COMMANDS} or tokens < LONG_OUTPUT:
         return Stepped(lossless, lossless)
     # Padding goes last: it changes most texts, and the roles of a changed text's lines have to be found again.
-    collapsed = collapse.collapse_patterns(tidy.drop_redraws(lossless))
+    redrawn = tidy.drop_redraws(lossless)
+    collapsed = redrawn if effect_of(call) is Effect.READS else collapse.collapse_patterns(redrawn)
+    if collapsed != redrawn and _is_a_table(text):
+        collapsed = redrawn
     return Stepped(lossless, tidy.squeeze_padding(tidy.drop_box_drawing(collapsed)))
+
+
+def _is_a_table(text: str) -> bool:
+    try:
+        parse(text, among=("table",))
+    except AxibenchError:
+        return False
+    return True
 
 
 def _kinds_held(ran: Invocation) -> set[Detail]:
