@@ -20,6 +20,7 @@ from axibench.api.report import Report
 from axibench.api.through import FilterSpec, resolve_filter
 from axibench.formats import AS_GIVEN, DEFAULTS, FormatSpec
 from axibench.model.errors import unknown
+from axibench.model.findings.actions import ActionKind
 from axibench.model.result import Result
 from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace
 from axibench.reports.kinds.session.result import present
@@ -135,7 +136,9 @@ def session(
         raise unknown("baseline", baseline, baselines)
     trip = None if round_trip is None else options.whole("round-trip", round_trip)
     names_a_format = baseline != AS_GIVEN or any(each is not None for each in (formats, fields, truncate, limit))
-    display = Display(options.listed("show", show), names_a_format)
+    by_action = {ActionKind.CAP: cap, ActionKind.COMPACT_AT: compact_at, ActionKind.THROUGH: through}
+    asked_for = [kind for kind, given in by_action.items() if given is not None]
+    display = Display(options.listed("show", show), names_a_format, asked_for)
     calls = calls or "calls" in display.tables
     scope = Scope(selection, baseline, options.resolve_prices(prices), trip, list_calls=calls, session=session or "")
     if compact_at is not None:

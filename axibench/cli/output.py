@@ -74,6 +74,8 @@ def show(outcome: Outcome, call: Call) -> None:
     if call.display.get("json"):
         return stdout.write_line(outcome.report.to_json())
     result = outcome.report.result
+    if "show" in call.options:  # so that --full opens only the tables that were named
+        result = result._replace(tables={view.table: result.tables[view.table] for view in result.views})
     if paths:
         result = result._replace(findings={**result.findings, "wrote": ", ".join(paths)})
     if outcome.preface:

@@ -185,3 +185,28 @@ def test_the_command_line_masks_the_filter(log, o200k):
     assert "--token" in document["provenance"]["options"]["through"]
     assert secret not in json.dumps(document)
     assert secret not in cli("session", path, "--through", f"{python('print(text)')} --token {secret}").stdout
+
+
+def test_the_rows_of_a_listing_or_a_table_are_no_routine(log):
+    sizes = "\n".join(f"{number * 37}\tpart{number}.bin" for number in range(150))
+    rows = [f"{f'web-{number:04}':<12}Running   {number}" for number in range(150)]
+    table = "\n".join(["NAME        STATUS    AGE", *rows])
+    progress = "\n".join(f"Copying layer {number} of 150" for number in range(150))
+    for command, output in [("du -k", sizes), ("docker ps", table), ("tool get layers", progress)]:
+        report = axibench.session(log([(command, output)]))
+        assert saved(report, "lossy-text-steps") < report.tables["totals"][0]["tool_tokens"] / 2, command
+    report = axibench.session(log([("tool pull", progress)]))
+    assert saved(report, "lossy-text-steps") > report.tables["totals"][0]["tool_tokens"] * 0.9
+
+
+def test_an_action_that_was_asked_for_is_answered_on_any_screen(log):
+    path = log([("cat a.py", numbered(SOURCE))])
+    done = cli("session", path, "--prices", PRICES, "--through", python("print(text[:-9])"), "--show", "bill", "--full")
+    assert "pass each result through your filter: saves $" in done.stdout
+    assert "bill[" in done.stdout and "timeline[" not in done.stdout
+
+
+def test_a_partial_copy_of_a_log_changes_no_round_trip(write):
+    records = claude_log([(f"tool get {number}", "text") for number in range(6)])
+    whole, start = write("whole.jsonl", lines(records)), write("start.jsonl", lines(records[:5]))
+    assert axibench.session([start, whole]).tables["round_trips"] == axibench.session(whole).tables["round_trips"]

@@ -6,6 +6,7 @@ from typing import NamedTuple, assert_never
 from axibench.model.columns import Share, Usd
 from axibench.model.findings.actions import RESTORED_TOKENS, SUMMARY_TOKENS, Action, ActionKind, RankedAction
 from axibench.model.result import Table, table_of
+from axibench.reports.cells import money
 
 _CUTS = {
     "fields": "print only the main fields of each row",
@@ -32,6 +33,16 @@ class _Words(NamedTuple):
 
 def actions_table(actions: Sequence[RankedAction]) -> Table:
     return table_of(ActionRow, [_row(each) for each in actions])
+
+
+def in_a_line(ranked: RankedAction) -> str:
+    row = _row(ranked)
+    line = f"{row.action}: {'saves' if row.usd >= 0 else 'adds'} {money(abs(row.usd))}"
+    if row.share is not None:
+        line += f", {abs(row.share):.1f}% of the bill"
+    if row.round_trips is not None:
+        line += f", which {row.round_trips:,} round trips would undo"
+    return line
 
 
 def _row(ranked: RankedAction) -> ActionRow:

@@ -132,7 +132,8 @@ def _caveats(findings: SessionFindings) -> dict[str, str]:
             lines["no_prices"] += ". Until then the bill is unknown, and other dollars cover only the other models"
     if findings.stated_usd is not None:
         stated = money(findings.stated_usd)
-        if findings.price_source is PriceSource.LISTED:
+        is_lower = findings.stated_usd < (findings.totals.usd or 0)
+        if findings.price_source is PriceSource.LISTED and findings.totals.cache_write and is_lower:
             stated += "; a harness may price one-hour cache writes at the five-minute rate"
         lines["stated_in_the_logs"] = stated
     if gaps.undated_logs:

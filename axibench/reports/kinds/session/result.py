@@ -7,11 +7,19 @@ from axibench.model.findings import session as found
 from axibench.model.findings.session import Detour, SessionFindings
 from axibench.model.findings.spend import DayRow, SessionRow
 from axibench.model.result import Result, Table, table_of
-from axibench.reports.kinds.session.actions import actions_table
+from axibench.reports.kinds.session.actions import actions_table, in_a_line
 from axibench.reports.kinds.session.bill import bill_tables
 from axibench.reports.kinds.session.closing import closing_lines
 from axibench.reports.kinds.session.opening import Logs, Narrowing, Trace, opening_lines, provenance
-from axibench.reports.kinds.session.views import Display, empty_lines, formats_matter, is_mostly_data, next_steps, views
+from axibench.reports.kinds.session.views import (
+    Display,
+    asked_for_and_not_shown,
+    empty_lines,
+    formats_matter,
+    is_mostly_data,
+    next_steps,
+    views,
+)
 
 CLEARLY_DIFFERENT = "clearly_different"  # the decision that lists the conditions whose cost differs from the first's
 # The AXI principle that removes each.
@@ -38,13 +46,17 @@ class AvoidableRow(NamedTuple):
 def present(findings: SessionFindings, source: Logs | Trace, narrowing: Narrowing, display: Display) -> Result:
     tables, is_trace = _tables(findings, source), isinstance(source, Trace)
     with_formats = is_trace or formats_matter(findings.savings, display) or is_mostly_data(findings.savings)
+    shown = views(findings, tables, display, is_trace)
+    lines: dict[str, str | list[str]] = {**empty_lines(tables, display)}
+    if asked := asked_for_and_not_shown(findings, display):
+        lines["asked_for"] = list(map(in_a_line, asked))
     return Result(
         kind="session",
         provenance=provenance(findings),
         tables=tables,
         about=opening_lines(findings, source, narrowing),
-        views=views(findings, tables, display, is_trace),
-        findings=empty_lines(tables, display) | closing_lines(findings, with_formats),
+        views=shown,
+        findings=lines | closing_lines(findings, with_formats),
         next_steps=next_steps(findings, display, is_trace),
         decisions=_decisions(findings),
     )

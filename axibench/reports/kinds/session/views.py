@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from axibench.model.errors import unknown
+from axibench.model.findings.actions import ActionKind, RankedAction
 from axibench.model.findings.session import Savings, SessionFindings
 from axibench.model.result import NextStep, Table, View
 
@@ -24,6 +25,7 @@ class Display(NamedTuple):
 
     tables: Sequence[str] = ()  # in place of the first screen
     formats: bool = False  # whether an option named a format or a cut
+    actions: Sequence[ActionKind] = ()  # those that an option asked for
 
 
 def formats_matter(savings: Savings, display: Display) -> bool:
@@ -74,11 +76,25 @@ def _asked_for(name: str, designed: Mapping[str, View], tables: Mapping[str, Tab
     return view._replace(limit=_ROWS_ASKED_FOR)
 
 
+def _best_actions(findings: SessionFindings) -> list[RankedAction]:
+    return [each for each in findings.actions[:_ACTIONS_SHOWN] if each.action.usd > 0]
+
+
+def asked_for_and_not_shown(findings: SessionFindings, display: Display) -> list[RankedAction]:
+    """An option such as `--through` asks a question, which must be answered however small the saving."""
+    if "actions" in display.tables:
+        return []
+    shown = [] if display.tables else _best_actions(findings)
+    return [each for each in findings.actions if each.action.kind in display.actions and each not in shown]
+
+
 def _designed(findings: SessionFindings, is_trace: bool) -> list[View]:
     call_columns = ["id", "command", "tokens", "time"]
     if len(findings.spend.sessions) > 1:
         call_columns.append("session")
-    best = [each for each in findings.actions[:_ACTIONS_SHOWN] if each.action.usd > 0]
+    if findings.calls and any(each.avoidable for each in findings.calls):
+        call_columns.append("avoidable")
+    best = _best_actions(findings)
     action_columns, action_title = ["action", "usd", "share", "assumes"], "What each change alone would have saved"
     if any(each.round_trips is not None for each in best):
         action_title += ", and the round trips that undo it"
