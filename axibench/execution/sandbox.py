@@ -31,11 +31,18 @@ def run(argv: Sequence[str], timeout: float, *, scratch: str, cwd: str, env: Map
     return programs.supervise(argv, lambda: start(argv, scratch, cwd, env), timeout, max_bytes)
 
 
-def start(argv: Sequence[str], scratch: str, cwd: str, env: Mapping[str, str]) -> programs.Process:
-    """Linux confines a thread, and what it starts. So a thread is given up for each program, and we stay free."""
+def start(
+    argv: Sequence[str], scratch: str, cwd: str, env: Mapping[str, str], filter_calls: Callable[[], None] | None = None
+) -> programs.Process:
+    """Linux confines a thread, and what it starts. So a thread is given up for each program, and we stay free.
+
+    `filter_calls` loads a filter of system calls in place of the usual one.
+    """
+    from axibench.execution.refused_calls import refuse_in_this_thread
 
     def confine_and_start() -> programs.Process:
         _confine_this_thread(scratch)
+        (filter_calls or refuse_in_this_thread)()
         return programs.start(argv, cwd, env)
 
     with ThreadPoolExecutor(1) as doomed:
@@ -45,13 +52,10 @@ def start(argv: Sequence[str], scratch: str, cwd: str, env: Mapping[str, str]) -
 def _confine_this_thread(scratch: str) -> None:
     import sandlock
 
-    from axibench.execution import refused_calls
-
     try:
         sandlock.confine(sandlock.Sandbox(fs_readable=["/"], fs_writable=[scratch, os.devnull]))
     except sandlock.SandlockError as error:
         raise OSError(errno.EPERM, f"the sandbox failed ({error})") from None
-    refused_calls.refuse_in_this_thread()
 
 
 def holds(way: Start) -> bool:

@@ -1,6 +1,6 @@
 """Confines a program under sandlock's supervisor, which inspects each file that it opens and each call on a socket.
 
-That is slower than `sandbox`, but it can hide a file, allow one host, and show what was denied.
+That is slower than `sandbox`, but it can hide a file and allow one host, as a trial needs.
 """
 
 import errno
@@ -34,12 +34,12 @@ def policy(scratch: str, cwd: str, env: Mapping[str, str]) -> "Sandbox":
         extra_deny_syscalls=refused_calls.on_metadata(),
         cwd=cwd,
         clean_env=True,
-        env={as_utf8(name): as_utf8(value) for name, value in env.items()},
+        env={_as_utf8(name): _as_utf8(value) for name, value in env.items()},
     )
 
 
-def as_utf8(text: str) -> str:
-    """sandlock takes nothing else, and one odd name must not stop a run."""
+def _as_utf8(text: str) -> str:
+    """sandlock takes nothing else, and one odd variable must not stop a run."""
     return os.fsencode(text).decode(errors="replace")
 
 

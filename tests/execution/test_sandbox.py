@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import select
 import socket
 import subprocess
@@ -17,6 +18,7 @@ from axibench.model.run import Denied, Stop
 from tests.support import ROOT, needs_sandbox, python
 
 pytestmark = needs_sandbox
+CAP_NET_ADMIN = 12
 
 
 @pytest.fixture
@@ -54,8 +56,8 @@ def test_a_confined_tool_cannot_write_delete_connect_or_signal(tmp_path):
 
         page = json.loads((tmp_path / "surface.json").read_text())["commands"][0]["page"]
         outcomes = dict(line.split() for line in page.splitlines()[1:])
-        assert outcomes.pop("scratch") == "done"
-        assert len(outcomes) == 12 and set(outcomes.values()) == {"denied"}
+        assert outcomes.pop("scratch") == outcomes.pop("chmod") == "done"  # but a chmod changes nothing
+        assert len(outcomes) == 11 and set(outcomes.values()) == {"denied"}
         assert sorted(os.listdir(name)) == ["datagrams", "precious", "socket"]
         assert (precious.read_text(), precious.stat().st_mode) == ("kept", mode)
         assert select.select([tcp, udp, unix, abstract, datagrams], [], [], 0)[0] == []
@@ -93,6 +95,14 @@ def test_limits(probe, write):
         ("os.remove('old')", Denied.WRITE),
         ("socket.socket().connect(('127.0.0.1', {port}))", Denied.NETWORK),
         ("socket.socket(socket.AF_UNIX).connect('socket')", Denied.NETWORK),
+        ("os.symlink('old', 'new')", Denied.WRITE),
+        ("os.truncate('old', 0)", Denied.WRITE),
+        ("os.rename('old', 'new')", Denied.WRITE),
+        ("socket.socket(type=socket.SOCK_DGRAM).bind(('127.0.0.1', 0))", Denied.NETWORK),
+        ("os.kill(os.getppid(), 0)", Denied.OTHER),
+        ("os.kill(os.getpid(), 0)", None),
+        ("socket.socket(socket.AF_UNIX).connect('never-there')", None),
+        ("open('/dev/null', 'w')", None),
         ("os.remove('never-there')", None),
         ("open(os.environ['TMPDIR'] + '/new', 'w')", None),
         ("import pwd; pwd.getpwuid(0)", None),
@@ -122,6 +132,24 @@ def test_only_the_program_is_confined_and_not_the_thread_that_asked_for_it(tmp_p
     (tmp_path / "b").chmod(0o600)
     socket.socket().close()
     assert run.exit_code and sorted(os.listdir(tmp_path)) == ["b", "scratch"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "import shutil, tempfile; shutil.copy('/etc/passwd', tempfile.mkdtemp())",
+        "import os, tempfile; os.chmod(tempfile.mkdtemp(), 0o700)",
+        "import socket; socket.if_nameindex()",
+    ],
+)
+def test_what_an_ordinary_tool_does_as_it_starts_does_not_stop_it(probe, start):
+    assert probe(python(f"{start}; print('started')")).stdout == "started\n"
+
+
+def test_a_tool_cannot_change_the_networks_settings(probe):
+    status = probe(["cat", "/proc/self/status"]).stdout
+    held = int(re.search(r"CapEff:\s*(\w+)", status)[1], 16)
+    assert not held >> CAP_NET_ADMIN & 1
 
 
 def test_a_tool_can_talk_to_the_processes_that_it_starts(probe):
