@@ -155,9 +155,28 @@ def test_by_allow_list_a_listed_help_command_is_used(script, tmp_path, unconfina
 
 
 @pytest.mark.parametrize("framework", ["argparse", "click", "typer"])
-def test_by_allow_list_a_known_parser_is_asked_with_the_flag(framework, unconfinable):
-    report = axibench.disclosure(command=[sys.executable, TOOLS / "notes.py", framework])
+def test_by_allow_list_a_known_parser_is_asked_with_the_flag(framework, script, unconfinable):
+    report = axibench.disclosure(command=script(f'exec "{sys.executable}" "{TOOLS}/notes.py" {framework} "$@"'))
     assert {path for path, why in by(report, "pages", "path", "reason").items() if why} == {"tag delete"}
+
+
+def test_by_allow_list_a_command_that_no_page_lists_is_not_run_either(script, tmp_path, unconfinable):
+    with pytest.raises(axibench.AxibenchError, match="nothing can confine"):
+        axibench.audit([*script(WITHOUT_HELP), "unlisted"])
+    assert not (tmp_path / "ran").exists()
+
+
+def test_by_allow_list_argparse_is_not_trusted_where_it_leaves_the_rest_unread(write, tmp_path, unconfinable):
+    code = f"""import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument("command", choices=["status", "ship"])
+parser.add_argument("rest", nargs=argparse.REMAINDER)
+parser.parse_args()
+open({str(tmp_path / "ran")!r}, "w")
+"""
+    report = axibench.disclosure(command=[sys.executable, write("tool.py", code)])
+    assert by(report, "pages", "path", "reason")["ship"] == "unsafe"
+    assert not (tmp_path / "ran").exists()
 
 
 def test_include_mutating_lifts_the_allow_list(script, tmp_path, unconfinable):

@@ -1,5 +1,6 @@
 """How a help page may be asked for where nothing can confine the tool: only in ways known not to run the command."""
 
+import re
 from collections.abc import Sequence
 
 from axibench.model.surface import Path, changes_things
@@ -7,18 +8,26 @@ from axibench.readers.surfaces.listed import Listed
 
 # Parsers that answer --help before they dispatch, each with the phrases that it prints on a page that lists commands.
 _PARSERS = {
-    "argparse": ("usage:", "...", "-h, --help show this help message and exit"),
     "click, typer": ("COMMAND [ARGS]...", "Show this message and exit."),
     "cobra": ('[command] --help" for more information about a command.',),
-    "clap": ("Usage:", "-h, --help Print help"),
+    "clap": ("Usage:", "COMMAND", "-h, --help Print help"),
     "commander": ("-h, --help display help for command",),
     "yargs": ("--help Show help [boolean]",),
 }
+_ARGPARSE = "-h, --help show this help message and exit"
+_LAST_OF_A_SECTION = re.compile(r"(?m)^  (\S+).*\n(?:   .*\n)*+(?:\n|\Z)")  # an entry, with what is set in under it
 
 
 def is_by_a_known_parser(page: str) -> bool:
     text = " ".join(page.split())
+    if _ARGPARSE in text:
+        return _has_subparsers(page, text)
     return any(all(phrase in text for phrase in phrases) for phrases in _PARSERS.values())
+
+
+def _has_subparsers(page: str, in_one_line: str) -> bool:
+    """argparse writes `COMMAND ...` also where it leaves the rest unread, but then lists that rest after COMMAND."""
+    return any(f"{last[1]} ..." in in_one_line for last in _LAST_OF_A_SECTION.finditer(page.rstrip() + "\n"))
 
 
 def answers_help_flag(parent_page: str, path: Path, entry: Listed, siblings: Sequence[str]) -> bool:

@@ -3,6 +3,7 @@
 `--help` can run a command, so each page is asked for confined. Where nothing can confine, it keeps to the allow-list.
 """
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -127,11 +128,17 @@ class Crawl:
             return
         page = self._prober.ask(program, ["--help"], self._folder).printed
         commands = {name for each in Page(page, (), self._name).commands() for name in (each.name, *each.aliases)}
-        if commands.intersection(arguments) and not allow_list.is_by_a_known_parser(page):
+        if any(
+            word in commands or self._could_be_a_command(word) for word in arguments
+        ) and not allow_list.is_by_a_known_parser(page):
             raise AxibenchError(
                 f"nothing can confine {self._name} here, and --help after one of its commands might run that command",
                 "Give the tool without the command, or add --include-mutating if --help is safe there",
             )
+
+    def _could_be_a_command(self, word: str) -> bool:
+        """A page need not list them all. An option, or a file as in `java -jar tool.jar`, is none."""
+        return not word.startswith("-") and not os.path.isfile(os.path.join(self._folder or "", word))
 
     def _root(self) -> _Visit:
         run = self._root_page.result()
