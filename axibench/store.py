@@ -12,13 +12,21 @@ _BLOCK = 4096  # bytes that even a tiny file takes on most disks
 
 def check_target(path: str, inputs: Iterable[str] = ()) -> None:
     """Refuses a path that cannot be written, or that was read for this result."""
-    if os.path.exists(path) and any(os.path.exists(each) and os.path.samefile(path, each) for each in inputs):
+    if os.path.exists(path) and any(_is_or_holds(each, path) for each in inputs):
         raise UsageError(f"the output {path} is also an input", "Choose another output path")
     folder = os.path.dirname(os.path.realpath(path))
     if not os.path.isdir(folder):
         raise AxibenchError(f"cannot write {path}: its folder does not exist", "Create it, or choose another path")
     if os.path.exists(path) and not (os.path.isfile(path) and os.access(path, os.W_OK)):
         raise AxibenchError(f"cannot write {path}: it is not a writable file", "Choose another path")
+
+
+def _is_or_holds(given: str, path: str) -> bool:
+    """A command may read any file in a folder that it is given. Outputs go to the current one, so that is left out."""
+    if not os.path.isdir(given):
+        return os.path.exists(given) and os.path.samefile(path, given)
+    folder = os.path.join(os.path.realpath(given), "")
+    return os.path.realpath(path).startswith(folder) and not os.path.join(os.getcwd(), "").startswith(folder)
 
 
 def write(path: str, content: str | bytes, inputs: Iterable[str] = ()) -> None:

@@ -37,4 +37,5 @@ def inputs(config: Config) -> list[str]:
     files = [os.path.join(config.folder or "", each.file) for each in config.scenarios if each.file]
     words = [*config.command, *(word for each in config.scenarios for word in each.command)]
     words += [word for each in config.servers for word in each.command]
-    return [each for each in (config.path, config.snapshot, *files, *given_to(words, config.folder)) if each]
+    named = [each for each in given_to(words, config.folder) if not os.path.isdir(each)]  # one may hold the snapshot
+    return [each for each in (config.path, config.snapshot, *files, *named) if each]

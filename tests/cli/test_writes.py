@@ -64,3 +64,12 @@ def test_a_short_write_is_an_error(words, unbuffered, tmp_path):
         )
     assert done.returncode == 1 and done.stderr.startswith("error: cannot write to standard output")
     assert "Traceback" not in done.stderr and "Exception" not in done.stderr
+
+
+@posix_only
+def test_a_file_in_a_folder_that_a_command_was_given_is_not_replaced(write, tmp_path):
+    kept, beside = write("data/a.json", '[{"a": 1}]'), write("report.json", "{}")
+    assert cli("compare", "-o", "data/a.json", "--", "grep", "-rh", "a", "data", cwd=tmp_path).returncode == 2
+    assert kept.read_text() == '[{"a": 1}]'
+    assert cli("count", "-o", "report.json", "--", "ls", ".", cwd=tmp_path).returncode == 0
+    assert beside.read_text() != "{}"
