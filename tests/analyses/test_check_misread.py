@@ -19,3 +19,29 @@ def test_the_same_text_passes_and_a_loss_does_not(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert statuses(tmp_path, "a.py:1: bad\nb.py:2: worse\n") == ["pass"]
     assert statuses(tmp_path, "a.py:1: bad\n") == ["fail"]
+
+
+def test_a_header_that_was_taken_for_a_title_has_lost_no_field(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(SNAPSHOT, "parts", {"(root)": 3, "[]": 2, "[].Oslo": 7, "[].elm": 4})
+    monkeypatch.setitem(SNAPSHOT, "rows", 2)
+    monkeypatch.setitem(SNAPSHOT, "tokens", 30)
+    assert statuses(tmp_path, ",tree,city\n0,elm,Oslo\n1,fir,Rome\n2,oak,Bern\n") == ["pass"]
+    assert statuses(tmp_path, ",tree\n0,elm\n1,fir\n2,oak\n") == ["fail"]
+
+
+def test_json_before_a_notice_keeps_its_fields_guarded(tmp_path, monkeypatch):
+    def status(rows, notice):
+        (tmp_path / "out.txt").write_text(json.dumps(rows) + notice)
+        return axibench.check().tables["budgets"][0]["status"]
+
+    monkeypatch.chdir(tmp_path)
+    rows = [{"id": number, "message": "a long enough message"} for number in range(30)]
+    (tmp_path / "axibench.toml").write_text('[[scenario]]\nkind = "list"\nfile = "out.txt"\n')
+    (tmp_path / "out.txt").write_text(json.dumps(rows) + "\nnew version out")
+    axibench.check(update=True)
+    assert status(rows, "\nnew version out") == "pass"
+    assert status([{"id": row["id"]} for row in rows], "\nnew version out") == "fail"
+    assert status(rows, "") == "pass"
+    axibench.check(update=True)
+    assert status(rows, "\nnew version out") == "fail"

@@ -13,25 +13,35 @@ from axibench.model.errors import AxibenchError
 from axibench.model.fields import ITEM, ROOT, STEP, field_tree
 from axibench.model.findings.check import Cause, FieldsLost, FormatChange, LostField, RowsGone
 from axibench.model.payload import Payload
-from axibench.model.shape import find_collection, is_error
+from axibench.model.shape import find_collection, is_error, is_rows
 from axibench.tokenizers.base import Tokenizer
 
 if TYPE_CHECKING:
     from axibench.model.findings.patterns import PatternCost
 
 _STANDARD_ERROR = "(standard error)"
+_JSON_THEN_TEXT = "json followed by text"  # which no parser reads
 # A snapshot may hold these as plain text: 0.1.0 did not read them, and one row can be too few to tell a table by.
-_ALSO_TEXT = (TEXT, "table", "key-value", "diagnostics", "xml")
+_ALSO_TEXT = (TEXT, "table", "key-value", "diagnostics", "xml", _JSON_THEN_TEXT)
 # What 0.1.0 took some of those for. To it, `a.py:1: message` was a key and its value.
 _ONCE_TAKEN_FOR = ("toon", "yaml", "csv", "tsv")
+_WITH_A_HEADER = ("csv", "tsv")  # 0.1.0 took some headers for a title, and the first row for the header
 
 
 class Output:
-    def __init__(self, payload: Payload, printed: int, noise: int, tokenizer: Tokenizer, secrets: Collection[str]):
+    def __init__(
+        self,
+        payload: Payload,
+        printed: int,
+        noise: int,
+        tokenizer: Tokenizer,
+        secrets: Collection[str],
+        text_follows: bool = False,
+    ) -> None:
         """`printed` and `noise` are the tokens of the payload, and of what went to standard error beside it."""
         self.tokens = printed + noise
         self._payload, self._noise, self._tokenizer, self._secrets = payload, noise, tokenizer, secrets
-        self._format = _format_of(payload)
+        self._format = _JSON_THEN_TEXT if text_follows else _format_of(payload)
         collection = find_collection(payload.value)
         self._rows = len(collection.rows) if collection else None
 
@@ -71,7 +81,7 @@ class Output:
     def compare(self, old: Reading) -> Comparison:
         if old.format == TEXT and self._format in _ALSO_TEXT:
             return Comparison(old, as_text=partial(self._as_text, old))
-        if old.format is None and self._format in _ALSO_TEXT and self._was_misread(old):
+        if old.format is None and self._was_misread(old):
             return Comparison(old)
         value = self._payload.value
         gaps = paths.gaps(old.parts, value)
@@ -79,7 +89,7 @@ class Output:
         losses: list[Cause] = []
         if old.rows and not self._rows and not self._kept_its_rows(old, change, gaps):
             losses.append(RowsGone(old.rows, is_error(value)))
-        elif change and gaps:
+        elif change and (gaps or change.new == _JSON_THEN_TEXT):
             losses.append(change)
             if dropped := self._dropped(gaps):
                 losses.append(FieldsLost(tuple(LostField(gap.path) for gap in dropped)))
@@ -89,6 +99,10 @@ class Output:
 
     def _was_misread(self, old: Reading) -> bool:
         """Whether the snapshot's fields are all there if the text is read as 0.1.0 read it."""
+        if self._format in _WITH_A_HEADER:
+            return self._had_its_first_row_as_header(old)
+        if self._format not in _ALSO_TEXT:
+            return False
         for name in _ONCE_TAKEN_FOR:
             try:
                 value = parse(self._payload.text or "", read_as=name).value
@@ -99,6 +113,12 @@ class Output:
             if type(value) in (dict, list) and rows == old.rows and not paths.gaps(old.parts, value):
                 return True
         return False
+
+    def _had_its_first_row_as_header(self, old: Reading) -> bool:
+        rows = self._payload.value
+        if not is_rows(rows) or old.rows != len(rows) - 1:
+            return False
+        return not paths.gaps(old.parts, [dict.fromkeys(map(str, rows[0].values()))])
 
     def _format_change(self, old: Reading) -> FormatChange | None:
         if old.format == self._format or not (self._payload.text or "").strip():
