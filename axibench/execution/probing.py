@@ -6,6 +6,7 @@ confined (`Prober.ask` and `Prober.probe`).
 
 import os
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ from axibench.model.run import Confinement, Denied, Run, Stop, Stopped
 WIDTH = 80
 _MARKER = "AXIBENCH_PROBE"
 _PAGE_LIMIT = 2**20
+_BETWEEN_ENDINGS = 0.02  # seconds, too short for a person to notice
 _SETTINGS = {
     **dict.fromkeys(("COLUMNS", "TERMINAL_WIDTH", "MANWIDTH", "OCLIF_COLUMNS"), str(WIDTH)),
     **dict.fromkeys(("PAGER", "MANPAGER", "GIT_PAGER", "GH_PAGER", "AWS_PAGER"), "cat"),
@@ -115,13 +117,23 @@ def probing(timeout: float, workers: int, sweep: bool = True, include_mutating: 
         try:
             yield Prober(timeout, scratch, pool, include_mutating)
         except BaseException:
-            pool.shutdown(wait=False, cancel_futures=True)
-            programs.end_all()
+            _end_the_work_of(pool)
             raise
         finally:
             pool.shutdown()
             if sweep:
                 _end_marked(scratch)
+
+
+def _end_the_work_of(pool: ThreadPoolExecutor) -> None:
+    """A task whose command was ended may ask in another way, so commands are ended until every task has."""
+    pool.shutdown(wait=False, cancel_futures=True)
+    programs.end_all()
+    closing = threading.Thread(target=pool.shutdown, daemon=True)
+    closing.start()
+    while closing.is_alive():
+        programs.end_all()
+        closing.join(_BETWEEN_ENDINGS)
 
 
 def _end_marked(scratch: Scratch) -> None:

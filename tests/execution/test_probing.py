@@ -2,13 +2,16 @@
 
 import json
 import re
+import signal
 import socket
 import sys
+import time
 
 import psutil
 import pytest
 
 import axibench
+from axibench.execution.probing import probing
 from axibench.execution.sandbox import SWITCH
 from axibench.model.surface import Unread
 from axibench.readers import surfaces
@@ -199,3 +202,15 @@ def test_a_surface_that_saved_only_a_note_opens_with_its_reason():
     saved = {"schema": 1, "kind": "surface", "name": "t", "source": "cli", "commands": commands}
     command = surfaces.from_value("t", saved).commands[1]
     assert (command.unread, command.note) == (Unread.TIMED_OUT, "timed out after 15 s")
+
+
+def test_an_interrupt_also_ends_what_a_task_starts_next():
+    def ask_twice(prober):
+        return [prober.run(["sleep", "60"]) for _ in range(2)]
+
+    with pytest.raises(KeyboardInterrupt), probing(30, 1, sweep=False) as prober:
+        asked = prober.pool.submit(ask_twice, prober)
+        while not asked.running():
+            time.sleep(0.01)
+        raise KeyboardInterrupt
+    assert [(run.exit_code, run.stopped) for run in asked.result()] == [(-signal.SIGKILL, None)] * 2

@@ -137,8 +137,10 @@ class Crawl:
             )
 
     def _could_be_a_command(self, word: str) -> bool:
-        """A page need not list them all. An option, or a file as in `java -jar tool.jar`, is none."""
-        return not word.startswith("-") and not os.path.isfile(os.path.join(self._folder or "", word))
+        """A page need not list them all. An option, a variable for `env` or a file for `java -jar` is none."""
+        if word.startswith("-") or "=" in word:
+            return False
+        return not os.path.isfile(os.path.join(self._folder or "", word))
 
     def _root(self) -> _Visit:
         run = self._root_page.result()
