@@ -18,7 +18,7 @@ class Holds(Enum):
 
 _ENDINGS = tuple(
     "token secret password passwd passphrase passcode credential credentials authorization cookie apikey accesskey "
-    "secretkey privatekey sessionid".split()
+    "secretkey privatekey sessionid storepass keypass".split()
 )
 _LAST_WORDS = ("pass", "pwd", "pw", "auth", "pat", "jwt", "bearer", "otp", "totp", "sig", "signature", "creds")
 _PLAIN_ALONE = ("pass", "pwd", "auth", "signature")  # as in `pass: 12` and `auth: Log in`
@@ -35,6 +35,7 @@ _LONGEST_DOUBTFUL = 200  # characters of a value that are read to decide; a long
 _ASSIGNS = r"[ \t]*+(?:=[>=]?|:(?!:|//))[ \t]*+"
 _FOLLOWS = r"[ \t](?=[^\s-])|(?<=[\"']), ?(?=[\"'][^-])"  # the next word of a line, or of a printed list of words
 _NAME = rf"(?<![\w.-])(?P<name>[\w.-]++)(?:\\?[\"'])?(?:(?P<sign>{_ASSIGNS})|{_FOLLOWS})"
+_ELEMENT = r"<([\w.:-]++)>([^<>\n]++)</\1>"  # of XML
 _SCHEME = r"(?i:(?:bearer|basic|token|digest) +)?"
 _QUOTED = r"""\\"(?P<escaped>(?:(?!\\").)*+)|"(?P<double>(?:[^"\\\n]|\\.)*+)|'(?P<single>[^'\n]*+)"""
 _TO_WORD_END = rf"""{_QUOTED}|{_SCHEME}(?P<bare>[^\s"'`&{{\[][^\s"'`&]*+)"""
@@ -50,6 +51,7 @@ _CLAUSE = r": [a-z]{1,12} \w"
 _IN_CONTEXT = (
     # A URL's password, not its port. People leave a / or an @ in it unescaped.
     r"://[^\s/:]*+:(?![0-9]+(?:[/?#]|\s|$)|//)([^\s@:]++(?:@[^\s/@]*+)*|[^\s/]+)@",
+    r"(?<![\w.-])[\w.-]++:([^\s@]++)@(?:tcp[46]?|unix)\(",  # the same in Go's address of a MySQL server
     r"\bhttps?://([^\s/:@]{12,}+)@",  # a token that stands for the user
     r"(?<![\w-])(?:-[uU] ?|--(?:proxy-)?user[ =])[\"']?[^\s:\"'=]{0,100}+:(?![0-9]{1,5}\b|//)([^\s\"']+)",
     r"\b(?i:bearer) ++(?![a-z]{1,14}\b(?![-.~+/]\w))([\w.~+/=-]{6,})",  # but not "Bearer token"
@@ -96,6 +98,9 @@ def spans_in_text(text: str) -> Iterator[Span]:
     for pattern in _IN_CONTEXT:
         for found in re.finditer(pattern, text):
             yield Span(*found.span(1))
+    for element in re.finditer(_ELEMENT, text):
+        if is_credential(element[1], element[2]):
+            yield Span(*element.span(2))
     reached = 0
     for named in re.finditer(_NAME, text):
         if named.start() < reached or not _has_value(named) or holds(named["name"]) is Holds.NO_SECRET:

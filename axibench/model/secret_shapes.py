@@ -33,7 +33,9 @@ _NOT_SECRET = r"[0-9]+|[0-9]{8}T[0-9]{6,}Z?"  # a number, a time
 _DIGESTS = ("sha256:", "sha512:")
 # Some services' keys have the shape of a git hash, so one stays only after words which say that it is a hash.
 _GIT_HASH = r"[0-9a-f]{40}"
-_NAMES_A_HASH = r"(?i)(?:(?<![a-z])(?:commits?|sha1?|rev|revision|oid|tree|blob)\W{1,4}|(?<![\w.-])git [^\n]*)\Z"
+_NAMES_A_HASH = (
+    r"(?i)(?:(?<![a-z])(?:commits?|sha1?|rev|revision|oid|tree|blob)\W{1,4}|(?<![\w.-])git (?:[^\n]*[ .])?)\Z"
+)
 _LOOK_BACK = 200  # characters
 
 

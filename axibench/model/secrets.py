@@ -95,7 +95,7 @@ def _spans_by_word(argv: Sequence[str]) -> Iterator[list[Span]]:
     for at, (word, start) in enumerate(zip(argv, starts_in_words(argv), strict=True)):
         spans = list(spans_in_text(word))
         for span in shaped_spans(word):
-            if not is_git_hash(word[span.start : span.end], before=" ".join([*argv[:at], ""])):
+            if not is_git_hash(word[span.start : span.end], " ".join([*argv[:at], word[: span.start]])):
                 spans.append(span)
         if start is not None:
             spans.append(Span(start, len(word)))

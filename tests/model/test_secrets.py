@@ -85,10 +85,16 @@ def test_a_shape_is_enough(secret):
     assert [field.path for field in field_tree({secret: 1, "name": 2}).walk()] == ["(root)", "name", "*"]
 
 
+@pytest.mark.parametrize("form", ["bob:{}@tcp(db:3306)/app", "--storepass={}", "<password>{}</password>"])
+def test_a_password_of_plain_words_is_found_by_its_place(form):
+    assert mask_words(["tool", form.format("-".join(["plain", "words"]))])[1] == form.format("***")
+
+
 def test_a_key_with_the_shape_of_a_git_hash_is_masked():
     key = drawn(40, "0123456789abcdef")
     assert mask_words(["tool", "sync", key]) == ("tool", "sync", "***")
     assert mask_words(["git", "push", f"https://{key}@example.com/x"])[-1] == "https://***@example.com/x"
+    assert key not in mask_words(["git", "push", f"https://{key}:x-oauth-basic@example.com/x"])[-1]
     assert mask_text(f"no account for {key}") == "no account for ***"
 
 
