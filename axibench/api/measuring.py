@@ -1,7 +1,7 @@
 """What `check` and `check --init` share: runs of scenarios -> budgets."""
 
-import json
 import os
+import re
 from collections.abc import Collection, Sequence
 
 from axibench.analyses.check.budget import Budget
@@ -16,6 +16,9 @@ from axibench.model.run import Run
 from axibench.model.shape import is_rows
 from axibench.readers import payloads
 from axibench.tokenizers.base import Tokenizer
+
+_OPENS_JSON = r"(?m)^(?:\{|\[(?:\{|\r?$))"  # unlike `[notice]`
+_CLOSES_JSON = r"(?m)[}\]](?=\r?$)"
 
 
 def budgets_of(
@@ -36,11 +39,13 @@ def budgets_of(
         if scenario not in ran:
             return budget._replace(problems=(Fact.MUTATION_NOT_ALLOWED,))
         payload = payload_of(printed[scenario], scenario.file, scenario.read_as)
-        opening = _opening_json(payload) if payload.syntax == TEXT and scenario.read_as is None else None
+        inner = None
+        if payload.syntax == TEXT and scenario.read_as is None:
+            inner = _json_among_text(printed[scenario])
         if found := problem(scenario, ran[scenario], payload.value):
             return budget._replace(problems=(found,))
         output = Output(
-            opening or payload, tokens[printed[scenario]], tokens[noise[scenario]], tokenizer, secrets, bool(opening)
+            inner or payload, tokens[printed[scenario]], tokens[noise[scenario]], tokenizer, secrets, bool(inner)
         )
         return budget._replace(measured=output)
 
@@ -54,16 +59,13 @@ def payload_of(text: str, file: str = "", read_as: str | None = None) -> Payload
         return Payload(file, None, text, TEXT)
 
 
-def _opening_json(payload: Payload) -> Payload | None:
-    """Its fields are guarded though other text follows it, such as the notice of a new version."""
-    text = (payload.text or "").lstrip()
-    try:
-        value, end = json.JSONDecoder().raw_decode(text)
-    except (ValueError, RecursionError):
+def _json_among_text(text: str) -> Payload | None:
+    """Its fields are guarded though a few other lines stand around it, such as the notice of a new version."""
+    opening, ends = re.search(_OPENS_JSON, text), [found.end() for found in re.finditer(_CLOSES_JSON, text)]
+    if opening is None or not ends or ends[-1] - opening.start() < len(text) / 2:
         return None
-    has_fields = type(value) is dict or is_rows(value)
-    is_alone = text[end:].startswith(("\n", "\r")) and "\n{" not in text[end:]  # and no first line of a log
-    return payload_of(text[:end], read_as="json") if has_fields and is_alone else None
+    payload = payload_of(text[opening.start() : ends[-1]], read_as="json")
+    return payload if type(payload.value) is dict or is_rows(payload.value) else None
 
 
 def _steady(text: str, scenario: Scenario) -> str:

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import axibench
 
 SNAPSHOT = {"parts": {'"a.py"': 0, '"b.py"': 0, "(root)": 13}, "rows": None, "tokens": 13}
@@ -45,3 +47,18 @@ def test_json_before_a_notice_keeps_its_fields_guarded(tmp_path, monkeypatch):
     assert status(rows, "") == "pass"
     axibench.check(update=True)
     assert status(rows, "\nnew version out") == "fail"
+
+
+@pytest.mark.parametrize("layout", ["Fetching...\n{array}", "{lines}\nDone.", "{lines}"])
+def test_rows_pass_as_they_go_down_to_one_and_fail_without_a_field(tmp_path, monkeypatch, layout):
+    def status(rows, **options):
+        text = layout.format(array=json.dumps(rows), lines="\n".join(map(json.dumps, rows)))
+        (tmp_path / "out.txt").write_text(text)
+        return axibench.check(**options).tables["budgets"][0]["status"]
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "axibench.toml").write_text('[[scenario]]\nkind = "list"\nfile = "out.txt"\n')
+    rows = [{"id": number, "message": "a long enough message"} for number in range(3)]
+    status(rows, update=True)
+    assert status([{"id": row["id"]} for row in rows]) == "fail"
+    assert status(rows[:2]) == status(rows[:1]) == "pass"

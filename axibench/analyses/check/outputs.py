@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from axibench.model.findings.patterns import PatternCost
 
 _STANDARD_ERROR = "(standard error)"
-_JSON_THEN_TEXT = "json followed by text"  # which no parser reads
+_AMONG_TEXT = "json among other text"  # which no parser reads
 # A snapshot may hold these as plain text: 0.1.0 did not read them, and one row can be too few to tell a table by.
-_ALSO_TEXT = (TEXT, "table", "key-value", "diagnostics", "xml", _JSON_THEN_TEXT)
+_ALSO_TEXT = (TEXT, "table", "key-value", "diagnostics", "xml", _AMONG_TEXT)
 # What 0.1.0 took some of those for. To it, `a.py:1: message` was a key and its value.
 _ONCE_TAKEN_FOR = ("toon", "yaml", "csv", "tsv")
 _WITH_A_HEADER = ("csv", "tsv")  # 0.1.0 took some headers for a title, and the first row for the header
@@ -36,12 +36,12 @@ class Output:
         noise: int,
         tokenizer: Tokenizer,
         secrets: Collection[str],
-        text_follows: bool = False,
+        is_among_text: bool = False,
     ) -> None:
         """`printed` and `noise` are the tokens of the payload, and of what went to standard error beside it."""
         self.tokens = printed + noise
         self._payload, self._noise, self._tokenizer, self._secrets = payload, noise, tokenizer, secrets
-        self._format = _JSON_THEN_TEXT if text_follows else _format_of(payload)
+        self._format = _AMONG_TEXT if is_among_text else _format_of(payload)
         collection = find_collection(payload.value)
         self._rows = len(collection.rows) if collection else None
 
@@ -84,18 +84,28 @@ class Output:
         if old.format is None and self._was_misread(old):
             return Comparison(old)
         value = self._payload.value
+        if self._is_one_line_of(old):
+            lost = tuple(map(_lost, paths.gaps(old.parts, [value])))
+            return Comparison(old, losses=(FieldsLost(lost),) if lost else ())
         gaps = paths.gaps(old.parts, value)
         change = self._format_change(old)
         losses: list[Cause] = []
         if old.rows and not self._rows and not self._kept_its_rows(old, change, gaps):
             losses.append(RowsGone(old.rows, is_error(value)))
-        elif change and (gaps or change.new == _JSON_THEN_TEXT):
+        elif change and (gaps or change.new == _AMONG_TEXT):
             losses.append(change)
             if dropped := self._dropped(gaps):
                 losses.append(FieldsLost(tuple(LostField(gap.path) for gap in dropped)))
         elif gaps:
             losses.append(FieldsLost(tuple(map(_lost, gaps))))
         return Comparison(old, losses=tuple(losses), notes=(change,) if change else ())
+
+    def _is_one_line_of(self, old: Reading) -> bool:
+        """JSON Lines with one row left read as an object."""
+        value = self._payload.value
+        if self._payload.syntax != "json" or type(value) is not dict or is_error(value) or ITEM not in old.parts:
+            return False
+        return (old.format, self._format) in (("jsonl", "json"), (_AMONG_TEXT, _AMONG_TEXT))
 
     def _was_misread(self, old: Reading) -> bool:
         """Whether the snapshot's fields are all there if the text is read as 0.1.0 read it."""
