@@ -47,6 +47,8 @@ class _Watch:
         """In place of the sandbox's own filter. The kernel then holds each of these calls until we answer it."""
         # With the second flag, a signal does not make a call fail while we look at it.
         rules = Filter(flags=FilterFlag.NEW_LISTENER | FilterFlag.WAIT_KILLABLE_RECV)
+        for name in refused_calls.on_metadata():  # these did nothing, which may be why it failed
+            rules.notify(name)
         refused_calls.add_to(rules, rules.notify, refused_calls.give_up_the_networks_settings())
         attempts.watch_what_landlock_governs(rules)
         self._listener = rules.load()

@@ -100,6 +100,7 @@ def test_limits(probe, write):
         ("os.rename('old', 'new')", Denied.WRITE),
         ("socket.socket(type=socket.SOCK_DGRAM).bind(('127.0.0.1', 0))", Denied.NETWORK),
         ("os.kill(os.getppid(), 0)", Denied.OTHER),
+        ("os.chmod('old', 0o755)", Denied.OTHER),
         ("os.open('new', os.O_CREAT)", Denied.WRITE),
         ("socket.socket(socket.AF_UNIX).bind('new')", Denied.WRITE),
         ("open('no-folder/new', 'w')", None),
