@@ -1,7 +1,8 @@
 """Secrets that their shape gives away, wherever they stand."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 
@@ -39,7 +40,8 @@ _NAMES_A_HASH = (
 _LOOK_BACK = 200  # characters
 
 
-def shaped_spans(text: str) -> Iterator[Span]:
+def shaped_spans(text: str, earlier_words: Sequence[str] = ()) -> Iterator[Span]:
+    """`earlier_words` stand before the text in a command line."""
     for found in re.finditer(_KNOWN_FORM, text):
         yield Span(*found.span())
     for run in re.finditer(_RUN, text):
@@ -50,12 +52,13 @@ def shaped_spans(text: str) -> Iterator[Span]:
             continue
         for part in re.finditer(_UNBROKEN_RUN, run[0]):
             start = run.start() + part.start()
-            if _is_random(part[0]) and not is_git_hash(part[0], text[max(start - _LOOK_BACK, 0) : start]):
+            before = text[max(start - _LOOK_BACK, 0) : start]
+            if _is_random(part[0]) and not _is_git_hash(part[0], chain(earlier_words, [before])):
                 yield Span(start, run.start() + part.end())
 
 
-def is_git_hash(run: str, before: str) -> bool:
-    return bool(re.fullmatch(_GIT_HASH, run) and re.search(_NAMES_A_HASH, before[-_LOOK_BACK:]))
+def _is_git_hash(run: str, before: Iterable[str]) -> bool:
+    return bool(re.fullmatch(_GIT_HASH, run) and re.search(_NAMES_A_HASH, " ".join(before)[-_LOOK_BACK:]))
 
 
 def _is_random(run: str) -> bool:

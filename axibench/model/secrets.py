@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from axibench.model.secret_places import is_credential, spans_in_text, starts_in_words
-from axibench.model.secret_shapes import PRIVATE_KEY, Span, is_git_hash, shaped_spans
+from axibench.model.secret_shapes import PRIVATE_KEY, Span, shaped_spans
 from axibench.model.text import without_colour
 
 MASK = "***"
@@ -87,19 +87,18 @@ def _is_setting(value: str) -> bool:
     return value.lower() in ("true", "false", "none")
 
 
-def _spans(text: str) -> list[Span]:
-    return [*spans_in_text(text), *shaped_spans(text)]
+def _spans(text: str, earlier_words: Sequence[str] = ()) -> list[Span]:
+    return [*spans_in_text(text), *shaped_spans(text, earlier_words)]
 
 
 def _spans_by_word(argv: Sequence[str]) -> Iterator[list[Span]]:
-    for at, (word, start) in enumerate(zip(argv, starts_in_words(argv), strict=True)):
-        spans = list(spans_in_text(word))
-        for span in shaped_spans(word):
-            if not is_git_hash(word[span.start : span.end], " ".join([*argv[:at], word[: span.start]])):
-                spans.append(span)
+    earlier_words: list[str] = []
+    for word, start in zip(argv, starts_in_words(argv), strict=True):
+        spans = _spans(word, earlier_words)
         if start is not None:
             spans.append(Span(start, len(word)))
         yield spans
+        earlier_words.append(word)
 
 
 def _echoes(text: str, known: Collection[str]) -> Iterator[Span]:
