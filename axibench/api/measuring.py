@@ -31,19 +31,18 @@ def budgets_of(
     ran = {each: run for each, run in zip(declared, runs, strict=True) if run}
     printed = {each: _steady(run.printed, each) for each, run in ran.items()}
     noise = {each: _steady(run.stderr, each) if run.stdout.strip() else "" for each, run in ran.items()}
-    texts = list({*printed.values(), *noise.values()})
-    tokens = dict(zip(texts, tokenizer.count_all(texts), strict=True))
+    tokens = tokenizer.by_text([*printed.values(), *noise.values()])
 
     def budget_of(scenario: Scenario) -> Budget:
         budget = Budget(scenario.name, scenario.max_tokens, scenario.tolerance)
         if scenario not in ran:
             return budget._replace(problems=(Fact.MUTATION_NOT_ALLOWED,))
         payload = payload_of(printed[scenario], scenario.file, scenario.read_as)
+        if found := problem(scenario, ran[scenario], payload.value):
+            return budget._replace(problems=(found,))
         inner = None
         if payload.syntax == TEXT and scenario.read_as is None:
             inner = _json_among_text(printed[scenario])
-        if found := problem(scenario, ran[scenario], payload.value):
-            return budget._replace(problems=(found,))
         output = Output(
             inner or payload, tokens[printed[scenario]], tokens[noise[scenario]], tokenizer, secrets, bool(inner)
         )

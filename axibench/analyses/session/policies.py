@@ -68,8 +68,7 @@ class Policies:
         if cut_texts:
             whole = _written(result.form, result.document) or whole
 
-        distinct = list(dict.fromkeys([result.text, whole, *texts.values(), *cut_texts.values()]))
-        tokens = dict(zip(distinct, tokenizer.count_all(distinct), strict=True))
+        tokens = tokenizer.by_text([result.text, whole, *texts.values(), *cut_texts.values()])
         added = {name: tokens[text] - tokens[result.text] for name, text in texts.items()}
         added |= {name: tokens[text] - tokens[whole] for name, text in cut_texts.items()}
         return Rewritten(tokens[result.text], added, frozenset(lossless))
