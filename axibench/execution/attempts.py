@@ -20,6 +20,7 @@ _HARMLESS = ("/dev/null", "/dev/tty", "/proc")  # a shell tries /dev/tty as it s
 _OWN_STREAMS = ("/dev/stdout", "/dev/stderr")
 _NAME_CACHE = "/nscd/socket"  # the C library asks there for a user's name, and then reads the files instead
 _SIGNALLING = ("kill", "tgkill")
+_OTHER_CALLS = (*_SIGNALLING, "bind")  # that Landlock governs, beside those on a path
 
 
 class _PathCall(NamedTuple):
@@ -62,12 +63,12 @@ def watch_what_landlock_governs(rules: Filter) -> None:
             continue
         for flag in (os.O_WRONLY, os.O_RDWR, os.O_CREAT):
             rules.notify(name, args=[ArgCmp(call.flags, CmpOp.MASKED_EQ, flag, flag)])
-    for name in (*_SIGNALLING, "bind"):
+    for name in _OTHER_CALLS:
         rules.notify(name)
 
 
 def is_left_to_landlock(call: Notification) -> bool:
-    return syscall_name(call.nr) in (*_PATH_CALLS, *_SIGNALLING, "bind")
+    return syscall_name(call.nr) in (*_PATH_CALLS, *_OTHER_CALLS)
 
 
 def denial_of(call: Notification, scratch: str) -> Denied | None:

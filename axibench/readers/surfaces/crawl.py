@@ -128,9 +128,8 @@ class Crawl:
             return
         page = self._prober.ask(program, ["--help"], self._folder).printed
         commands = {name for each in Page(page, (), self._name).commands() for name in (each.name, *each.aliases)}
-        if any(
-            word in commands or self._could_be_a_command(word) for word in arguments
-        ) and not allow_list.is_by_a_known_parser(page):
+        names_a_command = any(word in commands or self._could_be_a_command(word) for word in arguments)
+        if names_a_command and not allow_list.is_by_a_known_parser(page):
             raise AxibenchError(
                 f"nothing can confine {self._name} here, and --help after one of its commands might run that command",
                 "Give the tool without the command, or add --include-mutating if --help is safe there",
