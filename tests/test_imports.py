@@ -22,5 +22,5 @@ def test_only_native_reaches_into_a_library():
             if not node.module.startswith(("tiktoken", "gigatoken", "ctok")):
                 continue
             if "." in node.module or any(each.name.startswith("_") for each in node.names):
-                internal.append(path.name)
-    assert set(internal) == {"native.py"}
+                internal.append(path.parent.name)
+    assert set(internal) == {"native"}

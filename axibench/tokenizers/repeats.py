@@ -8,10 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
+from axibench.model.text import TO_ZERO
+
 _SHORTEST = 8192  # characters. A shorter text repeats too little to pay for the search.
 _SAMPLE = 4096  # bytes from the middle of a text, by which its separator is chosen
 _SEPARATORS = (b'",', b'"\n', b" |", b",", b"\n")  # what follows a value in JSON, TOML, Markdown, CSV and YAML
-_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
 _TO_ONE_LETTER = bytes(ord("a") if bytes([byte]).isalnum() else byte for byte in range(256))
 
 
@@ -20,7 +21,7 @@ def parts_of(text: str) -> Mapping[str, int]:
     if len(text) < _SHORTEST:
         return {text: 1}
     data = text.encode()
-    parts = _split(data.translate(_TO_ZERO))
+    parts = _split(data.translate(TO_ZERO))
     if not text.isascii() and _has_other_numerals("".join(parts)):
         return _split(data)  # such as the ² of 10², which shares a group with the digits beside it
     return parts

@@ -130,7 +130,7 @@ def test_a_long_run_counted_in_windows_has_the_same_tokens(name, parts, monkeypa
 
 def test_claudes_segments_are_the_same_in_batches(monkeypatch):
     text = "".join(random.Random(0).choices([*"ab1 '\n,é\r", "'s", "ll"], k=5000))
-    monkeypatch.setattr(claude_segments, "BATCH", 5)
+    monkeypatch.setattr(claude_segments, "_BATCH", 5)
     assert [each for batch in claude_segments._segments(text) for each in batch] == claude_segments._SEGMENT.findall(
         text
     )

@@ -18,8 +18,8 @@ _TICK = 16 * 10**6  # the longest of Linux, macOS and Windows
 _COARSE_TICK = 2 * _SECOND  # of FAT, the longest among file systems that keep whole seconds
 # Those that read, encode, count or price, as their folders spell them. A test compares them with our dependencies.
 LIBRARIES = frozenset(
-    "ctok genai_prices gigatoken jmespath marisa_trie orjson python_toon pyyaml regex rtoml ryaml tiktoken tomli_w "
-    "toons tree_sitter tree_sitter_bash zstandard".split()
+    "ctok genai_prices gigatoken jmespath marisa_trie orjson python_toon pyyaml regex rtoml ryaml sentencepiece "
+    "tiktoken tomli_w toons tree_sitter tree_sitter_bash zstandard".split()
 )
 
 

@@ -1,4 +1,4 @@
-"""Every use of a library's internals, each with its reason.
+"""Every use of a library's internals, each with its reason. Those of ctok are in `ctok_steps.py`.
 
 pyproject.toml pins ctok, ryaml and rtoml. Users' other packages share tiktoken, so it is pinned here instead: any
 other release is reached through its public API. Tests hold each function to a public API or a reference.
@@ -19,7 +19,6 @@ from axibench.model import engines
 Encode = Callable[[str], list[int]]
 
 TIKTOKEN_RELEASE = "0.14.0"  # the one whose core we call directly. Raise it once the tests pass on a newer one.
-_BETWEEN_PIECES = "\ue000"  # ctok drops private characters from a text, so no piece of its vocabularies has one
 
 
 def tiktoken_encoder(name: str, pattern: str, ranks: dict[bytes, int]) -> Encode:
@@ -33,73 +32,6 @@ def tiktoken_encoder(name: str, pattern: str, ranks: dict[bytes, int]) -> Encode
     from tiktoken import Encoding
 
     return Encoding(name, pat_str=pattern, mergeable_ranks=ranks, special_tokens={}).encode
-
-
-class Ctok:
-    """The steps inside `ctok.token_count`, which also adds a message frame and spells out every token."""
-
-    def __init__(self, version: str) -> None:
-        from ctok import constants, engine
-
-        self._constants, self._engine = constants, engine
-        self._model = ctok_model(version)
-
-    def content(self, text: str) -> int:
-        return int(self._engine.tile(text, self._model)[0])
-
-    def word(self, letters: str) -> int:
-        """A whole run of ASCII letters. Most of `content` goes on finding that it is one."""
-        marks, shortest_in_capitals = self._constants, self._model.allcaps_min
-        if shortest_in_capitals is not None and len(letters) >= shortest_in_capitals and letters.isupper():
-            return self._tiles(marks.CAPS_G + marks.BOW_G + letters.lower() + marks.EOW_G)
-        if letters.istitle():
-            return self._tiles(marks.SHIFT_G + marks.BOW_G + letters.lower() + marks.EOW_G)
-        return self._tiles(marks.BOW_G + letters + marks.EOW_G)
-
-    def punctuation(self, run: str, is_after_a_space: bool, is_before_one_space: bool) -> int:
-        """A whole run of ASCII punctuation, other than a quote that opens or joins a word."""
-        opening = self._constants.BOW_G if is_after_a_space else ""
-        closing = self._constants.EOW_G if is_before_one_space else ""
-        return self._tiles(opening + run + closing)
-
-    def number(self, digits: str) -> int:
-        """A whole run of ASCII digits, which takes no marks."""
-        return self._tiles(digits)
-
-    def _tiles(self, stream: str) -> int:
-        if stream in self._model.vocab:
-            return 1
-        return int(self._engine.min_vocab_tile(stream, self._model.trie, _one_byte)[0])
-
-
-def _one_byte(_position: int) -> int:
-    return 1
-
-
-def ctok_model(version: str) -> Any:
-    """`ctok.main._model`, which takes half a second, as it reads the marks in each piece a character at a time.
-
-    ctok still reads the pieces that are one character or hold raw bytes. The marks of the others are replaced at once.
-    """
-    import ctok.main
-    import orjson
-    from ctok.constants import ATOM_TO_GLYPH
-    from ctok.engine import ReverseTrie
-
-    family = ctok.main.FAMILIES[ctok.main._family(version)]
-    with open(os.path.join(ctok.__path__[0], "data", family.pieces), "rb") as file:
-        document = orjson.loads(file.read())
-    groups, plain = document["tokens"], []
-    for name in groups.keys() - {"bytes_fallback", "contractions"}:
-        plain += [piece for piece in groups[name] if "⟨0x" not in piece]
-        groups[name] = [piece for piece in groups[name] if len(piece) == 1 or "⟨0x" in piece]
-    model = ctok.main.TokenizerModel({"meta": document["meta"] | dict(family.meta), "tokens": groups})
-    joined = _BETWEEN_PIECES.join(plain)
-    for atom, glyph in ATOM_TO_GLYPH.items():
-        joined = joined.replace(atom, glyph)
-    model.vocab = model.vocab.union(joined.split(_BETWEEN_PIECES))
-    model.trie = ReverseTrie(model.vocab)
-    return model
 
 
 def defer_package(name: str) -> None:
