@@ -87,8 +87,9 @@ def api_usage(usage: Any) -> Usage | None:
     """As either API reports it. In any other shape it is unknown, not zero."""
     if not has_api_counts(usage):
         return None
-    if any(usage.get(name) is not None for name in _OPENAI_ONLY):
-        return openai_usage(usage)
+    for name in _OPENAI_ONLY:
+        if usage.get(name) is not None:
+            return openai_usage(usage)
     return anthropic_usage(usage)
 
 

@@ -71,7 +71,15 @@ def command_name(words: Sequence[str]) -> str:
     program = program_of(words[0])
     if program in _NO_SUBCOMMANDS:
         return program
-    return " ".join([program, *_subcommands(program, words[1:])])
+    if len(words) > 1 and words[1].startswith(("-", "+")):
+        return " ".join([program, *_subcommands(program, words[1:])])
+    return _name_without_flags(program, *words[1:3])
+
+
+@lru_cache(4096)
+def _name_without_flags(program: str, *leading: str) -> str:
+    """Only the first two words after the program can be its subcommands."""
+    return " ".join([program, *_subcommands(program, leading)])
 
 
 def _subcommands(program: str, words: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import tree_sitter
@@ -12,6 +13,7 @@ from axibench.model.session import Invocation
 from axibench.readers.command_names import command_name, program_of
 
 Words = tuple[str, ...]
+ShellLine = str | Words  # as it was typed, or the words of one command
 
 _SILENT = frozenset(
     "cd pushd popd export set unset source . echo printf sleep true false : [ test wait exit mkdir".split()
@@ -49,15 +51,22 @@ _WRAPPERS: dict[Words, _Flags] = {
     **{(python, "-m"): _Flags() for python in ("python", "python3", "py")},
     **{(program,): _Flags(switches="-p") for program in ("time", "nohup", "command", "exec")},
 }
+_WRAPPING_PROGRAMS = frozenset(words[0] for words in _WRAPPERS)
 _SETTING_OR_DURATION = re.compile(r"[\w-]+=|-?[\d.]+[smhd]?$")
 _DEEPEST = 3  # shells within shells that are looked into; the limit bounds the work on a hostile line
-_NOT_OUTPUT = ("command_substitution", "process_substitution", "function_definition", "heredoc_body", "comment")
+_NOT_OUTPUT = frozenset(
+    "command_substitution process_substitution function_definition heredoc_body comment file_redirect "
+    "variable_assignment".split()
+)
+_PLAIN_WORDS = re.compile(rb"[\w./-]+(?: [\w./:,@=+-]+)*")  # a command with nothing to unquote or set apart
+_ESCAPED = re.compile(r'\\([\\"$`])')  # within double quotes
+_FEEDERS = (b"echo ", b"printf ", b"yes")
 _LOOPS = ("for_statement", "while_statement", "c_style_for_statement")
 _LONGEST = 20_000  # characters that are parsed; what follows is almost always a here-document
 
 
 @lru_cache(4096)
-def invocation(command: str | Words, nesting: int = 0) -> Invocation:
+def invocation(command: ShellLine, nesting: int = 0) -> Invocation:
     line = _walk(command) if isinstance(command, str) else _Line([command])
     piped, looped = line.piped, line.looped
     commands: list[Words] = []
@@ -82,42 +91,50 @@ def _language() -> tree_sitter.Language:
 
 
 def _walk(line: str) -> _Line:
-    waiting = [tree_sitter.Parser(_language()).parse(line[:_LONGEST].encode("utf-8", "replace")).root_node]
+    source = line[:_LONGEST].encode("utf-8", "replace")
+    waiting = [tree_sitter.Parser(_language()).parse(source).root_node]
     commands, piped, looped = [], False, False
     while waiting:
         node = waiting.pop()
-        if node.type == "command":
-            parts = [node.child_by_field_name("name"), *node.children_by_field_name("argument")]
-            commands.append(tuple(_word(part) for part in parts if part))
-        elif node.type == "pipeline":
+        kind = node.type
+        if kind == "command":
+            commands.append(_words(node, source))
+        elif kind == "pipeline":
             piped = True
             if node.children[0].type not in ("|", "|&"):  # as it is after a here-document
-                waiting += _leading_stage(node.named_children)
-        elif node.type not in _NOT_OUTPUT:
-            looped = looped or node.type in _LOOPS
+                waiting += _leading_stage(node.named_children, source)
+        elif kind not in _NOT_OUTPUT:
+            looped = looped or kind in _LOOPS
             waiting += reversed(node.named_children)
     return _Line(commands, piped, looped)
 
 
-def _leading_stage(stages: list[tree_sitter.Node]) -> list[tree_sitter.Node]:
+def _words(command: tree_sitter.Node, source: bytes) -> Words:
+    if plain := _PLAIN_WORDS.fullmatch(source, command.start_byte, command.end_byte):
+        return tuple(plain[0].decode().split())
+    parts = [command.child_by_field_name("name"), *command.children_by_field_name("argument")]
+    return tuple([_word(part, source) for part in parts if part])
+
+
+def _leading_stage(stages: list[tree_sitter.Node], source: bytes) -> list[tree_sitter.Node]:
     """The stage that a pipeline's output comes from, if it has one. An `echo` at its head only feeds that stage."""
-    first, *rest = stages
-    if first.type == "command" and (first.text or b"").startswith((b"echo ", b"printf ", b"yes")):
-        return rest[:1]
-    return [first]
+    if stages and stages[0].type == "command" and source.startswith(_FEEDERS, stages[0].start_byte, stages[0].end_byte):
+        return stages[1:2]
+    return stages[:1]
 
 
-def _word(node: tree_sitter.Node) -> str:
-    text = (node.text or b"").decode("utf-8", "replace")
-    if node.type in ("command_name", "concatenation"):
-        return "".join(map(_word, node.children))
-    if node.type == "string":
-        return re.sub(r'\\([\\"$`])', r"\1", text[1:-1])
-    return text[1:-1] if node.type == "raw_string" else text
+def _word(node: tree_sitter.Node, source: bytes) -> str:
+    kind = node.type
+    if kind in ("command_name", "concatenation"):
+        return "".join([_word(child, source) for child in node.children])
+    text = source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+    if kind == "string":
+        return _ESCAPED.sub(itemgetter(1), text[1:-1])
+    return text[1:-1] if kind == "raw_string" else text
 
 
 def _unwrapped(words: Words) -> Words:
-    while words:
+    while words and program_of(words[0]) in _WRAPPING_PROGRAMS:
         head = (program_of(words[0]), *words[1:2])
         wrapper = head if head in _WRAPPERS else head[:1]
         if wrapper not in _WRAPPERS:

@@ -11,7 +11,7 @@ from axibench.analyses.session.detours import detours
 from axibench.analyses.session.hints import hint_blocks
 from axibench.model.findings.session import Detour
 from axibench.model.session import Request, Voice
-from axibench.readers.transcripts.base import Context
+from axibench.readers.transcripts.context import Context
 from axibench.readers.transcripts.log import read_log
 from tests.logs import assistant, bash, claude_log, codex, lines, result
 from tests.support import CORPUS, by, needs_shared

@@ -126,3 +126,11 @@ LOOK_ALIKES = {
 @pytest.mark.parametrize("record", LOOK_ALIKES.values(), ids=LOOK_ALIKES)
 def test_look_alikes_are_not_claimed(record):
     assert [reader for reader in (ClaudeCode, Codex, Messages) if reader.recognises(record)] == []
+
+
+def test_requests_with_no_id_are_told_apart_in_logs_that_open_alike(write):
+    opening = {"type": "user", "sessionId": "s1", "message": {"role": "user", "content": "go"}}
+    for name, output in [("a", 10), ("b", 200), ("copy of b", 200)]:
+        log = write(f"logs/{name}.jsonl", lines([opening, assistant("", [], written=1000, output=output)]))
+    (totals,) = axibench.session(log.parent).tables["totals"]
+    assert (totals["requests"], totals["output"]) == (2, 210)

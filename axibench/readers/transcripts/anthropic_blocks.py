@@ -4,30 +4,31 @@ import re
 from typing import Any
 
 from axibench.model.session import Voice
-from axibench.readers.transcripts.base import Context, blocks_of, text_of
+from axibench.readers.transcripts.base import blocks_of, text_of
+from axibench.readers.transcripts.context import Context
 
 _OPENING = re.compile(r"Exit code \d+\n|\(Bash completed with no output\)")
+_TAIL = 200  # characters in which a reminder's closing tag is sought, which spares a copy of the whole result
 
 
-def read_results(context: Context, content: Any) -> None:
-    """The tool results in a user's message."""
+def read_results(context: Context, content: Any) -> int:
+    """The tool results in a user's message. Returns their number."""
+    results = 0
     for block in blocks_of(content):
         if block.get("type") == "tool_result":
-            output = text_of(block.get("content"))
-            context.result(
-                str(block["tool_use_id"]),
-                output,
-                _unwrapped(output),
-                bool(block.get("is_error")),
-            )
-            context.note_images(block.get("content"), str(block["tool_use_id"]))
+            id, own = str(block["tool_use_id"]), block.get("content")
+            output = text_of(own)
+            context.result(id, output, _unwrapped(output), bool(block.get("is_error")))
+            context.note_images(own, id)
+            results += 1
+    return results
 
 
 def _unwrapped(output: str) -> str:
     """Without what the harness put before and after the tool's own text."""
     if opening := _OPENING.match(output):
         output = output[opening.end() :]
-    if output.rstrip().endswith("</system-reminder>"):
+    if output[-_TAIL:].rstrip().endswith("</system-reminder>"):
         own, reminder, _ = output.partition("<system-reminder>")
         if reminder:
             return own.rstrip("\n")

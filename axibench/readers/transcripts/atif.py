@@ -9,7 +9,8 @@ from typing import Any
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import Charge, Request, Session, SessionTotal, Usage, Voice
 from axibench.model.usage import count_of, dollars, has_counts, reasoning_of, split_prompt
-from axibench.readers.transcripts.base import Context, Reader, Record, moment, text_of, words_of
+from axibench.readers.transcripts.base import Reader, Record, moment, text_of, words_of
+from axibench.readers.transcripts.context import Context
 
 # The format has no field for these. They are what Harbor's own converters put in `extra`.
 _CACHE_WRITES = ("cache_creation_input_tokens", "cache_write_input_tokens", "cache_write_tokens")

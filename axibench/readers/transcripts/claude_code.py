@@ -6,8 +6,9 @@ from collections import defaultdict
 from axibench.model.session import Request, Session, Voice
 from axibench.model.usage import billed, count_of
 from axibench.readers.transcripts.anthropic_blocks import read_results, read_writing
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
+from axibench.readers.transcripts.base import Reader, Record, blocks_of, fingerprint, moment, text_of
 from axibench.readers.transcripts.claude_injected import read_attachment, read_user_text
+from axibench.readers.transcripts.context import Context
 from axibench.readers.transcripts.polls import CLAUDE_CODE, with_polls
 
 _ROWS = ("assistant", "user", "system", "result", "attachment")
@@ -39,13 +40,17 @@ class ClaudeCode(Reader):
     def __init__(self) -> None:
         self._contexts: dict[str, Context] = defaultdict(Context)
         self._requests: dict[tuple[str, str], int] = {}
-        self._written: dict[int, int] = defaultdict(int)  # characters of each request since the last `result` event
+        self._written: dict[int, list[object]] = defaultdict(list)  # by each request since the last `result` event
         self._compacted: dict[str, set[int]] = defaultdict(set)  # the requests that the provider compacted
         self._rows: set[str] = set()  # whose text has been read: a resumed log repeats rows
         self._last_stated: object = None  # the rows of a response often repeat its usage, which is then read once
         self._stamp: object = None  # the latest, as logged. Only a request needs it read.
         self._id = self._time = ""
         self._usd: float | None = None
+
+    @property
+    def has_id(self) -> bool:
+        return bool(self._id)
 
     def feed(self, record: Record) -> None:
         kind = record.get("type")
@@ -65,8 +70,9 @@ class ClaudeCode(Reader):
         if kind == "assistant":
             self._assistant(row, name)
         elif kind == "user":
-            read_results(self._contexts[name], row["message"]["content"])
-            if self._is_new(row):
+            content = row["message"]["content"]
+            results = read_results(self._contexts[name], content)
+            if (not results or results < len(content)) and self._is_new(row):
                 read_user_text(self._contexts[name], row)
         elif kind == "result":
             self._settle(row)
@@ -90,13 +96,17 @@ class ClaudeCode(Reader):
             return
         id = str(message.get("id") or record.get("requestId") or record.get("uuid") or "")
         index = self._request(id, message, name)
+        content = message.get("content")
         if name == _MAIN and "session_id" in record:
-            self._written[index] += len(str(message.get("content")))
-        for block in blocks_of(message.get("content")):
-            if block.get("type") == "tool_use" and not context.knows(str(block["id"])):
-                context.call(str(block["id"]), str(block["name"]), block.get("input"), index)
-        if self._is_new(record):
-            read_writing(context, message.get("content"), index)
+            self._written[index].append(content)
+        has_writing = type(content) is not list
+        for block in blocks_of(content):
+            if block.get("type") != "tool_use":
+                has_writing = True
+            elif not context.knows(call := str(block["id"])):
+                context.call(call, str(block["name"]), block.get("input"), index)
+        if has_writing and self._is_new(record):
+            read_writing(context, content, index)
 
     def _request(self, id: str, message: Record, name: str) -> int:
         """The index of the request that a row belongs to. The row with the most output has its true usage."""
@@ -104,7 +114,8 @@ class ClaudeCode(Reader):
         stated = (name, id, message.get("model"), message.get("usage"))
         if id and stated == self._last_stated:
             return self._requests[name, id]
-        self._time = moment(self._stamp) or self._time
+        if (name, id) not in self._requests:
+            self._time = moment(self._stamp) or self._time
         row = billed(
             Request(id, str(message.get("model") or ""), None, self._time, context.epoch), message.get("usage")
         )
@@ -127,20 +138,21 @@ class ClaudeCode(Reader):
         requests = self._contexts[_MAIN].requests
         streamed = {index: usage for index in self._written if (usage := requests[index].usage)}
         missing = count_of(record.get("usage"), "output_tokens") - sum(usage.output for usage in streamed.values())
-        length = sum(self._written[index] for index in streamed)
         if missing > 0:
+            lengths = {index: sum(len(str(content)) for content in self._written[index]) for index in streamed}
+            length = sum(lengths.values())
             for index, usage in streamed.items():
-                portion = missing * self._written[index] // length
+                portion = missing * lengths[index] // length
                 requests[index] = requests[index]._replace(usage=usage._replace(output=usage.output + portion))
                 missing -= portion
-                length -= self._written[index]
+                length -= lengths[index]
         self._written.clear()
 
     def sessions(self, digest: str) -> list[Session]:
         for name, context in self._contexts.items():
             context.calls[:] = with_polls(context.calls, CLAUDE_CODE)
             context.requests[:] = [
-                request if request.id else request._replace(id=f"{digest}/{name}/{index}")
+                request if request.id else request._replace(id=fingerprint(digest, name, index, request))
                 for index, request in enumerate(context.requests)
             ]
         contexts = self._contexts or {_MAIN: Context()}
@@ -162,4 +174,4 @@ def _has_block(message: Record, kind: str) -> bool:
 def _was_compacted(message: Record) -> bool:
     """By the provider, before it answered."""
     iterations = blocks_of((message.get("usage") or {}).get("iterations"))
-    return any(each.get("type") == "compaction" for each in iterations)
+    return "compaction" in [each.get("type") for each in iterations]

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from axibench.model.session import Voice
 from axibench.readers.transcripts.anthropic_blocks import texts_of
-from axibench.readers.transcripts.base import Context, Record
+from axibench.readers.transcripts.base import Record
+from axibench.readers.transcripts.context import Context
 
 
 class _Shown(NamedTuple):

@@ -9,7 +9,8 @@ from typing import Any, TypeGuard
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import Charge, Request, Session, SessionTotal, Voice
 from axibench.model.usage import has_counts, inclusive_usage
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, moment, text_of, words_of
+from axibench.readers.transcripts.base import Reader, Record, blocks_of, loaded, moment, text_of, words_of
+from axibench.readers.transcripts.context import Context
 
 _VERSION = 1  # of the file's contract, which is raised only by a change that breaks readers
 _AGENTS = ("lead", "subagent", "teammate")

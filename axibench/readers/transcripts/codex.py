@@ -8,8 +8,9 @@ from axibench.model.session import Invocation, Request, Session, Voice
 from axibench.model.usage import has_api_counts, openai_usage, reasoning_of
 from axibench.readers.transcripts import items
 from axibench.readers.transcripts.anthropic_blocks import texts_of
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
+from axibench.readers.transcripts.base import Reader, Record, blocks_of, moment, text_of
 from axibench.readers.transcripts.codex_shell import Running, commands_in, unwrapped
+from axibench.readers.transcripts.context import Context
 
 _ROWS = ("session_meta", "response_item", "turn_context", "event_msg", "token_usage_record")
 _INJECTED = {  # how the text opens that Codex sends in the user's or the developer's role
@@ -189,10 +190,10 @@ class Codex(Reader):
 
     def sessions(self, digest: str) -> list[Session]:
         context, id = self._context, self._id or digest
-        context.calls = [self._running.marked(call) for call in context.calls]
+        context.calls[:] = [self._running.marked(call) for call in context.calls]
         if not context.requests:
             context.requests = self._turns
-            context.calls = [
+            context.calls[:] = [
                 call._replace(request=turn) for call, turn in zip(context.calls, self._turn_of_call, strict=False)
             ]
             context.passages = [

@@ -2,7 +2,8 @@
 
 from axibench.model.session import MCP_PREFIX, Charge, Request, Session, SessionTotal, Usage, Voice
 from axibench.model.usage import has_api_counts, openai_usage
-from axibench.readers.transcripts.base import Context, Reader, Record, text_of
+from axibench.readers.transcripts.base import Reader, Record, text_of
+from axibench.readers.transcripts.context import Context
 
 _VOICES = {"agent_message": Voice.REPLY, "reasoning": Voice.REASONING}
 _LONGEST_RESULT = 40_000  # bytes. The model sees the two ends of a longer output, but the stream holds it whole.

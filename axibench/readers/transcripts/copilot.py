@@ -9,7 +9,8 @@ from collections import defaultdict, deque
 
 from axibench.model.session import MCP_PREFIX, Charge, Request, Session, SessionTotal, Voice
 from axibench.model.usage import count_of, has_counts, inclusive_usage
-from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of
+from axibench.readers.transcripts.base import Reader, Record, loaded, moment, text_of
+from axibench.readers.transcripts.context import Context
 from axibench.readers.transcripts.polls import COPILOT, with_polls
 
 _MAIN = ""  # the agent that is no subagent

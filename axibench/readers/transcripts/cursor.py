@@ -8,7 +8,8 @@ from typing import Any
 from axibench.model.errors import UnreadableLog
 from axibench.model.session import MCP_PREFIX, Charge, Request, Session, SessionTotal, Usage, Voice
 from axibench.model.usage import count_of, has_counts
-from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of, words_of
+from axibench.readers.transcripts.base import Reader, Record, loaded, moment, text_of, words_of
+from axibench.readers.transcripts.context import Context
 
 _KEY_SOURCES = ("login", "env", "flag")  # Claude Code's `init` has other values, and lists its tools
 _TOOL_SUFFIX = "ToolCall"

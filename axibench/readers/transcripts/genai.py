@@ -4,7 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 from axibench.model.session import Request, Usage, Voice
-from axibench.readers.transcripts.base import Context, Record, text_of
+from axibench.readers.transcripts.base import Record, text_of
+from axibench.readers.transcripts.context import Context
 
 _SHELL = "run_shell_command"
 _MEDIA = ("inlineData", "fileData")

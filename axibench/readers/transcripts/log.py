@@ -26,7 +26,6 @@ class _Pass:
     """What one pass over a file's records found."""
 
     def __init__(self, records: Records, path: str) -> None:
-        self._path = path
         self.reader: Reader | None = None
         self.records = self.misshapen = 0
         self.unclaimed = 0  # records before the first that a reader recognised
@@ -34,20 +33,20 @@ class _Pass:
         for record in records:
             self.records += 1
             self.has_calls = self.has_calls or holds_a_call(record)
-            if type(record) is dict:
-                self._feed(record)
-            else:
+            if type(record) is not dict:
                 self.misshapen += 1
-
-    def _feed(self, record: Record) -> None:
-        try:
-            self.reader = self.reader or _reader_for(record, self._path)
-            if self.reader:
-                self.reader.feed(record)
-            else:
-                self.unclaimed += 1
-        except WRONG_SHAPE:
-            self.misshapen += 1
+                continue
+            try:
+                self.reader = reader = self.reader or _reader_for(record, path)
+                if reader is None:
+                    self.unclaimed += 1
+                    continue
+                reader.feed(record)
+            except WRONG_SHAPE:
+                self.misshapen += 1
+                continue
+            if records.is_hashing and reader.has_id:
+                records.is_hashing = False
 
 
 def _reader_for(record: Record, path: str) -> Reader | None:

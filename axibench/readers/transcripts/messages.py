@@ -3,7 +3,8 @@
 from axibench.model.session import Request, Session, Voice
 from axibench.model.usage import billed
 from axibench.readers.transcripts.anthropic_blocks import read_results, read_writing, texts_of
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, text_of
+from axibench.readers.transcripts.base import Reader, Record, blocks_of, loaded, text_of
+from axibench.readers.transcripts.context import Context
 from axibench.readers.transcripts.responses import Responses
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from axibench.model.session import Request, Session, Voice
 from axibench.model.usage import billed, count_of, dollars, split_prompt
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, loaded, moment, text_of, words_of
+from axibench.readers.transcripts.base import Reader, Record, blocks_of, loaded, moment, text_of, words_of
+from axibench.readers.transcripts.context import Context
 
 _TOOL = "bash"  # its only one
 _COMMAND_MARKS = {"```bash": "\n```", "<bash_code>": "</bash_code>"}  # of the configurations that come with version 1

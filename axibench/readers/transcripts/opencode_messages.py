@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from axibench.model.session import Request, Usage, Voice
 from axibench.model.usage import count_of, has_counts
-from axibench.readers.transcripts.base import Context, Record, fingerprint, moment, text_of
+from axibench.readers.transcripts.base import Record, fingerprint, moment, text_of
+from axibench.readers.transcripts.context import Context
 
 _SHELL_WRAPPER = re.compile(
     r"\A\(no output\)|\A\.\.\.output truncated\.\.\.\n\nFull output saved to: [^\n]*\n\n"

@@ -7,11 +7,8 @@ context, from the root to its tip. What branches share has the same ids in each,
 import os
 
 from axibench.model.session import Session
-from axibench.readers.transcripts.base import (
-    Context,
-    Reader,
-    Record,
-)
+from axibench.readers.transcripts.base import Reader, Record
+from axibench.readers.transcripts.context import Context
 from axibench.readers.transcripts.pi_entries import Entry, entry_of
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from axibench.model.session import Request, Session, Voice
 from axibench.model.usage import count_of, has_counts
-from axibench.readers.transcripts.base import Context, Reader, Record, moment, text_of
+from axibench.readers.transcripts.base import Reader, Record, moment, text_of
+from axibench.readers.transcripts.context import Context
 from axibench.readers.transcripts.genai import Counts, parts_of, read_reply, read_result, voice_of
 
 _MAIN = ""  # the name of the context that is no subagent's

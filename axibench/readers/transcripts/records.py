@@ -31,6 +31,7 @@ class Records:
     def __init__(self, path: str) -> None:
         self._path = path
         self._hash = hashlib.sha1(usedforsecurity=False)
+        self.is_hashing = True  # until the caller has enough to know the log by
         self._is_first = True  # until a line has been read
         self.skipped = 0  # lines that are not JSON
         self.undecodable = 0  # lines that would be, but for bytes that are not UTF-8
@@ -73,7 +74,8 @@ class Records:
                 break
             if type(record) is not dict:
                 break
-            self._hash.update(line.strip())
+            if self.is_hashing:
+                self._hash.update(line.strip())
             self._is_first = False
             yield record
         return line
@@ -99,7 +101,9 @@ class Records:
 
     def _parse(self, text: str) -> Any:
         try:
-            self._hash.update(data := text.strip().encode())
+            data = text.strip().encode()
+            if self.is_hashing:
+                self._hash.update(data)
             try:
                 return orjson.loads(data)
             except orjson.JSONDecodeError:

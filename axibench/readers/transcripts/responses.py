@@ -4,7 +4,8 @@ from axibench.model.session import Request, Session, Voice
 from axibench.model.usage import billed
 from axibench.readers.transcripts import items
 from axibench.readers.transcripts.anthropic_blocks import texts_of
-from axibench.readers.transcripts.base import Context, Reader, Record, blocks_of, moment, text_of
+from axibench.readers.transcripts.base import Reader, Record, blocks_of, moment, text_of
+from axibench.readers.transcripts.context import Context
 
 _TEXT_PARTS = ("input_text", "output_text")
 

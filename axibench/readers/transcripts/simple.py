@@ -4,7 +4,8 @@ from typing import Any
 
 from axibench.model.session import Request, Session
 from axibench.model.usage import stated_usage
-from axibench.readers.transcripts.base import Context, Reader, Record, loaded, moment, text_of
+from axibench.readers.transcripts.base import Reader, Record, loaded, moment, text_of
+from axibench.readers.transcripts.context import Context
 
 _ENVELOPE = ("type", "event", "role")  # these say which of several kinds a record is, and our form has only one
 

@@ -3,7 +3,8 @@
 from collections import defaultdict, deque
 
 from axibench.model.session import Request, Voice
-from axibench.readers.transcripts.base import Context, loaded, text_of
+from axibench.readers.transcripts.base import loaded, text_of
+from axibench.readers.transcripts.context import Context
 from axibench.readers.transcripts.opentelemetry.content import Message, ToolCall
 from axibench.readers.transcripts.opentelemetry.spans import Span
 
