@@ -8,20 +8,24 @@ from operator import ne
 from axibench.cuts.roles import LEGEND, evidence_among
 
 _IN_A_PATH = r"[\w./\\:~@$+-]"  # no path starts after one of these, so a part of a URL is not taken for one
-_FOLDER = re.compile(f"(?<!{_IN_A_PATH})" + r"(?:[A-Za-z]:(?=\\))?[\w./\\~@+-]{0,500}[/\\]")
+# A folder, with any drive and any mark that makes it part of something else. It is sought in the reversed text, where
+# it opens with a separator, which `re` can skip ahead to.
+_REVERSED_FOLDER = re.compile(rf"[/\\][\w./\\~@+-]*+(?:(?<=\\):[A-Za-z](?!{_IN_A_PATH}))?[:$]?")
 _PATH_START = re.compile(f"(?<!{_IN_A_PATH})")
 _SEPARATOR = re.compile(r"[/\\]")
 _MARKS = ("@/", "~/", "$P/")  # the first that the text does not hold stands for the prefix
 _FEWEST_USES = 3  # below which the line that states the prefix costs more than it saves
 _SHORTEST_PREFIX = 8  # characters; a shorter one is no more tokens than its mark
+_LONGEST_PREFIX = 500  # characters; the bound keeps the work on a blob linear
 # The path of `path:12:`. It has a letter, and is not the date of a time stamp.
-_HIT = re.compile(r"^(?!\W?\d{4}-)(?=[^\s:]*[A-Za-z])((?:[A-Za-z]:)?[^\s:]++):(?=\d+:)")
+_HIT = re.compile(r"^(?!\W?\d{4}-)(?=[^\s:]*?[A-Za-z])((?:[A-Za-z]:)?[^\s:]++):(?=\d+:)")
 _LINE_NUMBER = re.compile(r":\d++:")  # which every hit has, and which is far quicker to look for
 
 
 def state_prefix_once(text: str) -> str:
     """The folder that takes the most room is named in a first line, and a short mark stands for it."""
-    if text.count("/") + text.count("\\") < _FEWEST_USES or (prefix := _costliest_prefix(text)) is None:
+    prefix = _costliest_prefix(text)
+    if prefix is None:
         return text
     mark = next((mark for mark in _MARKS if mark not in text), None)
     if mark is None:
@@ -45,16 +49,13 @@ def _marked(text: str, prefix: str, mark: str) -> str:
 
 
 def _costliest_prefix(text: str) -> str | None:
-    lines = [line for line in text.split("\n") if "/" in line or "\\" in line]
-    words = [
-        word for word in " ".join(lines).split() if len(word) >= _SHORTEST_PREFIX and ("/" in word or "\\" in word)
-    ]
-    folders = _FOLDER.findall(" ".join(words))
+    found = _REVERSED_FOLDER.findall(text[::-1])
+    folders = [each[::-1] for each in reversed(found) if len(each) >= _SHORTEST_PREFIX and each[-1] not in ":$"]
     if len(folders) < _FEWEST_USES:
         return None
     uses: dict[str, int] = defaultdict(int)
     for folder, times in Counter(folders).items():
-        for separator in _SEPARATOR.finditer(folder, _SHORTEST_PREFIX - 1):
+        for separator in _SEPARATOR.finditer(folder, _SHORTEST_PREFIX - 1, _LONGEST_PREFIX):
             uses[folder[: separator.end()]] += times
     common = [prefix for prefix, times in uses.items() if times >= _FEWEST_USES and any(map(str.isalpha, prefix))]
     return max(common, key=lambda prefix: (uses[prefix] - 1) * len(prefix), default=None)

@@ -57,6 +57,7 @@ _SECTIONS = (
     _Section(re.compile(r"(?:FAIL|ERROR): \w+ \("), re.compile(r"Ran \d+ tests? in ")),  # unittest
 )
 _OPENER = re.compile("|".join(section.opens.pattern for section in _SECTIONS))
+_ANY_OPENER = re.compile(rf"\n(?:{_OPENER.pattern})", re.MULTILINE)  # in a whole text
 # `path:12:`, or the same without the path, as it stands under a file's name. A time of day is neither.
 _FILE = r"\s*+(?!\W?\d{4}[-/]|\W?\d\d:\d\d:\d\d\b)(?:(?=[^\s:]*?[A-Za-z])(?:[A-Za-z]:(?=[/\\]))?[^\s:]++:)?"
 _PLACE = re.compile(_FILE + r"\d++:")
@@ -80,7 +81,7 @@ def evidence_among(text: str, numbers: Collection[int]) -> set[int]:
     """Those of these lines whose role is EVIDENCE, found without the cost of all the roles."""
     plain = without_colour(text)
     lines = plain.split("\n")
-    if not any(map(_OPENER.match, lines)) and not any(_could_be_a_frame(lines[number]) for number in numbers):
+    if not _ANY_OPENER.search(f"\n{plain}") and not any(_could_be_a_frame(lines[number]) for number in numbers):
         return set()
     return _evidence(lines, list(compress(count(), failing_lines(plain)))).intersection(numbers)
 

@@ -18,7 +18,7 @@ _PADDED_ENDS = (" \n", "\t\n", "\r\n")
 
 
 def strip_colour(text: str) -> str:
-    return without_colour(_TO_LINE_START.sub("\r", text))
+    return without_colour(_TO_LINE_START.sub("\r", text)) if "\x1b" in text else text
 
 
 def drop_redraws(text: str) -> str:

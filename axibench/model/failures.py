@@ -16,6 +16,7 @@ _WORDS = (
     *("assertion", "caused by", "not ok", "not permitted", "emerg", "vulnerabilit", "broken", "unhealthy"),
 )
 _MARKS = ("✗", "✘", "✖", "✕", "❌", "⨯", "⚠", "●", "***")
+_MARK = re.compile("|".join(map(re.escape, _MARKS)))
 # A word that is part of a name, a path or an option reports nothing: test_error_handling, src/errors.py, -Werror.
 _WORD = re.compile(
     rf"(?<![\w/\\-])(?:{'|'.join(_WORDS)})[a-z]*+(?![\w/\\]|[.-][a-z])|\b(?:err|crit|oom)\b(?![./_-]\w)|_(?:error|failed)\b[:=]"
@@ -85,7 +86,9 @@ def _says_so(line: str) -> bool:
     if _PASSED.match(line, 0, _LONGEST_OPENING) and "FAIL" not in line:
         return False
     lowered = line.lower()
-    if _STATUS.search(lowered) or _CLASS.search(line) or any(map(line.__contains__, _MARKS)):
+    if ("5" in line or "exit" in lowered) and _STATUS.search(lowered):
+        return True
+    if _CLASS.search(line) or _MARK.search(line):
         return True
     if not _WORD.search(lowered):
         return False

@@ -6,22 +6,23 @@ Lines are what `text.split("\\n")` gives. A pattern may still hold a secret: see
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 
 from axibench.model.failures import failing_lines, reports_failure
 from axibench.model.secrets import mask_text
-from axibench.model.text import without_colour
+from axibench.model.text import TO_ZERO, without_colour
 
 __all__ = ["failing_lines", "line_patterns", "pattern_of", "reports_failure", "shown_pattern"]
 
 NUMBER, PATH, URL, ID, NAME, TIME = "<n>", "<path>", "<url>", "<id>", "<name>", "<time>"
 
-_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")  # so the expressions below know one digit only
 _LONGEST_WORD = 500  # characters; a longer one is a blob, and the bound keeps the work on a word linear
 _WORDS_REMEMBERED = 50_000  # about ten megabytes
 _LONGEST_SHOWN = 120  # characters of a pattern: about a line of a terminal
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)"
 _UNIT = "(?:[nuµm]?s|[mhd]|[kKMGT]i?[Bb]?|B)"
+# Every digit has been made a 0, so these know one digit only.
 _PARTS = (
     (URL, r"\b[a-z][a-z0+]*+://[^\"'<>)\]]*+"),
     (
@@ -40,11 +41,11 @@ _PARTS = (
     (NUMBER, r"(?<![\w.])v?0++(?:(?:\.0|[~+:]0|-0)\w*+(?:[.~+-]\w++)*+)"),  # a version
     (ID, r"\b[^\W0]*+0\w*+|\b[a-f]{7,}\b"),
 )
-_VARIABLE = re.compile("|".join(f"({expression})" for _, expression in _PARTS))
+_MAY_START = r"(?:(?<!\w)|(?=::))"  # as each of them does. One test inside a word is quicker than twelve.
 _RULE = re.compile(r"([^\w\s<>]|_)\1{3,}")  # as long as the terminal is wide, or as the work is far along
 # What spans several words: a date in words, a date beside its time, a size beside its unit, a test's parameters.
+_DATE_IN_WORDS = re.compile(rf"(?:{_DAY},? )?(?:<n> {_MONTH}|{_MONTH} <n>,?)(?: <n>)? <time>(?: <n>)?")
 _PHRASES = (
-    (re.compile(rf"(?:{_DAY},? )?(?:<n> {_MONTH}|{_MONTH} <n>,?)(?: <n>)? <time>(?: <n>)?"), TIME),
     (re.compile(r"<time>(?: <time>)*+(?: [+-]<n>)?"), TIME),
     (re.compile(r"<n> (?:[kKMGT]i?)?B\b"), NUMBER),
     (re.compile(r"([\[(]) (?=<n>)"), r"\1"),
@@ -57,6 +58,13 @@ _WORDS_AROUND_A_NAME = range(3, 13)  # fewer leave nothing to know the line by; 
 _MOST_TO_MERGE = 5000  # patterns; a text with more is prose or data, and no log
 
 
+@cache
+def _variable() -> re.Pattern[str]:
+    """It takes a fiftieth of a small run to compile."""
+    parts = "|".join(f"({expression})" for _, expression in _PARTS)
+    return re.compile(f"{_MAY_START}(?:{parts})")
+
+
 class _WordPatterns(dict[str, str]):
     def __missing__(self, word: str) -> str:
         if len(word) > _LONGEST_WORD:
@@ -64,7 +72,7 @@ class _WordPatterns(dict[str, str]):
         if len(self) > _WORDS_REMEMBERED:
             self.clear()
         is_plain = word.isalpha() and word.strip("abcdef")  # of words of letters alone, only a hash varies
-        pattern = self[word] = word if is_plain else _VARIABLE.sub(_placeholder, _RULE.sub(_shortened_rule, word))
+        pattern = self[word] = word if is_plain else _variable().sub(_placeholder, _RULE.sub(_shortened_rule, word))
         return pattern
 
 
@@ -99,7 +107,7 @@ def shown_pattern(pattern: str, line: str, known: Collection[str] = ()) -> str:
 
 def _zeroed(text: str) -> str:
     """Most lines of a log are equal once their digits are, and each distinct line is then looked at once."""
-    return without_colour(text).encode(errors="replace").translate(_TO_ZERO).decode()
+    return without_colour(text).encode(errors="replace").translate(TO_ZERO).decode()
 
 
 def _patterns(lines: Sequence[str]) -> list[str]:
@@ -109,6 +117,8 @@ def _patterns(lines: Sequence[str]) -> list[str]:
 
     distinct = list(dict.fromkeys(by_words))
     joined = "\n".join(distinct)
+    if f" {TIME}" in joined:  # far quicker to look for
+        joined = _DATE_IN_WORDS.sub(TIME, joined)
     if NUMBER in joined or TIME in joined:
         for phrase, placeholder in _PHRASES:
             joined = phrase.sub(placeholder, joined)

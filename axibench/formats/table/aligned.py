@@ -6,7 +6,7 @@ from itertools import islice
 from axibench.formats.table.columns import Span, cuts_between, headings_of, words_of
 from axibench.formats.table.cutter import Cutter
 from axibench.formats.table.grid import MOST_TITLES, Cells, Grid, is_hollow, unwrapped
-from axibench.formats.table.headings import could_head, plainly_head
+from axibench.formats.table.headings import could_head, holds_code, plainly_head
 
 _RULER = re.compile(r" *(?:\+\+\+-)?[-=─━═][-=─━═ ]*")
 _SAMPLE = 100  # rows from the top, and as many again from all the way down
@@ -34,6 +34,8 @@ def _under(lines: list[str], top: int, guessing: bool) -> Grid | None:
     """The table, if this line is its header."""
     header = lines[top]
     is_ruled = _is_ruler(lines, top + 1)
+    if guessing and not is_ruled and holds_code(header):
+        return None
     first = top + 2 if is_ruled else top + 1
     sample = _sample(lines, first)
     if not sample or (guessing and not is_ruled and not any(map(_is_padded, [header, *sample]))):

@@ -8,7 +8,8 @@ from axibench.formats.table.grid import Cells
 FIGURE = re.compile(r"[-+$]?\d[\d.,:]*(?: ?[A-Za-z%]{1,3})?")
 _MOST_WORDS = 4  # in a heading; more make a sentence
 # Operators, quotes, the end of a sentence, an option, a call, or a path.
-_NO_HEADING = re.compile(r"""[=;{}"`]|[,:!]$|\w{4}\.$|^[-+*>]|^[./~]+\w|\w\(\)|^//|^# """)
+_CODE = re.compile(r"""[=;{}"`]|\w\(\)""")
+_NO_HEADING = re.compile(_CODE.pattern + r"|[,:!]$|\w{4}\.$|^[-+*>]|^[./~]+\w|^//|^# ")
 _NAME = re.compile(r"[%#(\[<_]?[^\W\d]|#$|%$")
 
 
@@ -16,6 +17,11 @@ def could_head(headings: Cells) -> bool:
     """Enough where a ruler underlines them."""
     named = [heading for heading in headings if heading]
     return bool(named) and all(len(heading.split()) <= 2 * _MOST_WORDS for heading in named)
+
+
+def holds_code(line: str) -> bool:
+    """Then `plainly_head` is false wherever the line is cut into headings, and the cuts need not be sought."""
+    return _CODE.search(line) is not None
 
 
 def plainly_head(headings: Cells, rows: Sequence[Cells]) -> bool:
