@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from axibench.analyses.cost import MILLION, Prices
-from axibench.analyses.prices import Terms, prices_for, search_fees
+from axibench.analyses.prices import Tariff, Terms, prices_for, search_fees, tariff_for
 from axibench.analyses.session.steps import Step
 from axibench.model.session import Charge, Request, SessionTotal, Usage
 
 UNKNOWN_MODEL = "unknown"
+_TO_THE_MINUTE = len("2027-01-01T00:00")
 
 
 class Billed(NamedTuple):
@@ -35,26 +36,37 @@ def terms_of(request: Request) -> Terms:
     return Terms(request.model, request.time, request.provider, request.speed, request.service_tier)
 
 
+class PriceList:
+    """For the requests of some logs, many of which follow one another on the same terms."""
+
+    def __init__(self) -> None:
+        self._terms: tuple[str, ...] = ()
+        self._tariff: Tariff | None = None
+
+    def prices(self, request: Request, context: int) -> Prices | None:
+        terms = (request.model, request.time[:_TO_THE_MINUTE], request.provider, request.speed, request.service_tier)
+        if terms != self._terms:
+            self._terms, self._tariff = terms, tariff_for(terms_of(request))
+        return self._tariff.at(context) if self._tariff else None
+
+
 def request_lines(session: str, step: Step, written: int, given: Prices | None) -> Iterator[Billed]:
     """`written` is the output that the request's text proves. `given` replaces each model's own prices."""
     request, model = step.request, _shown(step.request.model)
     if not step.is_known:
         yield Billed(session, model, usage=None, token_usd=None, day=_day(request.time))
         return
-    terms = terms_of(request)
-    unlogged = max(written - step.usage.output - sum(extra.usage.output for extra in request.extras), 0)
-    yield Billed(
-        session,
-        model,
-        step.usage,
-        token_usd=step.prices.of(step.usage) if step.prices else None,
-        fee_usd=search_fees(terms, request.web_searches),
-        unlogged_output=unlogged,
-        unlogged_usd=unlogged * step.prices.output / MILLION if step.prices else 0.0,
-        day=_day(request.time),
-    )
+    usage, prices = step.usage, step.prices
+    line = Billed(session, model, usage, prices.of(usage) if prices else None, day=_day(request.time))
+    if request.web_searches:
+        line = line._replace(fee_usd=search_fees(terms_of(request), request.web_searches))
+    if written and (unlogged := written - usage.output - sum(extra.usage.output for extra in request.extras)) > 0:
+        usd = unlogged * prices.output / MILLION if prices else 0.0
+        line = line._replace(unlogged_output=unlogged, unlogged_usd=usd)
+    yield line
     for extra in request.extras:
-        yield _line(session, extra, terms, extra.usage.context, given)._replace(is_compaction=extra.is_compaction)
+        beside = _line(session, extra, terms_of(request), extra.usage.context, given)
+        yield beside._replace(is_compaction=extra.is_compaction)
 
 
 def total_lines(session: str, total: SessionTotal, first: Request | None, given: Prices | None) -> Iterator[Billed]:

@@ -1,13 +1,18 @@
 """Tells where a context was compacted."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 from axibench.model.session import Request
 
 _COMPACTED_TO = 0.5  # a context that falls below this part of its size was compacted, whether or not the log says so
 
 
-def follows_a_compaction(before: Request, request: Request) -> bool:
-    if request.epoch != before.epoch:
-        return True
-    if before.usage is None or request.usage is None:
-        return False
-    return 0 < request.usage.context < before.usage.context * _COMPACTED_TO
+def follow_compactions(requests: Sequence[Request]) -> list[bool]:
+    """For each request, whether a compaction came just before it."""
+    sizes = [request.usage.context if request.usage else 0 for request in requests]
+    later = [
+        request.epoch != before.epoch or 0 < size < size_before * _COMPACTED_TO
+        for (before, size_before), (request, size) in pairwise(zip(requests, sizes, strict=True))
+    ]
+    return [False, *later] if requests else []

@@ -1,6 +1,7 @@
-"""Chooses the tokenizer for each request of a session."""
+"""Chooses the tokenizer for each request of a session, and counts its texts in few batches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from axibench import tokenizers
@@ -11,8 +12,26 @@ from axibench.tokenizers.base import Tokenizer
 from axibench.tokenizers.memory import with_memory
 
 
-class _Choice(NamedTuple):
-    tokenizer: Tokenizer
+class Counts(dict[str, int]):
+    """The tokens of any text. Those that are expected are counted together, since a batch has a cost to start."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        super().__init__({"": 0})
+        self.tokenizer = tokenizer
+        self._expected: list[str] = []
+
+    def expect(self, texts: Iterable[str]) -> None:
+        self._expected += texts
+
+    def __missing__(self, text: str) -> int:
+        batch, self._expected = [text, *self._expected], []
+        self.update(self.tokenizer.by_text(filterfalse(self.__contains__, batch)))
+        return self[text]
+
+
+class Choice(NamedTuple):
+    model: str
+    counts: Counts
     stands_in_for: str  # the Claude tokenizer or the model whose own counts these are not, or else empty
     use: TokenizerUse
 
@@ -27,34 +46,22 @@ class Counting:
         """`models` has the model of each request, and at least one entry. An unknown model is empty."""
         self._harness = harness
         self._chosen = chosen
-        self._choices: dict[str, _Choice] = {}
+        self._choices: dict[str, Choice] = {}
         self._models = []
         latest = next(filter(None, models), "")
         for model in models:
             latest = model or latest
             self._models.append(latest)
 
-    def at(self, request: int) -> Tokenizer:
-        return self.of_model(self.model_at(request))
-
-    def of_model(self, model: str) -> Tokenizer:
-        return self._choice(model).tokenizer
-
-    def stands_in_for(self, request: int) -> str:
-        return self._choice(self.model_at(request)).stands_in_for
-
-    def use_at(self, request: int) -> TokenizerUse:
-        return self._choice(self.model_at(request)).use
-
-    def model_at(self, request: int) -> str:
-        return self._models[max(0, min(request, len(self._models) - 1))]
-
-    def _choice(self, model: str) -> _Choice:
+    def at(self, request: int) -> Choice:
+        if not 0 <= request < len(self._models):
+            request = 0 if request < 0 else -1
+        model = self._models[request]
         if model not in self._choices:
             self._choices[model] = self._choose(model)
         return self._choices[model]
 
-    def _choose(self, model: str) -> _Choice:
+    def _choose(self, model: str) -> Choice:
         known = tokenizers.for_model(model) if model else None
         own = known or self._assumed(model)
         if self._chosen:
@@ -72,7 +79,7 @@ class Counting:
         is_scaled = bool(stands_in_for) and not self._chosen
         is_assumed = not (known or self._chosen or is_scaled or self._harness == GENERATED)
         use = TokenizerUse(tokenizer.name, tokenizer.accuracy, tokenizer.source, is_scaled, is_assumed)
-        return _Choice(with_memory(tokenizer), stands_in_for, use)
+        return Choice(model, Counts(with_memory(tokenizer)), stands_in_for, use)
 
     def _assumed(self, model: str) -> str | None:
         """None for a model whose family's tokenizer we lack."""

@@ -49,7 +49,7 @@ class _Place(NamedTuple):
 def question(call: Call) -> frozenset[tuple[str, str]]:
     """Equal for two calls of one tool that ask the same."""
     names = call.names or map(str, range(len(call.arguments)))
-    return frozenset(pair for pair in zip(names, call.arguments, strict=True) if pair[0] not in _INCIDENTAL)
+    return frozenset([pair for pair in zip(names, call.arguments, strict=True) if pair[0] not in _INCIDENTAL])
 
 
 def follow_up(call: Call, before: Call) -> Detour | None:

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
 from axibench.analyses import cost
-from axibench.analyses.prices import prices_for
 from axibench.analyses.session import scaling
 from axibench.analyses.session.bill.rates import Contents, contents_of
-from axibench.analyses.session.billing import Billed, request_lines, terms_of, total_lines
+from axibench.analyses.session.billing import Billed, PriceList, request_lines, total_lines
+from axibench.analyses.session.compactions import follow_compactions
 from axibench.analyses.session.rewrites import rewrite_rates
 from axibench.analyses.session.scope import Scope
 from axibench.analyses.session.steps import Step, peak_context, usages
@@ -80,7 +81,8 @@ def merge(tallies: Sequence[Tally], scope: Scope, pooled: Mapping[str, float] | 
         trips += _trips(steps, {call.request for call in calls})
         context += peak_context(steps)
         for entry in charges:
-            charged[entry.call.key] = _combined(charged.get(entry.call.key), entry)
+            earlier = charged.get(entry.call.key)
+            charged[entry.call.key] = _combined(earlier, entry) if earlier else entry
     selected = [each for each in charged.values() if scope.selection.keeps_command(each.call.command)]
     return Ledger(requests, selected, trips, context, accounts)
 
@@ -90,6 +92,7 @@ class _Payments:
 
     def __init__(self, tallies: Sequence[Tally], scope: Scope) -> None:
         self._scope = scope
+        self._price_list = PriceList()
         self._fullest = _fullest_copies(tallies)
         self._written: Counter[str] = Counter()
         for tally in tallies:
@@ -105,17 +108,20 @@ class _Payments:
     def steps_of(self, tally: Tally, calls: Sequence[CallTally]) -> list[Step]:
         """The log's requests. From now on they count as paid for."""
         requests = dated([self._fullest.get(request.id, request) for request in tally.requests])
-        steps = [
-            Step(
-                request,
-                usage,
-                self._scope.prices or prices_for(terms_of(request), usage.context),
-                is_own=request.id in self._unpaid and self._scope.selection.keeps_request(request),
-                is_known=request.usage is not None or tally.harness == GENERATED,
-                is_in_period=self._scope.selection.keeps_request(request),
+        steps = []
+        for request, usage, is_compacted in zip(
+            requests, usages(requests, calls), follow_compactions(requests), strict=True
+        ):
+            context = usage.context
+            prices = self._scope.prices or self._price_list.prices(request, context)
+            is_in_period = self._scope.selection.keeps_request(request)
+            is_own = is_in_period and request.id in self._unpaid
+            is_known = request.usage is not None or tally.harness == GENERATED
+            fresh_rate = prices.fresh_rate(usage) if prices else 0.0
+            moment = datetime.fromisoformat(request.time) if request.time else None
+            steps.append(
+                Step(request, usage, prices, is_own, is_known, is_in_period, context, fresh_rate, moment, is_compacted)
             )
-            for request, usage in zip(requests, usages(requests, calls), strict=True)
-        ]
         self._unpaid.difference_update(request.id for request in requests)
         return steps
 
@@ -124,8 +130,8 @@ class _Payments:
         given = self._scope.prices
         for step in steps:
             if step.is_own:
-                yield from request_lines(tally.id, step, self._written[step.request.id], given)
-        is_selected = all(self._scope.selection.keeps_request(step.request) for step in steps)
+                yield from request_lines(tally.id, step, self._written.get(step.request.id, 0), given)
+        is_selected = all(step.is_in_period for step in steps)
         if tally.total and is_selected and (total := self._unpaid_totals.pop(tally.id, None)):
             first = steps[0].request if steps else None
             yield from total_lines(tally.id, total, first, given)
@@ -155,18 +161,18 @@ def _output(request: Request) -> int:
 def _trips(steps: Sequence[Step], calling: set[int]) -> Iterator[Trip]:
     """Each belongs to the log that pays for its second request, which a partial copy may lack."""
     for index, (step, then) in enumerate(pairwise(steps)):
-        growth = then.usage.context - step.usage.context
+        growth = then.context - step.context
         if then.is_own and step.is_in_period and step.is_known and index in calling and growth > 0:
             usd = None
             if step.prices and then.prices:
-                usd = step.prices.of_round_trip(step.usage) + growth * then.prices.fresh_rate(then.usage) / cost.MILLION
+                usd = step.prices.of_round_trip(step.usage) + growth * then.fresh_rate / cost.MILLION
             yield Trip(growth, usd)
 
 
 def _charges(
     session: str, calls: Sequence[CallTally], steps: Sequence[Step], scales: Sequence[float], contents: Contents
 ) -> Iterator[Charged]:
-    carry, rewrites = contents.result_rates, rewrite_rates(steps, contents.fills)
+    carry, rewrites = contents.result_rates, rewrite_rates(steps, contents.fills, contents.misses)
     is_modelled = not any(step.is_known for step in steps)
     siblings = Counter(call.request for call in calls)
     needed = {call.request for call in calls if not call.detour}
@@ -187,10 +193,8 @@ def _charges(
         )
 
 
-def _combined(old: Charged | None, new: Charged) -> Charged:
+def _combined(old: Charged, new: Charged) -> Charged:
     """A fork reads a result again, and pays for that."""
-    if old is None:
-        return new
     fuller = max(old, new, key=lambda each: (not each.call.orphan, each.call.tokens))
     carry = new.carry if old.carry is None else old.carry + (new.carry or 0)
     return fuller._replace(session=old.session, carry=carry, rewrites=old.rewrites + new.rewrites)

@@ -40,7 +40,7 @@ def unused_listings(session: Session, counting: Counting) -> tuple[UnusedListing
         if unused:
             reader = listing.request + 1
             text = "".join(f"{line}\n" for entry in unused for line in entry.lines)
-            (tokens,) = counting.at(reader).count_all([text])
+            tokens = counting.at(reader).counts[text]
             found.append(UnusedListing(reader, len({entry.name for entry in unused}), tokens))
     return tuple(found)
 

@@ -2,23 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, count, pairwise
+from itertools import accumulate, count
 
-from axibench.analyses.session.compactions import follows_a_compaction
+from axibench.analyses.session.compactions import follow_compactions
 from axibench.model.session import Session
 
 POINTER_TOKENS = 20  # of a note such as "[lines 120 to 180 are unchanged since you read them above]"
 _SHORTEST_RUN = 3  # lines; fewer repeat by chance, as a brace and a blank line do
-_NUMBER = r" *+([0-9]{1,7}+)(?:[\t→:]| ?\|)"  # as `cat -n`, `grep -n` and the harnesses' own readers write it
-_NUMBERED_PAIR = re.compile(rf"\n{_NUMBER}.*+\n{_NUMBER}")
-_NUMBERED = re.compile(rf"\n{_NUMBER}")
+_DIGITS, _AFTER = (
+    "[0-9]{1,7}+",
+    r"(?:[\t→:]| ?\|)",
+)  # as `cat -n`, `grep -n` and the harnesses' own readers number lines
+_NUMBERED_PAIR = re.compile(rf"\n *+({_DIGITS}){_AFTER}.*+\n *+({_DIGITS}){_AFTER}")
+_BREAK_AND_NUMBER = re.compile(rf"\n(?: *+{_DIGITS}{_AFTER}|)")
 
 _Lines = tuple[str, ...]
 
 
 def rereads(session: Session) -> Iterator[list[str]]:
     """For each call, the runs of its result's lines that one pointer each could stand in for."""
-    windows = [0, *accumulate(follows_a_compaction(*pair) for pair in pairwise(session.requests))]
+    windows = list(accumulate(map(int, follow_compactions(session.requests)))) or [0]
     held, window = _Held(), 0
     for call in session.calls:
         own = windows[max(0, min(call.request, len(windows) - 1))]
@@ -26,7 +29,7 @@ def rereads(session: Session) -> Iterator[list[str]]:
             held, window = _Held(), own
         text = call.body.rstrip("\n")
         runs = held.take(_without_numbers(text)) if text else []
-        lines = text.split("\n") if runs else []
+        lines = text.split("\n", runs[-1].stop) if runs else []
         yield ["\n".join(lines[run]) for run in runs]
 
 
@@ -35,7 +38,7 @@ class _Held:
 
     def __init__(self) -> None:
         self._lines: list[str | None] = []  # None ends a result, so that no run reaches into the next
-        self._places: dict[_Lines, int] = {}  # where each shortest run last began
+        self._places: dict[int, int] = {}  # where each shortest run last began, by its hash
         self._short_results: set[_Lines] = set()
 
     def take(self, lines: Sequence[str]) -> list[slice]:
@@ -44,23 +47,25 @@ class _Held:
             is_repeat = tuple(lines) in self._short_results
             self._short_results.add(tuple(lines))
             return [slice(len(lines))] if is_repeat else []
-        openings = list(zip(*(lines[skipped:] for skipped in range(_SHORTEST_RUN)), strict=False))
+        openings = list(map(hash, zip(*[lines[skipped:] for skipped in range(_SHORTEST_RUN)], strict=False)))
         runs: list[slice] = []
         is_held = bytes(map(self._places.__contains__, openings))
         end = 0
         while (start := is_held.find(True, end)) >= 0:
-            end = self._end_of_run(lines, start, self._places[openings[start]])
-            runs.append(slice(start, end))
+            length = self._length_of_run(lines, start, self._places[openings[start]])
+            if length >= _SHORTEST_RUN:  # or else only the hashes were equal
+                runs.append(slice(start, start + length))
+            end = start + max(length, 1)
         self._places.update(zip(openings, count(len(self._lines))))
         self._lines += lines
         self._lines.append(None)
         return runs
 
-    def _end_of_run(self, lines: Sequence[str], start: int, place: int) -> int:
-        for at in range(start + _SHORTEST_RUN, len(lines)):
-            if lines[at] != self._lines[place + at - start]:
-                return at
-        return len(lines)
+    def _length_of_run(self, lines: Sequence[str], start: int, place: int) -> int:
+        for length in range(len(lines) - start):
+            if lines[start + length] != self._lines[place + length]:
+                return length
+        return len(lines) - start
 
 
 def _without_numbers(text: str) -> list[str]:
@@ -68,5 +73,5 @@ def _without_numbers(text: str) -> list[str]:
     opened = f"\n{text}"  # a pattern that starts with a plain character is found several times as fast
     pair = _NUMBERED_PAIR.search(opened)
     if pair and int(pair[2]) == int(pair[1]) + 1:
-        text = _NUMBERED.sub("\n", opened).removeprefix("\n")
+        return _BREAK_AND_NUMBER.split(opened)[1:]
     return text.split("\n")

@@ -1,16 +1,15 @@
 """What each result would have cost under the policies that apply to any text: a cap, pointers, steps and a filter."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from axibench.analyses.session.counting import Counting
+from axibench.analyses.session.counting import Counts
 from axibench.analyses.session.rereads import POINTER_TOKENS, rereads
-from axibench.analyses.session.text_steps import stepped
+from axibench.analyses.session.text_steps import Stepped, stepped
 from axibench.analyses.session.through import Passed, Through
 from axibench.model.findings.session import TextPolicy
 from axibench.model.session import Call, Session
-from axibench.tokenizers.base import Tokenizer
 
 
 class Shortened(NamedTuple):
@@ -29,80 +28,110 @@ class Shortened(NamedTuple):
         return self._replace(tokens=tokens, added=added | _capped(tokens, self.cap))
 
 
-class Shortener:
-    """Applies these policies to the results of one context."""
+class Result(NamedTuple):
+    call: Call
+    counts: Counts  # by the tokenizer of the model that reads it
+    is_selected: bool
+    is_data: bool
 
-    def __init__(
-        self, session: Session, counting: Counting, cap: int, through: Through | None, is_wanted: Callable[[Call], bool]
-    ) -> None:
-        self._calls = session.calls
-        self._counting = counting
-        self._cap = cap
-        # Where the harness cut a result, a shorter text would only have let more of it in.
-        self._whole = {at for at, call in enumerate(session.calls) if call.body and not call.cut and is_wanted(call)}
-        self._rereads = list(rereads(session)) if self._whole else []
-        self._passed = self._pass(through, sorted(self._whole)) if through else {}
-
-    def apply(self, at: int, output_tokens: int, is_data: bool) -> Shortened | None:
-        """For the call at this index, whose output as the model saw it has been counted. None if it is empty."""
-        call = self._calls[at]
-        if not call.body or call.output is None:
-            return None
-        tokenizer = self._tokenizer(at)
-        tokens = output_tokens - _wrapper_tokens(call.output, call.body, output_tokens, tokenizer)
-        added = _capped(tokens, self._cap)
-        if at in self._whole:
-            if saved := _saved_by_pointers(self._rereads[at], call.body, tokens, tokenizer):
-                added[TextPolicy.REREADS.value] = -min(saved, tokens)
-            if not is_data:
-                added |= _added_by_steps(call, tokens, tokenizer)
-        passed = self._passed.get(at)
-        if passed is None:
-            return Shortened(tokens, self._cap, added)
-        added[TextPolicy.THROUGH.value] = max(passed.added, -tokens)
-        return Shortened(tokens, self._cap, added, is_filtered=True, failure=passed.failure)
-
-    def _tokenizer(self, at: int) -> Tokenizer:
-        return self._counting.at(self._calls[at].request + 1)
-
-    def _pass(self, through: Through, places: Sequence[int]) -> dict[int, Passed]:
-        by_tokenizer = defaultdict(list)
-        for at in places:
-            by_tokenizer[self._tokenizer(at)].append(at)
-        passed: dict[int, Passed] = {}
-        for tokenizer, own in by_tokenizer.items():
-            passed.update(zip(own, through.measure([self._calls[at].body for at in own], tokenizer), strict=True))
-        return passed
+    @property
+    def can_be_shortened(self) -> bool:
+        """Where the harness cut a result, a shorter text would only have let more of it in."""
+        return self.is_selected and bool(self.call.body) and not self.call.cut
 
 
-def _wrapper_tokens(output: str, body: str, output_tokens: int, tokenizer: Tokenizer) -> int:
-    if output == body:
-        return 0
-    before, found, after = output.partition(body)
-    if found:
-        return sum(tokenizer.count_all([before, after]))
-    return max(0, output_tokens - tokenizer.count(body))  # the wrapper escaped it, as JSON does
+class _Variants(NamedTuple):
+    """The texts that have to be counted, to know what the policies save on one result."""
+
+    tokens: int  # of what the tool printed
+    runs: Sequence[str]  # of lines that the context already held
+    stepped: Stepped | None
+
+
+def shortened(session: Session, results: Sequence[Result], cap: int, through: Through | None) -> list[Shortened | None]:
+    """For each result of one context, or None where it is empty. All variants are made before any is counted."""
+    is_any = any(result.can_be_shortened for result in results)
+    held = rereads(session) if is_any else [[] for _ in results]
+    variants = list(map(_variants, results, _printed_tokens(results), held))
+    passed = _passed(results, through) if through else {}
+    return [
+        _shortened(result, own, cap, passed.get(at)) if result.call.body and result.call.output is not None else None
+        for at, (result, own) in enumerate(zip(results, variants, strict=True))
+    ]
+
+
+def _printed_tokens(results: Sequence[Result]) -> list[int]:
+    """Of each result, without the harness's wrapper."""
+    wrappers = [_wrapper(result.call) for result in results]
+    for result, wrapper in zip(results, wrappers, strict=True):
+        result.counts.expect([result.call.body] if wrapper is None else wrapper)
+    printed = []
+    for result, wrapper in zip(results, wrappers, strict=True):
+        call, counts = result.call, result.counts
+        whole = counts[call.output or ""]
+        if wrapper is None:
+            printed.append(min(whole, counts[call.body]))
+        else:
+            printed.append(whole - sum(map(counts.__getitem__, wrapper)))
+    return printed
+
+
+def _wrapper(call: Call) -> tuple[str, ...] | None:
+    """What stands before and after the tool's text. None if the wrapper escaped that text, as JSON does."""
+    if not call.body or call.output is None or call.output == call.body:
+        return ()
+    before, found, after = call.output.partition(call.body)
+    return (before, after) if found else None
+
+
+def _variants(result: Result, tokens: int, runs: Sequence[str]) -> _Variants:
+    if not result.can_be_shortened or result.call.output is None:
+        return _Variants(tokens, (), None)
+    variants = _Variants(
+        tokens, runs if tokens > POINTER_TOKENS else (), None if result.is_data else stepped(result.call, tokens)
+    )
+    result.counts.expect(filter(result.call.body.__ne__, (*variants.runs, *(variants.stepped or ()))))
+    return variants
+
+
+def _shortened(result: Result, variants: _Variants, cap: int, passed: Passed | None) -> Shortened:
+    tokens, body, counts = variants.tokens, result.call.body, result.counts
+    added = _capped(tokens, cap)
+    if variants.runs:
+        sizes = (tokens if run == body else counts[run] for run in variants.runs)
+        if saved := sum(max(size - POINTER_TOKENS, 0) for size in sizes):
+            added[TextPolicy.REREADS.value] = -min(saved, tokens)
+    if variants.stepped:
+        added |= _added_by_steps(body, variants.stepped, tokens, counts)
+    if passed is None:
+        return Shortened(tokens, cap, added)
+    added[TextPolicy.THROUGH.value] = max(passed.added, -tokens)
+    return Shortened(tokens, cap, added, is_filtered=True, failure=passed.failure)
+
+
+def _passed(results: Sequence[Result], through: Through) -> dict[int, Passed]:
+    """By the index of the result."""
+    by_tokenizer = defaultdict(list)
+    for at, result in enumerate(results):
+        if result.can_be_shortened:
+            by_tokenizer[result.counts.tokenizer].append(at)
+    passed: dict[int, Passed] = {}
+    for tokenizer, own in by_tokenizer.items():
+        passed.update(zip(own, through.measure([results[at].call.body for at in own], tokenizer), strict=True))
+    return passed
 
 
 def _capped(tokens: int, cap: int) -> dict[str, int]:
     return {TextPolicy.CAP.value: cap - tokens} if tokens > cap else {}
 
 
-def _saved_by_pointers(runs: Sequence[str], body: str, tokens: int, tokenizer: Tokenizer) -> int:
-    if not runs or tokens <= POINTER_TOKENS:
-        return 0
-    counts = [tokens] if runs == [body] else tokenizer.count_all(runs)
-    return sum(max(count - POINTER_TOKENS, 0) for count in counts)
-
-
-def _added_by_steps(call: Call, tokens: int, tokenizer: Tokenizer) -> dict[str, int]:
+def _added_by_steps(body: str, texts: Stepped, tokens: int, counts: Counts) -> dict[str, int]:
     """Steps are taken only where they pay."""
-    texts = stepped(call, tokens)
-    lossless = tokens
-    if texts.lossless != call.body:
-        lossless = min(tokens, tokenizer.count(texts.lossless))
-    lossy = lossless
-    if texts.lossy != texts.lossless:
-        lossy = min(lossless, tokenizer.count(texts.lossy))
-    after = {TextPolicy.STEPS.value: lossless, TextPolicy.LOSSY_STEPS.value: lossy}
-    return {policy: left - tokens for policy, left in after.items() if left < tokens}
+    lossless = tokens if texts.lossless == body else min(tokens, counts[texts.lossless])
+    lossy = lossless if texts.lossy == texts.lossless else min(lossless, counts[texts.lossy])
+    added = {}
+    if lossless < tokens:
+        added[TextPolicy.STEPS.value] = lossless - tokens
+    if lossy < tokens:
+        added[TextPolicy.LOSSY_STEPS.value] = lossy - tokens
+    return added

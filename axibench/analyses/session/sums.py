@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from math import fsum
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from axibench.analyses.session.billing import Billed
@@ -15,6 +16,7 @@ Key = TypeVar("Key")
 USD_DIGITS = 6  # a token costs millionths of a dollar
 # Kinds of array. A figure for each call of every log is held until the end, and a list takes five times the memory.
 WHOLE, FRACTIONAL = "q", "d"
+_ALL_TOKENS = attrgetter("tokens")
 
 
 class Bill(NamedTuple):
@@ -85,15 +87,9 @@ def folded(lines: Iterable[Billed]) -> list[Billed]:
     return [_added(group) for group in alike.values()]
 
 
-def _without_amounts(line: Billed) -> Billed:
-    return line._replace(
-        usage=None if line.usage is None else Usage(),
-        token_usd=None if line.token_usd is None else 0.0,
-        requests=None if line.requests is None else 0,
-        fee_usd=0.0,
-        unlogged_output=0,
-        unlogged_usd=0.0,
-    )
+def _without_amounts(line: Billed) -> tuple[object, ...]:
+    unknown = (line.usage is None, line.token_usd is None, line.requests is None)
+    return line.session, line.model, line.day, line.is_total, line.is_compaction, unknown
 
 
 def _added(lines: Sequence[Billed]) -> Billed:
@@ -112,9 +108,10 @@ def result_tokens(calls: Iterable[Charged]) -> int:
     return sum(each.call.tokens for each in calls)
 
 
-def carried(calls: Iterable[Charged], tokens: Callable[[CallTally], int] = lambda call: call.tokens) -> float | None:
+def carried(calls: Iterable[Charged], tokens: Callable[[CallTally], int] = _ALL_TOKENS) -> float | None:
     """What these tokens of each result cost, with every later read. It is a `subtotal`."""
-    return subtotal(None if each.carry is None else tokens(each.call) * each.carry for each in calls)
+    known = [tokens(each.call) * each.carry for each in calls if each.carry is not None]
+    return fsum(known) if known else None
 
 
 def grouped(entries: Iterable[Entry], key: Callable[[Entry], Key]) -> dict[Key, list[Entry]]:

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from axibench.analyses.session.bill import texts as bill_texts
-from axibench.analyses.session.counting import Counting
+from axibench.analyses.session.counting import Choice, Counting
 from axibench.analyses.session.detours import detours
 from axibench.analyses.session.hints import Uptake, hint_blocks, uptake
 from axibench.analyses.session.listings import UnusedListing, unused_listings
 from axibench.analyses.session.policies import Policies, Rewritten
 from axibench.analyses.session.scope import Selection
-from axibench.analyses.session.shortening import Shortened, Shortener
+from axibench.analyses.session.shortening import Result, Shortened, shortened
 from axibench.analyses.session.written import written_tokens
 from axibench.model.findings.session import Detour, TokenizerUse
 from axibench.model.session import Call, Request, Session, SessionTotal
@@ -65,39 +65,26 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
     """Counted with the tokenizer of the session's own model, unless one is `chosen`. `model` stands in for none."""
     requests = [each if each.model else each._replace(model=model) for each in session.requests]
     counting = Counting([each.model for each in requests] or [model], session.harness, chosen)
-    timed = dated(requests)
-    made_by = defaultdict(list)
-    for call in session.calls:
-        made_by[call.request].append(call)
-    injected = defaultdict(list)  # by the call that caused it, such as a skill's text
-    for passage in session.passages:
-        if passage.call:
-            injected[passage.call].append(passage.text)
+    readers = [counting.at(call.request + 1) for call in session.calls]  # of the request that first reads each result
+    for call, reader in zip(session.calls, readers, strict=True):
+        reader.counts.expect((call.output or "", *call.arguments))
+    texts = bill_texts.measure(session, counting, selection.keeps_request)
 
-    images = bill_texts.result_images(session, counting)
-
-    tokens_by_model = _results_and_arguments(session.calls, counting)
-    calls, used = [], set()
-    shortener = Shortener(
-        session, counting, policies.cap, policies.through, lambda call: _is_selected(call, timed, selection)
+    are_selected = _are_selected(session.calls, dated(requests), selection)
+    rewritten = [
+        policies.apply(call, reader.counts.tokenizer, is_selected)
+        for call, reader, is_selected in zip(session.calls, readers, are_selected, strict=True)
+    ]
+    results = list(
+        map(Result, session.calls, (reader.counts for reader in readers), are_selected, map(bool, rewritten))
     )
-    for at, (call, detour) in enumerate(zip(session.calls, detours(session), strict=True)):
-        reader = call.request + 1  # the request that first reads the result
-        tokenizer = counting.at(reader)
-        used.add(counting.use_at(reader))
-        rewritten = policies.apply(call, tokenizer, _is_selected(call, timed, selection))
-        tokens = tokens_by_model[counting.model_at(reader)]
-        counted = _tally_call(call, counting, tokens, detour, rewritten, made_by[reader])
-        counted = counted._replace(shortened=shortener.apply(at, counted.tokens, is_data=rewritten is not None))
-        if texts := injected.pop(call.id, None):
-            counted = counted._replace(tokens=counted.tokens + sum(tokenizer.count_all(texts)))
-        if call.id in images:
-            counted = counted._replace(tokens=counted.tokens + images[call.id], image_tokens=images[call.id])
-        calls.append(counted)
+    short = shortened(session, results, policies.cap, policies.through)
+    tallier = _Tallier(session, counting)
+    calls = list(map(tallier.tally, session.calls, readers, detours(session), rewritten, short))
     return Tally(
         id=session.id,
         harness=session.harness,
-        tokenizers=used or {counting.use_at(len(requests))},
+        tokenizers={reader.use for reader in readers} or {counting.at(len(requests)).use},
         is_chosen=chosen is not None,
         requests=requests,
         calls=calls,
@@ -105,7 +92,7 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
         written=written_tokens(session, counting),
         total=session.total,
         knows_requests=session.knows_requests,
-        texts=bill_texts.measure(session, counting, selection.keeps_request),
+        texts=texts,
         unused_listings=unused_listings(session, counting),
     )
 
@@ -118,48 +105,57 @@ def dated(requests: Sequence[Request]) -> list[Request]:
 
 def maker_of(request: int, requests: int) -> int:
     """The index of the request that answers for a call. An orphan's own may lie outside the log."""
-    return max(0, min(request, requests - 1))
+    if request >= requests:
+        request = requests - 1
+    return request if request > 0 else 0
 
 
-def _is_selected(call: Call, requests: Sequence[Request], selection: Selection) -> bool:
-    if requests and not selection.keeps_request(requests[maker_of(call.request, len(requests))]):
-        return False
-    return selection.keeps_command(call.invocation.name)
+def _are_selected(calls: Sequence[Call], requests: Sequence[Request], selection: Selection) -> list[bool]:
+    by_command = [selection.keeps_command(call.invocation.name) for call in calls]
+    if not (requests and selection.is_dated):
+        return by_command
+    makers = (requests[maker_of(call.request, len(requests))] for call in calls)
+    return [is_kept and selection.keeps_request(maker) for is_kept, maker in zip(by_command, makers, strict=True)]
 
 
-def _results_and_arguments(calls: Sequence[Call], counting: Counting) -> dict[str, dict[str, int]]:
-    """The tokens of each, by the model that reads it. They are counted in one batch, which spares a small log time."""
-    texts: dict[str, list[str]] = defaultdict(list)
-    for call in calls:
-        texts[counting.model_at(call.request + 1)] += (call.output or "", *call.arguments)
-    return {model: counting.of_model(model).by_text(own) for model, own in texts.items()}
+class _Tallier:
+    """Tallies the calls of one context, each with what stands beside its result."""
 
+    def __init__(self, session: Session, counting: Counting) -> None:
+        self._images = bill_texts.result_images(session, counting)
+        self._made_by: dict[int, list[Call]] = defaultdict(list)
+        for call in session.calls:
+            self._made_by[call.request].append(call)
+        self._injected: dict[str, list[str]] = defaultdict(list)  # by the call that caused it, such as a skill's text
+        for passage in session.passages:
+            if passage.call:
+                self._injected[passage.call].append(passage.text)
 
-def _tally_call(
-    call: Call,
-    counting: Counting,
-    tokens: Mapping[str, int],
-    detour: Detour | None,
-    rewritten: Rewritten | None,
-    next_calls: Sequence[Call],
-) -> CallTally:
-    reader = call.request + 1
-    hints = hint_blocks(call)
-    return CallTally(
-        id=call.id,
-        key=call.key,
-        command=call.invocation.name,
-        request=call.request,
-        tokens=tokens[call.output or ""],
-        argument_tokens=sum(map(tokens.__getitem__, call.arguments)),
-        piped=call.invocation.piped,
-        several=call.invocation.several,
-        failed=call.failed,
-        orphan=call.orphan,
-        has_result=call.output is not None,
-        detour=detour,
-        rewritten=rewritten,
-        hint_tokens=counting.at(reader).count(hints) if hints else 0,
-        uptake=uptake(hints, next_calls),
-        stands_in_for=counting.stands_in_for(reader),
-    )
+    def tally(
+        self, call: Call, reader: Choice, detour: Detour | None, rewritten: Rewritten | None, short: Shortened | None
+    ) -> CallTally:
+        counts, ran, hints = reader.counts, call.invocation, hint_blocks(call)
+        image_tokens = self._images.get(call.id, 0)
+        tokens = counts[call.output or ""] + image_tokens
+        for text in self._injected.pop(call.id, ()):
+            tokens += counts[text]
+        return CallTally(
+            id=call.id,
+            key=call.key,
+            command=ran.name,
+            request=call.request,
+            tokens=tokens,
+            argument_tokens=sum(map(counts.__getitem__, call.arguments)),
+            piped=ran.piped,
+            several=ran.several,
+            failed=call.failed,
+            orphan=call.orphan,
+            has_result=call.output is not None,
+            detour=detour,
+            rewritten=rewritten,
+            hint_tokens=counts[hints],
+            uptake=uptake(hints, self._made_by[call.request + 1]),
+            stands_in_for=reader.stands_in_for,
+            shortened=short,
+            image_tokens=image_tokens,
+        )

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from axibench.analyses.session.bill.tools import detail_of
@@ -24,14 +25,15 @@ class Stepped(NamedTuple):
     lossy: str  # after the lossless steps and then the others
 
 
-def stepped(call: Call, tokens: int) -> Stepped:
-    """A file's text stays as it is, since an edit must quote it. Only a command's long output may lose anything.
+def stepped(call: Call, tokens: int) -> Stepped | None:
+    """None for a text that must stay as it is, such as a file's, which an edit has to quote.
 
-    The answer to a query, and the rows of a table, are what the agent asked for: their lines are no routine.
+    Only a command's long output may lose anything. The answer to a query, and the rows of a table, are what the agent
+    asked for: their lines are no routine.
     """
     text, held = call.body, _kinds_held(call.invocation)
     if Detail.FILE_READS in held or _JSON.match(text) or _HUNK in text:
-        return Stepped(text, text)
+        return None
     lossless = paths.state_prefix_once(paths.group_hits(tidy.strip_colour(text)))
     if held != {Detail.COMMANDS} or tokens < LONG_OUTPUT:
         return Stepped(lossless, lossless)
@@ -55,9 +57,10 @@ def _kinds_held(ran: Invocation) -> set[Detail]:
     """One call may run several commands."""
     if not ran.commands:
         return {detail_of(ran.name, shell_commands=())}
-    return {_kind_printed(words) for words in ran.commands if words}
+    return {_kind_printed(words[:2]) for words in ran.commands if words}
 
 
+@lru_cache(1024)
 def _kind_printed(words: tuple[str, ...]) -> Detail:
     name = os.path.basename(words[0])
     if name == "git" and len(words) > 1:

@@ -19,8 +19,13 @@ def written_tokens(session: Session, counting: Counting) -> dict[str, int]:
             texts[passage.request].append(passage.text)
     for call in session.calls:
         texts[call.request] += call.arguments
-    return {
-        request.id: sum(counting.at(index).count_all(texts[index]))
+    doubted = [
+        index
         for index, request in enumerate(session.requests)
         if request.usage and sum(map(len, texts[index])) > request.usage.output * _MOST_CHARACTERS_A_TOKEN
+    ]
+    for index in doubted:
+        counting.at(index).counts.expect(texts[index])
+    return {
+        session.requests[index].id: sum(map(counting.at(index).counts.__getitem__, texts[index])) for index in doubted
     }

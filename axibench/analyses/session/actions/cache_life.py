@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from axibench.analyses.cost import MILLION
-from axibench.analyses.session.actions.turns import LONG_LIFE, SHORT_LIFE, Turn
+from axibench.analyses.session.actions.turns import Turn
+from axibench.analyses.session.steps import LONG_LIFE, SHORT_LIFE
 from axibench.model.findings.actions import Action, ActionKind
 
 

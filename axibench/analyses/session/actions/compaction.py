@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from axibench.analyses.cost import MILLION, Prices
 from axibench.analyses.prices import prices_for
-from axibench.analyses.session.actions.turns import SHORT_LIFE, Turn, start_up
+from axibench.analyses.session.actions.turns import Turn, start_up
 from axibench.analyses.session.billing import terms_of
 from axibench.analyses.session.scope import Scope
+from axibench.analyses.session.steps import SHORT_LIFE
 from axibench.model.findings.actions import RESTORED_TOKENS, SUMMARY_TOKENS, Action, ActionKind
 
 # None is smaller, since the replay cannot see what an agent forgets and so would always favour the smallest.

@@ -50,5 +50,9 @@ def _rate(turn: Turn, start: int, end: int) -> float:
     """What this log paid in that turn, on average, for a million tokens between two places in the context."""
     if not turn.is_own:
         return 0.0
-    cached = min(max(turn.usage.cache_read - start, 0) / max(end - start, 1), 1.0)
+    if turn.usage.cache_read <= start:
+        return turn.fresh_rate
+    if turn.usage.cache_read >= end:
+        return turn.prices.cache_read
+    cached = (turn.usage.cache_read - start) / (end - start)
     return cached * turn.prices.cache_read + (1 - cached) * turn.fresh_rate

@@ -1,13 +1,10 @@
 """An account's billed requests in the terms that a replay needs."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from axibench.analyses.cost import Prices
-from axibench.analyses.session.steps import Step, epochs
+from axibench.analyses.session.steps import Step, epochs, seconds_between
 from axibench.model.session import Request, Usage
-
-SHORT_LIFE, LONG_LIFE = 5 * 60, 60 * 60  # seconds that an unread cache entry lasts. Source: Anthropic's caching docs.
 
 
 class Turn(NamedTuple):
@@ -36,13 +33,14 @@ def turns_of(steps: list[Step]) -> list[Turn]:
     for epoch in epochs(steps):
         last: Step | None = None
         for index, step in enumerate(epoch, start):
-            usage, prices = step.usage, step.prices
-            if not (step.is_known and prices and usage.context):
+            request, prices = step.request, step.prices
+            if not (step.is_known and prices and step.context):
                 continue
+            pause = seconds_between(last, step) if last and last.request.model == request.model else 0.0
             before = last.usage if last else None
-            pause = _pause(last.request, step.request) if last else 0.0
-            rate = prices.fresh_rate(usage)
-            turns.append(Turn(index, step.request, prices, usage, usage.context, rate, step.is_own, before, pause))
+            turns.append(
+                Turn(index, request, prices, step.usage, step.context, step.fresh_rate, step.is_own, before, pause)
+            )
             last = step
         start += len(epoch)
     return turns
@@ -51,9 +49,3 @@ def turns_of(steps: list[Step]) -> list[Turn]:
 def start_up(turns: list[Turn]) -> int:
     """The smallest context. That is the first, unless the log begins in the middle of a session."""
     return min(turn.context for turn in turns)
-
-
-def _pause(earlier: Request, later: Request) -> float:
-    if not (earlier.time and later.time) or earlier.model != later.model:
-        return 0.0
-    return (datetime.fromisoformat(later.time) - datetime.fromisoformat(earlier.time)).total_seconds()

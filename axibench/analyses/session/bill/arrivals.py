@@ -8,7 +8,7 @@ from axibench.analyses import cost
 from axibench.analyses.session.bill.texts import BEFORE_ALL
 from axibench.analyses.session.bill.tools import detail_of
 from axibench.analyses.session.steps import Step
-from axibench.analyses.session.tally import CallTally, Tally, maker_of
+from axibench.analyses.session.tally import Tally, maker_of
 from axibench.model.findings.bill import Detail
 
 Tokens = dict[Detail, float]
@@ -26,23 +26,23 @@ class Arrival(NamedTuple):
 
 def arrivals(tally: Tally, steps: Sequence[Step], scales: Sequence[float]) -> list[Arrival]:
     """One for each step and one for after the last. `scales` turns each call's counted tokens into billed ones."""
-    calls: dict[int, list[CallTally]] = defaultdict(list)
-    results: dict[int, Tokens] = defaultdict(lambda: defaultdict(float))
+    details = {name: detail_of(name, tally.texts.shell_commands) for name in {call.command for call in tally.calls}}
+    calls: dict[int, int] = defaultdict(int)  # each by the request that made them
+    arguments: dict[int, int] = defaultdict(int)
+    results: dict[int, Tokens] = defaultdict(dict)
     for call, scale in zip(tally.calls, scales, strict=True):
-        calls[call.request].append(call)
+        calls[call.request] += 1
+        arguments[call.request] += call.argument_tokens
         if call.has_result and steps:
-            is_in_period = steps[maker_of(call.request, len(steps))].is_in_period
-            detail = detail_of(call.command, tally.texts.shell_commands) if is_in_period else Detail.EARLIER
-            results[call.request][detail] += call.tokens * scale
-    return [
-        Arrival(
-            results=dict(results.get(index, {})),
-            output={} if index == BEFORE_ALL else _output(tally, index, steps[index], calls[index]),
-            added=dict(tally.texts.added.get(index, {})),
-            framing=cost.FRAMING * len(calls[index]),
-        )
-        for index in range(BEFORE_ALL, len(steps))
-    ]
+            detail = details[call.command] if steps[maker_of(call.request, len(steps))].is_in_period else Detail.EARLIER
+            own = results[call.request]
+            own[detail] = own.get(detail, 0.0) + call.tokens * scale
+    found = []
+    for index in range(BEFORE_ALL, len(steps)):
+        output = {} if index == BEFORE_ALL else _output(tally, index, steps[index], calls[index], arguments[index])
+        added: Tokens = dict(tally.texts.added.get(index, ()))
+        found.append(Arrival(results[index], output, added, cost.FRAMING * calls[index]))
+    return found
 
 
 def scaled_to(tokens: Tokens, total: float) -> Tokens:
@@ -51,10 +51,10 @@ def scaled_to(tokens: Tokens, total: float) -> Tokens:
     return {detail: count * total / whole for detail, count in tokens.items()} if whole else {}
 
 
-def _output(tally: Tally, index: int, step: Step, calls: Sequence[CallTally]) -> Tokens:
+def _output(tally: Tally, index: int, step: Step, calls: int, argument_tokens: int) -> Tokens:
     """The billed output, divided. Where its count is a placeholder, the text's own size stands in."""
-    syntax = _CALL_SYNTAX * len(calls)
-    arguments = sum(call.argument_tokens for call in calls) + syntax
+    syntax = _CALL_SYNTAX * calls
+    arguments = argument_tokens + syntax
     reply = tally.texts.replies.get(index, 0)
     total = step.usage.output
     if step.request.id in tally.written:
@@ -66,5 +66,6 @@ def _output(tally: Tally, index: int, step: Step, calls: Sequence[CallTally]) ->
         reasoning = max(total - arguments - reply, 0)
     else:
         reasoning = 0
-    shown: Tokens = {Detail.ARGUMENTS: arguments, Detail.REPLIES: reply} if arguments else {Detail.REPLIES: 1}
-    return {Detail.REASONING: reasoning, **scaled_to(shown, total - reasoning)}
+    shown = total - reasoning
+    in_arguments = shown * arguments / (arguments + reply) if arguments else 0
+    return {Detail.REASONING: reasoning, Detail.ARGUMENTS: in_arguments, Detail.REPLIES: shown - in_arguments}

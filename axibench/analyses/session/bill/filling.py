@@ -1,12 +1,12 @@
 """Fits what the log shows into the billed size of each request's context."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
 from axibench.analyses.session.bill.arrivals import Arrival, Tokens, scaled_to
-from axibench.analyses.session.steps import Step, compactions
+from axibench.analyses.session.steps import Step
 from axibench.model.findings.bill import Detail
 
 
@@ -18,19 +18,21 @@ class Layer(IntEnum):  # as a key, a plain Enum is several times slower
     HISTORY = auto()
 
 
-_LAYERS = {Detail.SYSTEM: Layer.START_UP, Detail.FIRST_LISTINGS: Layer.START_UP, Detail.REASONING: Layer.REASONING}
+LAYER_OF = dict.fromkeys(Detail, Layer.HISTORY) | {
+    Detail.SYSTEM: Layer.START_UP,
+    Detail.FIRST_LISTINGS: Layer.START_UP,
+    Detail.REASONING: Layer.REASONING,
+}
+ALL_STAYED = dict.fromkeys(Layer, 1.0)  # as at most requests
 _OWN_AT_START = (Detail.TYPED, Detail.IMAGES, Detail.SKILLS, Detail.SUMMARIES)  # not sent with every session
-
-
-def layer_of(detail: Detail) -> Layer:
-    return _LAYERS.get(detail, Layer.HISTORY)
 
 
 class Fill(NamedTuple):
     """How one request's context came from the one before."""
 
     entered: Tokens
-    stayed: dict[Layer, float]  # the fraction of each layer that is still there
+    size: float  # their sum
+    stayed: Mapping[Layer, float]  # the fraction of each layer that is still there
     results_read: float  # the fraction of the new results' tokens that entered
     is_compacted: bool = False
 
@@ -38,16 +40,15 @@ class Fill(NamedTuple):
 def fills(steps: Sequence[Step], arrivals: Sequence[Arrival]) -> list[Fill]:
     """What stayed and what entered add up to each step's context. A step with no usage has an empty fill."""
     window = _Window()
-    compacted = compactions(steps)
     found = []
     waiting: list[Arrival] = []
     is_compacted, model = False, ""
-    for index, step in enumerate(steps):
-        waiting.append(arrivals[index])
-        is_compacted = is_compacted or index in compacted
-        context = step.usage.context
+    for step, arrived in zip(steps, arrivals, strict=False):
+        waiting.append(arrived)
+        is_compacted = is_compacted or step.is_compacted
+        context = step.context
         if not context:
-            found.append(Fill({}, dict.fromkeys(Layer, 1.0), results_read=0.0))
+            found.append(Fill({}, 0.0, ALL_STAYED, results_read=0.0))
             continue
         arrival = _together(waiting)
         if not window.size:
@@ -73,17 +74,19 @@ class _Window:
 
     def apply(self, fill: Fill, context: int) -> None:
         self.size = context
-        for layer, fraction in fill.stayed.items():
-            self._held[layer] *= fraction
+        if fill.stayed != ALL_STAYED:
+            for layer, fraction in fill.stayed.items():
+                self._held[layer] *= fraction
         for detail, tokens in fill.entered.items():
-            self._held[layer_of(detail)] += tokens
+            self._held[LAYER_OF[detail]] += tokens
 
     def after_compaction(self, arrival: Arrival, context: int) -> Fill:
         """What remains above the start-up is the summary, which is no smaller than the text that the log shows."""
         shown = min(arrival.added.get(Detail.SUMMARIES, 0), context)
         start_up = min(self._held[Layer.START_UP], context - shown)
         stayed = dict.fromkeys(Layer, 0.0) | {Layer.START_UP: _fraction(start_up, self._held[Layer.START_UP])}
-        return Fill({Detail.SUMMARIES: context - start_up}, stayed, results_read=0.0, is_compacted=True)
+        summary = context - start_up
+        return Fill({Detail.SUMMARIES: summary}, summary, stayed, results_read=0.0, is_compacted=True)
 
     def recounted(self, arrival: Arrival, context: int) -> Fill:
         """Another model has its own tokenizer and system prompt, so the old context takes whatever size is left."""
@@ -93,15 +96,15 @@ class _Window:
     def grown(self, arrival: Arrival, context: int) -> Fill:
         """Where more arrived than the context grew by, reasoning is taken to have been dropped first."""
         room: float = context - self.size
-        stayed = dict.fromkeys(Layer, 1.0)
+        stayed = ALL_STAYED
         if (excess := _size(arrival) - room) > 0:
             reasoning = arrival.output.get(Detail.REASONING, 0.0)
-            unsent = min(reasoning, excess)
-            arrival = arrival._replace(output=arrival.output | {Detail.REASONING: reasoning - unsent})
+            if unsent := min(reasoning, excess):
+                arrival = arrival._replace(output=arrival.output | {Detail.REASONING: reasoning - unsent})
             if Detail.TYPED in arrival.added or not arrival.results:  # the user's turn
                 held = self._held[Layer.REASONING]
                 dropped = min(held, excess - unsent)
-                stayed[Layer.REASONING] = _fraction(held - dropped, held)
+                stayed = ALL_STAYED | {Layer.REASONING: _fraction(held - dropped, held)}
                 room += dropped
         if room < 0:
             return self._shrunk(arrival, context, stayed[Layer.REASONING])
@@ -130,15 +133,18 @@ def _opening(arrival: Arrival, context: int) -> Fill:
 
 def _fitted(arrival: Arrival, room: float, stayed: dict[Layer, float], rest: Detail = Detail.GROWTH) -> Fill:
     """Each kind takes what it needs of the room that is left, the most surely counted first."""
-    entered: Tokens = {}
     results = sum(arrival.results.values())
-    results_read = _fraction(min(results, room), results)
-    for tokens in (arrival.results, arrival.output | arrival.added, {Detail.FRAMING: float(arrival.framing)}):
-        needed = sum(tokens.values())
-        entered |= tokens if needed <= room else scaled_to(tokens, room)
-        room = max(room - needed, 0.0)
-    entered[rest] = room
-    return Fill({detail: tokens for detail, tokens in entered.items() if tokens}, stayed, results_read)
+    if results > room:
+        return Fill(scaled_to(arrival.results, room), room, stayed, results_read=room / results)
+    left = room - results
+    others = arrival.output | arrival.added
+    needed = sum(others.values())
+    if needed > left:
+        return Fill(arrival.results | scaled_to(others, left), room, stayed, 1.0)
+    framing = min(arrival.framing, left - needed)
+    return Fill(
+        {**arrival.results, **others, Detail.FRAMING: framing, rest: left - needed - framing}, room, stayed, 1.0
+    )
 
 
 def _together(arrivals: Sequence[Arrival]) -> Arrival:

@@ -1,15 +1,13 @@
 """One context's dollars by detail, and the tables of all contexts together."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import fsum
 from typing import NamedTuple
 
 from axibench.analyses import cost
-from axibench.analyses.session.bill.arrivals import scaled_to
 from axibench.analyses.session.bill.course import Course, context_rows, course
-from axibench.analyses.session.bill.filling import Layer, layer_of
-from axibench.analyses.session.bill.misses import misses
+from axibench.analyses.session.bill.filling import LAYER_OF, Layer
 from axibench.analyses.session.ledger import Account
 from axibench.analyses.session.sums import USD_DIGITS
 from axibench.model.columns import share
@@ -22,25 +20,17 @@ class Split(NamedTuple):
     course: Course | None
 
 
-class _Cost(NamedTuple):
-    detail: Detail
-    usd: float
-
-
 def of(account: Account) -> Split:
-    steps, fills = account.steps, account.contents.fills
-    missed = list(misses(steps, fills))
-    costs = list(_beside_the_context(account))
-    if any(step.is_known for step in steps):  # else the steps are modelled, and are no part of the bill
-        costs += _of_contents(account)
-        costs += _of_writing(account)
-        for miss in missed:
-            if steps[miss.step].is_own:
-                costs.append(_Cost(Detail.AFTER_A_PAUSE if miss.is_after_pause else Detail.OTHER_MISSES, miss.usd))
+    steps, contents = account.steps, account.contents
     usd: dict[Detail, float] = defaultdict(float)
-    for each in costs:
-        usd[each.detail] += each.usd
-    return Split(account.tally.id, dict(usd), course(steps, fills, missed))
+    _add_what_is_beside_the_context(usd, account)
+    if any(step.is_known for step in steps):  # else the steps are modelled, and are no part of the bill
+        _add_contents(usd, account)
+        _add_writing(usd, account)
+        for miss in contents.misses:
+            if steps[miss.step].is_own:
+                usd[Detail.AFTER_A_PAUSE if miss.is_after_pause else Detail.OTHER_MISSES] += miss.usd
+    return Split(account.tally.id, dict(usd), course(steps, contents.fills, contents.misses))
 
 
 def combined(splits: Sequence[Split], total: float | None) -> BillFindings:
@@ -74,31 +64,32 @@ def _rounded(parts: dict[Part, float]) -> dict[Part, float]:
     return rounded
 
 
-def _of_contents(account: Account) -> Iterator[_Cost]:
+def _add_contents(usd: dict[Detail, float], account: Account) -> None:
     """Each token of the context, where it enters and each time that it is read again."""
-    steps, contents = account.steps, account.contents
-    for index, fill in enumerate(contents.fills):
+    steps, rates = account.steps, account.contents.rates
+    for index, fill in enumerate(account.contents.fills):
         is_earlier = not steps[max(index - 1, 0)].is_in_period
         for detail, tokens in fill.entered.items():
-            layer = layer_of(detail)
-            usd = tokens * contents.rates[layer][index]
-            yield _Cost(Detail.EARLIER if is_earlier and layer is not Layer.START_UP else detail, usd)
+            layer = LAYER_OF[detail]
+            usd[Detail.EARLIER if is_earlier and layer is not Layer.START_UP else detail] += (
+                tokens * rates[layer][index]
+            )
 
 
-def _of_writing(account: Account) -> Iterator[_Cost]:
+def _add_writing(usd: dict[Detail, float], account: Account) -> None:
     """The model's output, at the output price."""
-    for index, step in enumerate(account.steps):
-        if step.is_own and step.prices:
-            usd = step.usage.output * step.prices.output / cost.MILLION
-            for detail, amount in scaled_to(account.contents.arrivals[index + 1].output, usd).items():
-                yield _Cost(detail, amount)
+    for step, arrival in zip(account.steps, account.contents.arrivals[1:], strict=True):
+        if step.is_own and step.prices and (whole := sum(arrival.output.values())):
+            rate = step.usage.output * step.prices.output / cost.MILLION / whole
+            for detail, tokens in arrival.output.items():
+                usd[detail] += tokens * rate
 
 
-def _beside_the_context(account: Account) -> Iterator[_Cost]:
+def _add_what_is_beside_the_context(usd: dict[Detail, float], account: Account) -> None:
     for line in account.lines:
         if line.fee_usd:
-            yield _Cost(Detail.WEB_SEARCHES, line.fee_usd)
+            usd[Detail.WEB_SEARCHES] += line.fee_usd
         if line.is_total:
-            yield _Cost(Detail.TOTAL_ONLY, line.token_usd or 0.0)
+            usd[Detail.TOTAL_ONLY] += line.token_usd or 0.0
         elif line.requests == 0:
-            yield _Cost(Detail.COMPACTING if line.is_compaction else Detail.ADVISORS, line.token_usd or 0.0)
+            usd[Detail.COMPACTING if line.is_compaction else Detail.ADVISORS] += line.token_usd or 0.0

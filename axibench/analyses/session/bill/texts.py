@@ -38,15 +38,18 @@ def measure(session: Session, counting: Counting, is_wanted: Callable[[Request],
     unwanted = {index for index, request in enumerate(session.requests) if not is_wanted(request)}
     passages = [each for each in session.passages if each.request not in unwanted]
     added: dict[int, Counter[Detail]] = defaultdict(Counter)
-    for passage in passages:
-        if passage.voice in _DETAILS and not passage.call:  # a call's text is counted with its result
-            added[passage.request][_DETAILS[passage.voice]] += counting.at(passage.request + 1).count(passage.text)
+    counted = [each for each in passages if each.voice in _DETAILS and not each.call]  # a call's goes with its result
+    for passage in counted:
+        counting.at(passage.request + 1).counts.expect([passage.text])
+    replies = _estimated([each for each in passages if each.voice is Voice.REPLY], counting)
+    for passage in counted:
+        added[passage.request][_DETAILS[passage.voice]] += counting.at(passage.request + 1).counts[passage.text]
     for image in session.images:
         if not image.call:
-            added[image.request][Detail.IMAGES] += image_tokens(image, counting.model_at(image.request + 1))
+            added[image.request][Detail.IMAGES] += image_tokens(image, counting.at(image.request + 1).model)
     return Texts(
         added={index: dict(tokens) for index, tokens in added.items()},
-        replies=_estimated([each for each in passages if each.voice is Voice.REPLY], counting),
+        replies=replies,
         reasoned=frozenset(each.request for each in passages if each.voice is Voice.REASONING),
         shell_commands=frozenset(call.invocation.name for call in session.calls if call.invocation.commands),
     )
@@ -57,7 +60,7 @@ def result_images(session: Session, counting: Counting) -> dict[str, int]:
     by_call: dict[str, dict[int, int]] = defaultdict(Counter)
     for image in session.images:
         if image.call:
-            by_call[image.call][image.request] += image_tokens(image, counting.model_at(image.request + 1))
+            by_call[image.call][image.request] += image_tokens(image, counting.at(image.request + 1).model)
     return {call: max(copies.values()) for call, copies in by_call.items()}
 
 
@@ -65,7 +68,7 @@ def _estimated(replies: Sequence[Passage], counting: Counting) -> dict[int, int]
     sample = "\n".join(each.text for each in replies)[:_SAMPLE]
     if not sample:
         return {}
-    density = counting.at(replies[0].request).count(sample) / len(sample)
+    density = counting.at(replies[0].request).counts[sample] / len(sample)
     tokens: Counter[int] = Counter()
     for reply in replies:
         tokens[reply.request] += round(len(reply.text) * density)
