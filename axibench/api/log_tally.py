@@ -88,7 +88,7 @@ class Counted(NamedTuple):
     counts: bytes  # by a digest of each long text; packed, since only a worker reads them, and empty if there are none
 
 
-@workers.collected_afterwards()
+@workers.collected_between()
 def tally_file(settings: Settings, path: str, earlier: bytes | None) -> Counted:
     """`earlier` has the counts that were made when this log was last read. With None, none are remembered."""
     from axibench.readers.transcripts.log import read_or_name

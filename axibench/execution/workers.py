@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from axibench.model import engines
@@ -29,6 +30,7 @@ class _Job(NamedTuple):
 
 
 _job: _Job  # set in each worker of `spread`
+_tasks_begun = count()
 
 
 def cores() -> int:
@@ -106,13 +108,13 @@ def _pickled(job: object) -> bytes:
         return b""
 
 
-def _outcomes(job: _Job | bytes, count: int) -> Iterator[Any]:
+def _outcomes(job: _Job | bytes, items: int) -> Iterator[Any]:
     """Yields once when the work has started, and then each outcome."""
     from concurrent.futures import as_completed
 
-    with pool(min(cores(), count, _MOST_SHARING_A_JOB), job) as executor:
+    with pool(min(cores(), items, _MOST_SHARING_A_JOB), job) as executor:
         assert executor is not None
-        finished = as_completed([executor.submit(_do, index) for index in range(count)])
+        finished = as_completed([executor.submit(_do, index) for index in range(items)])
         yield None
         for future in finished:
             yield future.result()
@@ -150,11 +152,12 @@ def _end_with_parent() -> None:
 
 
 @contextmanager
-def collected_afterwards() -> Iterator[None]:
+def collected_between() -> Iterator[None]:
     """For one task of many under `collector_paused`, so that what a stray cycle holds is not kept to the end."""
+    if next(_tasks_begun):
+        gc.collect(0)  # with the collector paused, all that the last task made is still young
     with collector_paused():
         yield
-    gc.collect(0)  # with the collector paused, all that the task made is still young
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import gc
 
 import axibench
-from axibench.execution.workers import collected_afterwards, collector_paused
+from axibench.execution.workers import collected_between, collector_paused
 from axibench.model.session import Call
 from tests.logs import claude_log, lines
 
@@ -24,13 +24,14 @@ def test_no_call_outlives_its_log_while_the_collector_is_paused(write):
         assert calls_held() == before
 
 
-def test_a_cycle_is_freed_after_the_task_that_made_it():
+def test_a_cycle_is_freed_before_the_next_task():
     gc.collect()
     before = calls_held()
     with collector_paused():
-        with collected_afterwards():
+        with collected_between():
             cycle = [Call("a", "a", None, ([],), 0)]
             cycle.append(cycle)
             del cycle
             assert calls_held() == before + 1
-        assert calls_held() == before
+        with collected_between():
+            assert calls_held() == before

@@ -5,6 +5,7 @@ import pickle
 import sys
 from array import array
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
@@ -14,14 +15,24 @@ _CONTAINERS = {
 _RECORD_PACKAGES = ("axibench.model.", "axibench.analyses.", "axibench.api.")
 
 
+class _Reducers(dict[type, Callable[[Any], Any]]):
+    """How each kind of value is written. A kind that is not named here is left to pickle."""
+
+    def __missing__(self, kind: type) -> Callable[[Any], Any]:
+        # Left to themselves, enums and arrays may be written as calls of functions, which the reader refuses.
+        if issubclass(kind, Enum):
+            self[kind] = lambda member: (kind, (member.value,))
+        elif kind is array:
+            self[kind] = lambda numbers: (array, (numbers.typecode, numbers.tobytes()))
+        elif issubclass(kind, tuple):  # a record, for which this is twice as fast
+            self[kind] = lambda record: (kind, tuple(record))
+        else:
+            raise KeyError(kind)
+        return self[kind]
+
+
 class _Writer(pickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        """Left to themselves, these two may be written as calls of functions, which the reader refuses."""
-        if isinstance(value, Enum):
-            return type(value), (value.value,)
-        if isinstance(value, array):
-            return array, (value.typecode, value.tobytes())
-        return NotImplemented
+    dispatch_table = _Reducers()
 
 
 class _Reader(pickle.Unpickler):
