@@ -11,16 +11,18 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 import zstandard
 
+from axibench.readers.transcripts.log import read_log
 from benchmarks.inputs import SEED
 from benchmarks.timing import SHARED
 
-# 413 MB of one team's logs held 18 MB of distinct lines in their results. This share of fresh lines gives the same.
-_FRESH_LINES = 0.42
+# 413 MB of one team's logs held 52 MB of results, and 18 MB of distinct lines in those. The copies have the same mix.
+_RESULTS = 52 / 413  # of the bytes
+_FRESH_LINES = 0.42  # the share that gives so many distinct lines
 _SMALLEST_LOG = 200_000  # bytes; the corpus's shorter logs are excerpts
 _PROJECTS, _DAYS = 12, 60
 _WRITTEN = {"content", "old_string", "new_string", "prompt", "plan"}  # the arguments that hold long text
@@ -29,26 +31,49 @@ _DATE = re.compile(rb'(?<="timestamp":")\d{4}-\d\d-\d\d')
 _MARGIN = re.compile(r"(?: *\d+[\t→]|[^\s:]+:\d+:)?\s*")  # a line's number or place, and its indent
 
 
+class _Original(NamedTuple):
+    pieces: list[bytes]  # every second one is an id
+    surplus: float  # bytes of results, beyond the share that real logs have
+
+
 def write_logs(home: Path, size: int) -> Path:
     """Fills `home/projects`, as under CLAUDE_CONFIG_DIR, with at least `size` bytes, and returns that folder."""
     dice, words = random.Random(SEED), _real_words()
-    for number, original in enumerate(cycle(_originals())):
+    for number, original in enumerate(_in_the_real_mix(_originals())):
         if size <= 0:
             break
-        log = _Copy(dice, words).of(original)
+        log = _Copy(dice, words).of(original.pieces)
         path = home / "projects" / f"-work-project-{number % _PROJECTS}" / f"{_session_id(log)}.jsonl"
         path.parent.mkdir(parents=True, exist_ok=True)
         size -= path.write_bytes(log)
     return home / "projects"
 
 
-def _originals() -> list[list[bytes]]:
-    """Each log, split so that every second piece is an id."""
-    logs = [path.read_bytes() for path in sorted(SHARED.glob("corpus/transcripts/claude-code/*.jsonl"))]
+def _originals() -> list[_Original]:
+    logs = {path: path.read_bytes() for path in sorted(SHARED.glob("corpus/transcripts/claude-code/*.jsonl"))}
     for path in sorted(SHARED.glob("corpus/long-sessions/claude-code-*.zst")):
         with zstandard.open(path) as file:
-            logs.append(file.read())
-    return [_ID.split(log) for log in logs if len(log) >= _SMALLEST_LOG]
+            logs[path] = file.read()
+    return [
+        _Original(_ID.split(log), _size_of_results(path) - _RESULTS * len(log))
+        for path, log in logs.items()
+        if len(log) >= _SMALLEST_LOG
+    ]
+
+
+def _size_of_results(log: Path) -> int:
+    return sum(len((call.output or "").encode()) for session in read_log(str(log)).sessions for call in session.calls)
+
+
+def _in_the_real_mix(originals: list[_Original]) -> Iterator[_Original]:
+    """Without end. Logs with few results take a turn whenever those so far have too many."""
+    rich = cycle(each for each in originals if each.surplus > 0)
+    lean = cycle(each for each in originals if each.surplus <= 0)
+    surplus = 0.0
+    while True:
+        original = next(lean if surplus > 0 else rich)
+        surplus += original.surplus
+        yield original
 
 
 def _real_words() -> Iterator[str]:
