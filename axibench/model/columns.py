@@ -48,10 +48,16 @@ def rounded(value: float | None, digits: int = 2) -> float | None:
 
 
 def share(part: float | None, whole: float | None) -> float | None:
-    """The part as a percentage of the whole, if both are known."""
+    """The part as a percentage of the whole, if both are known.
+
+    It has two decimals, unless a report that shows fewer would then round it the wrong way, as from 12.349 to 12.4.
+    """
     if part is None or not whole:
         return None
-    return round(100 * part / whole, 2)
+    exact = 100 * part / whole
+    short = round(exact, 2)
+    is_shown_alike = round(short, 1) == round(exact, 1) and round(short) == round(exact)
+    return short if is_shown_alike else round(exact, 6)
 
 
 def change(new: float | None, old: float | None) -> float | None:
