@@ -68,16 +68,14 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
     readers = [counting.at(call.request + 1) for call in session.calls]  # of the request that first reads each result
     for call, reader in zip(session.calls, readers, strict=True):
         reader.counts.expect((call.output or "", *call.arguments))
-    texts = bill_texts.measure(session, counting, selection.keeps_request)
+    texts = bill_texts.measure(session, counting, selection.keeps_request)  # early, to share that batch
 
     are_selected = _are_selected(session.calls, dated(requests), selection)
-    rewritten = [
-        policies.apply(call, reader.counts.tokenizer, is_selected)
-        for call, reader, is_selected in zip(session.calls, readers, are_selected, strict=True)
-    ]
-    results = list(
-        map(Result, session.calls, (reader.counts for reader in readers), are_selected, map(bool, rewritten))
-    )
+    results, rewritten = [], []
+    for call, reader, is_selected in zip(session.calls, readers, are_selected, strict=True):
+        as_data = policies.apply(call, reader.counts.tokenizer, is_selected)
+        rewritten.append(as_data)
+        results.append(Result(call, reader.counts, is_selected, is_data=as_data is not None))
     short = shortened(session, results, policies.cap, policies.through)
     tallier = _Tallier(session, counting)
     calls = list(map(tallier.tally, session.calls, readers, detours(session), rewritten, short))
