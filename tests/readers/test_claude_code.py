@@ -130,7 +130,7 @@ def test_look_alikes_are_not_claimed(record):
 
 def test_requests_with_no_id_are_told_apart_in_logs_that_open_alike(write):
     opening = {"type": "user", "sessionId": "s1", "message": {"role": "user", "content": "go"}}
-    for name, output in [("a", 10), ("b", 200), ("copy of b", 200)]:
-        log = write(f"logs/{name}.jsonl", lines([opening, assistant("", [], written=1000, output=output)]))
+    for name, reply in [("a", "yes"), ("b", "no"), ("copy of b", "no")]:
+        log = write(f"logs/{name}.jsonl", lines([opening, assistant("", [{"type": "text", "text": reply}], output=10)]))
     (totals,) = axibench.session(log.parent).tables["totals"]
-    assert (totals["requests"], totals["output"]) == (2, 210)
+    assert (totals["requests"], totals["output"]) == (2, 20)

@@ -8,7 +8,6 @@ from axibench.readers.transcripts.base import blocks_of, text_of
 from axibench.readers.transcripts.context import Context
 
 _OPENING = re.compile(r"Exit code \d+\n|\(Bash completed with no output\)")
-_TAIL = 200  # characters in which a reminder's closing tag is sought, which spares a copy of the whole result
 
 
 def read_results(context: Context, content: Any) -> int:
@@ -28,7 +27,7 @@ def _unwrapped(output: str) -> str:
     """Without what the harness put before and after the tool's own text."""
     if opening := _OPENING.match(output):
         output = output[opening.end() :]
-    if output[-_TAIL:].rstrip().endswith("</system-reminder>"):
+    if output.rstrip().endswith("</system-reminder>"):
         own, reminder, _ = output.partition("<system-reminder>")
         if reminder:
             return own.rstrip("\n")

@@ -54,7 +54,7 @@ class Reader(ABC):
 
     @abstractmethod
     def sessions(self, digest: str) -> list[Session]:
-        """`digest` identifies the log's content, for logs that have no ids of their own."""
+        """`digest` is for logs that have no ids of their own. It covers the records read until `has_id` was true."""
 
 
 def blocks_of(content: Any) -> list[Any]:

@@ -41,6 +41,7 @@ class ClaudeCode(Reader):
         self._contexts: dict[str, Context] = defaultdict(Context)
         self._requests: dict[tuple[str, str], int] = {}
         self._written: dict[int, list[object]] = defaultdict(list)  # by each request since the last `result` event
+        self._nameless: dict[tuple[str, int], str] = {}  # a fingerprint of the row of each request that has no id
         self._compacted: dict[str, set[int]] = defaultdict(set)  # the requests that the provider compacted
         self._rows: set[str] = set()  # whose text has been read: a resumed log repeats rows
         self._last_stated: object = None  # the rows of a response often repeat its usage, which is then read once
@@ -95,6 +96,8 @@ class ClaudeCode(Reader):
         if message.get("model") == "<synthetic>":
             return
         id = str(message.get("id") or record.get("requestId") or record.get("uuid") or "")
+        if not id:
+            self._nameless[name, len(context.requests)] = fingerprint(record)
         index = self._request(id, message, name)
         content = message.get("content")
         if name == _MAIN and "session_id" in record:
@@ -114,8 +117,7 @@ class ClaudeCode(Reader):
         stated = (name, id, message.get("model"), message.get("usage"))
         if id and stated == self._last_stated:
             return self._requests[name, id]
-        if (name, id) not in self._requests:
-            self._time = moment(self._stamp) or self._time
+        self._time = moment(self._stamp) or self._time
         row = billed(
             Request(id, str(message.get("model") or ""), None, self._time, context.epoch), message.get("usage")
         )
@@ -152,8 +154,8 @@ class ClaudeCode(Reader):
         for name, context in self._contexts.items():
             context.calls[:] = with_polls(context.calls, CLAUDE_CODE)
             context.requests[:] = [
-                request if request.id else request._replace(id=fingerprint(digest, name, index, request))
-                for index, request in enumerate(context.requests)
+                each if each.id else each._replace(id=f"{digest}/{name}/{index}/{self._nameless[name, index]}")
+                for index, each in enumerate(context.requests)
             ]
         contexts = self._contexts or {_MAIN: Context()}
         return [

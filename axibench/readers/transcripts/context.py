@@ -48,12 +48,12 @@ class Context:
         self._calls: list[Call] = []
         self._latest: dict[str, int] = {}
         self._orphans: set[str] = set()
-        # Calls after those above. Parsing their shell lines together takes a third less time than between records.
-        self._waiting: list[_Asked] = []
+        self._waiting: list[_Asked] = []  # the calls after those in `_calls`
         self._answers: dict[int, _Answer] = {}
 
     @property
     def calls(self) -> list[Call]:
+        """Shell lines are parsed only when this is read. Together, they take a third less time than between records."""
         for asked in self._waiting:
             self._calls.append(_call(asked, self._answers.pop(len(self._calls), _NO_ANSWER)))
         self._waiting.clear()
