@@ -106,7 +106,7 @@ def are_bundled() -> bool:
 
 
 def tariff_for(terms: Terms) -> Tariff | None:
-    """It depends on the time to the minute."""
+    """None for a model whose prices are unknown. It is the same throughout any one minute."""
     listed = (terms.model, terms.provider)
     if listed not in _known.calendars:
         _known.calendars[listed] = _calendar(*listed)

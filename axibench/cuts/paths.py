@@ -16,7 +16,7 @@ _SEPARATOR = re.compile(r"[/\\]")
 _MARKS = ("@/", "~/", "$P/")  # the first that the text does not hold stands for the prefix
 _FEWEST_USES = 3  # below which the line that states the prefix costs more than it saves
 _SHORTEST_PREFIX = 8  # characters; a shorter one is no more tokens than its mark
-_LONGEST_PREFIX = 500  # characters; the bound keeps the work on a blob linear
+_LONGEST_PREFIX = 500  # characters; each separator makes a prefix, so a blob would take quadratic time
 # The path of `path:12:`. It has a letter, and is not the date of a time stamp.
 _HIT = re.compile(r"^(?!\W?\d{4}-)(?=[^\s:]*?[A-Za-z])((?:[A-Za-z]:)?[^\s:]++):(?=\d+:)")
 _LINE_NUMBER = re.compile(r":\d++:")  # which every hit has, and which is far quicker to look for

@@ -86,9 +86,7 @@ def _says_so(line: str) -> bool:
     if _PASSED.match(line, 0, _LONGEST_OPENING) and "FAIL" not in line:
         return False
     lowered = line.lower()
-    if ("5" in line or "exit" in lowered) and _STATUS.search(lowered):
-        return True
-    if _CLASS.search(line) or _MARK.search(line):
+    if _STATUS.search(lowered) or _CLASS.search(line) or _MARK.search(line):
         return True
     if not _WORD.search(lowered):
         return False

@@ -8,7 +8,7 @@ from axibench.model.session import Request
 _COMPACTED_TO = 0.5  # a context that falls below this part of its size was compacted, whether or not the log says so
 
 
-def follow_compactions(requests: Sequence[Request]) -> list[bool]:
+def are_after_compactions(requests: Sequence[Request]) -> list[bool]:
     """For each request, whether a compaction came just before it."""
     sizes = [request.usage.context if request.usage else 0 for request in requests]
     later = [

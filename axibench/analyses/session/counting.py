@@ -13,18 +13,18 @@ from axibench.tokenizers.memory import with_memory
 
 
 class Counts(dict[str, int]):
-    """The tokens of any text. Those that are expected are counted together, since a batch has a cost to start."""
+    """The tokens of any text. Those that were queued are counted together, since a batch has a cost to start."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         super().__init__({"": 0})
         self.tokenizer = tokenizer
-        self._expected: list[str] = []
+        self._queued: list[str] = []
 
-    def expect(self, texts: Iterable[str]) -> None:
-        self._expected += texts
+    def queue(self, texts: Iterable[str]) -> None:
+        self._queued += texts
 
     def __missing__(self, text: str) -> int:
-        batch, self._expected = [text, *self._expected], []
+        batch, self._queued = [text, *self._queued], []
         self.update(self.tokenizer.by_text(filterfalse(self.__contains__, batch)))
         return self[text]
 

@@ -10,7 +10,7 @@ from axibench.analyses import cost
 from axibench.analyses.session import scaling
 from axibench.analyses.session.bill.rates import Contents, contents_of
 from axibench.analyses.session.billing import Billed, PriceList, request_lines, total_lines
-from axibench.analyses.session.compactions import follow_compactions
+from axibench.analyses.session.compactions import are_after_compactions
 from axibench.analyses.session.rewrites import rewrite_rates
 from axibench.analyses.session.scope import Scope
 from axibench.analyses.session.steps import Step, peak_context, usages
@@ -110,7 +110,7 @@ class _Payments:
         requests = dated([self._fullest.get(request.id, request) for request in tally.requests])
         steps = []
         for request, usage, is_compacted in zip(
-            requests, usages(requests, calls), follow_compactions(requests), strict=True
+            requests, usages(requests, calls), are_after_compactions(requests), strict=True
         ):
             context = usage.context
             prices = self._scope.prices or self._price_list.prices(request, context)

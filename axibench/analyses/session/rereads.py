@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, count
 
-from axibench.analyses.session.compactions import follow_compactions
+from axibench.analyses.session.compactions import are_after_compactions
 from axibench.model.session import Session
 
 POINTER_TOKENS = 20  # of a note such as "[lines 120 to 180 are unchanged since you read them above]"
 _SHORTEST_RUN = 3  # lines; fewer repeat by chance, as a brace and a blank line do
-_DIGITS, _AFTER = (
-    "[0-9]{1,7}+",
-    r"(?:[\t→:]| ?\|)",
-)  # as `cat -n`, `grep -n` and the harnesses' own readers number lines
+_DIGITS = "[0-9]{1,7}+"
+_AFTER = r"(?:[\t→:]| ?\|)"  # a line's number, as `cat -n`, `grep -n` and the harnesses' own readers write it
 _NUMBERED_PAIR = re.compile(rf"\n *+({_DIGITS}){_AFTER}.*+\n *+({_DIGITS}){_AFTER}")
 _BREAK_AND_NUMBER = re.compile(rf"\n(?: *+{_DIGITS}{_AFTER}|)")
 
@@ -21,7 +19,7 @@ _Lines = tuple[str, ...]
 
 def rereads(session: Session) -> Iterator[list[str]]:
     """For each call, the runs of its result's lines that one pointer each could stand in for."""
-    windows = list(accumulate(map(int, follow_compactions(session.requests)))) or [0]
+    windows = list(accumulate(map(int, are_after_compactions(session.requests)))) or [0]
     held, window = _Held(), 0
     for call in session.calls:
         own = windows[max(0, min(call.request, len(windows) - 1))]

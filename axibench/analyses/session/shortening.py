@@ -64,7 +64,7 @@ def _printed_tokens(results: Sequence[Result]) -> list[int]:
     """Of each result, without the harness's wrapper."""
     wrappers = [_wrapper(result.call) for result in results]
     for result, wrapper in zip(results, wrappers, strict=True):
-        result.counts.expect([result.call.body] if wrapper is None else wrapper)
+        result.counts.queue([result.call.body] if wrapper is None else wrapper)
     printed = []
     for result, wrapper in zip(results, wrappers, strict=True):
         call, counts = result.call, result.counts
@@ -90,7 +90,7 @@ def _variants(result: Result, tokens: int, runs: Sequence[str]) -> _Variants:
     variants = _Variants(
         tokens, runs if tokens > POINTER_TOKENS else (), None if result.is_data else stepped(result.call, tokens)
     )
-    result.counts.expect(filter(result.call.body.__ne__, (*variants.runs, *(variants.stepped or ()))))
+    result.counts.queue(filter(result.call.body.__ne__, (*variants.runs, *(variants.stepped or ()))))
     return variants
 
 

@@ -67,7 +67,7 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
     counting = Counting([each.model for each in requests] or [model], session.harness, chosen)
     readers = [counting.at(call.request + 1) for call in session.calls]  # of the request that first reads each result
     for call, reader in zip(session.calls, readers, strict=True):
-        reader.counts.expect((call.output or "", *call.arguments))
+        reader.counts.queue((call.output or "", *call.arguments))
     texts = bill_texts.measure(session, counting, selection.keeps_request)  # early, to share that batch
 
     are_selected = _are_selected(session.calls, dated(requests), selection)

@@ -57,12 +57,12 @@ def _kinds_held(ran: Invocation) -> set[Detail]:
     """One call may run several commands."""
     if not ran.commands:
         return {detail_of(ran.name, shell_commands=())}
-    return {_kind_printed(words[:2]) for words in ran.commands if words}
+    return {_kind_printed(*words[:2]) for words in ran.commands if words}
 
 
 @lru_cache(1024)
-def _kind_printed(words: tuple[str, ...]) -> Detail:
-    name = os.path.basename(words[0])
-    if name == "git" and len(words) > 1:
-        name = f"git {words[1]}"
+def _kind_printed(program: str, verb: str | None = None) -> Detail:
+    name = os.path.basename(program)
+    if name == "git" and verb is not None:
+        name = f"git {verb}"
     return Detail.FILE_READS if name in _GIT_READERS else detail_of(name, shell_commands=(name,))

@@ -25,7 +25,7 @@ def written_tokens(session: Session, counting: Counting) -> dict[str, int]:
         if request.usage and sum(map(len, texts[index])) > request.usage.output * _MOST_CHARACTERS_A_TOKEN
     ]
     for index in doubted:
-        counting.at(index).counts.expect(texts[index])
+        counting.at(index).counts.queue(texts[index])
     return {
         session.requests[index].id: sum(map(counting.at(index).counts.__getitem__, texts[index])) for index in doubted
     }

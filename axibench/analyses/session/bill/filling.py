@@ -23,7 +23,7 @@ LAYER_OF = dict.fromkeys(Detail, Layer.HISTORY) | {
     Detail.FIRST_LISTINGS: Layer.START_UP,
     Detail.REASONING: Layer.REASONING,
 }
-ALL_STAYED = dict.fromkeys(Layer, 1.0)  # as at most requests
+ALL_STAYED = dict.fromkeys(Layer, 1.0)  # the usual case. Fills share it, so it is never changed.
 _OWN_AT_START = (Detail.TYPED, Detail.IMAGES, Detail.SKILLS, Detail.SUMMARIES)  # not sent with every session
 
 
@@ -131,7 +131,7 @@ def _opening(arrival: Arrival, context: int) -> Fill:
     return _fitted(arrival._replace(added=added), context, dict.fromkeys(Layer, 0.0), rest=Detail.SYSTEM)
 
 
-def _fitted(arrival: Arrival, room: float, stayed: dict[Layer, float], rest: Detail = Detail.GROWTH) -> Fill:
+def _fitted(arrival: Arrival, room: float, stayed: Mapping[Layer, float], rest: Detail = Detail.GROWTH) -> Fill:
     """Each kind takes what it needs of the room that is left, the most surely counted first."""
     results = sum(arrival.results.values())
     if results > room:

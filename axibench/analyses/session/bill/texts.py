@@ -40,7 +40,8 @@ def measure(session: Session, counting: Counting, is_wanted: Callable[[Request],
     added: dict[int, Counter[Detail]] = defaultdict(Counter)
     counted = [each for each in passages if each.voice in _DETAILS and not each.call]  # a call's goes with its result
     for passage in counted:
-        counting.at(passage.request + 1).counts.expect([passage.text])
+        counting.at(passage.request + 1).counts.queue([passage.text])
+    # Its sample is counted in one batch with those.
     replies = _estimated([each for each in passages if each.voice is Voice.REPLY], counting)
     for passage in counted:
         added[passage.request][_DETAILS[passage.voice]] += counting.at(passage.request + 1).counts[passage.text]
