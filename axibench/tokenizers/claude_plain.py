@@ -8,12 +8,9 @@ import re
 import string
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from axibench.native.ctok_steps import Ctok
-
-if TYPE_CHECKING:
-    from axibench.tokenizers.unigram import Unigram
+from axibench.tokenizers.unigram import Unigram
 
 SYMBOLS = "→—–…•─│└"  # common in tools' output, and to ctok no different from ASCII punctuation
 _APART = "\0"  # between gaps, none of which holds it
@@ -60,7 +57,5 @@ class Plain:
         return self._engine.fewest(marked) if marked else []
 
     @cached_property
-    def _engine(self) -> "Unigram":
-        from axibench.tokenizers.unigram import Unigram
-
+    def _engine(self) -> Unigram:
         return Unigram(self._ctok.pieces.union(string.printable, SYMBOLS))

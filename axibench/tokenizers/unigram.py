@@ -6,8 +6,6 @@ Its unigram model chooses the pieces with the best total score. Where every scor
 import struct
 from collections.abc import Iterable
 
-from sentencepiece import SentencePieceProcessor
-
 # It loads a model only as a protocol buffer. These are the fields of sentencepiece_model.proto that we set, each with
 # its tag. Writing them takes less time than the protobuf package takes to load.
 _PIECE, _TEXT, _NORMALIZER = b"\x0a", b"\x0a", b"\x1a"
@@ -21,6 +19,8 @@ _AFTER_EACH, _ITS_ID = "\1", 0  # the first piece
 class Unigram:
     def __init__(self, pieces: Iterable[str]) -> None:
         """Each character of a text must be a piece by itself. No piece or text may hold the control character 1."""
+        from sentencepiece import SentencePieceProcessor  # installed only where ctok is
+
         fields = [_field(_PIECE, _field(_TEXT, piece.encode()) + _SCORE) for piece in (_AFTER_EACH, *pieces)]
         fields.append(_field(_PIECE, _field(_TEXT, b"<unk>") + _IS_UNKNOWN))
         fields.append(_field(_NORMALIZER, _LEAVE_SPACES_ALONE))
