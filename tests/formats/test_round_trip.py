@@ -81,6 +81,7 @@ def disagreements(value):
 
 @given(payloads)
 @example([{"a": "1", "b": "x"}, {"a": "", "b": ""}, {"a": "z", "b": "y"}])
+@example([{"id": "a", "name": "name", "[1]": "a"}])
 @example([{"a": 1}])
 @example({})
 @example({":0": None, "a b:c": 1})

@@ -10,6 +10,7 @@ _BYTES_FOR = {"\n": 700, "  ": 30, "|": 90, "│": 90}  # a row and its cells, o
 _OPENS_WITH_BARS = r"\|.*\|\n\|[-:| ]+\|\n"  # which would also pass for CSV with a row of dashes
 _DIFF_HUNK = r"(?m)^@@ -\d"  # the lines below it may be those of a table
 _LINED_UP = r"\S(?:[ \xa0]{2}|\t)|[|│┃║]|(?m:^[A-Z%]+ [A-Z% ]+$|^-+ -|^[-dl][-r][-w][-xsS])"
+_FIRST_LINE_AS_ROW = "its first line is read as a row; if it is the header, pass --read-as tsv"
 
 
 def _decode(text: str, guessing: bool) -> Parsed:
@@ -18,7 +19,9 @@ def _decode(text: str, guessing: bool) -> Parsed:
     lines = text.split("\n")
     grid = find_grid(lines, guessing)
     if grid is not None:
-        return Parsed(grid.value(lines), "table")
+        parsed = Parsed(grid.value(lines), "table")
+        may_be_tsv = guessing and not grid.header and "\t" in lines[min(grid.body)]
+        return parsed._replace(notes=(_FIRST_LINE_AS_ROW,)) if may_be_tsv else parsed
     if guessing:
         raise NotStructured("prose")
     raise NotStructured(
