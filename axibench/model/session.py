@@ -146,6 +146,13 @@ GENERATED = "generated"  # the harness of a generated trace
 MCP_PREFIX = "mcp__"  # of the name of an MCP server's tool
 
 
+def maker_of(request: int, requests: int) -> int:
+    """The index of the request that answers for a call. An orphan's own may lie outside the log."""
+    if request >= requests:
+        request = requests - 1
+    return request if request > 0 else 0
+
+
 def timestamp(moment: datetime) -> str:
     """In UTC and to the second, so that two can be compared as text. A time with no zone is taken to be UTC."""
     if moment.tzinfo:

@@ -72,14 +72,15 @@ def command_name(words: Sequence[str]) -> str:
     if program in _NO_SUBCOMMANDS:
         return program
     if len(words) > 1 and words[1].startswith(("-", "+")):
-        return " ".join([program, *_subcommands(program, words[1:])])
-    return _name_without_flags(program, *words[1:3])
+        return _name(program, words[1:])
+    return _remembered_name(program, tuple(words[1:3]))  # with no flag first, only these can be its subcommands
 
 
-@lru_cache(4096)
-def _name_without_flags(program: str, *leading: str) -> str:
-    """Only the first two words after the program can be its subcommands."""
-    return " ".join([program, *_subcommands(program, leading)])
+def _name(program: str, words: Sequence[str]) -> str:
+    return " ".join([program, *_subcommands(program, words)])
+
+
+_remembered_name = lru_cache(4096)(_name)
 
 
 def _subcommands(program: str, words: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from axibench import tokenizers
 from axibench.model.findings.session import TokenizerUse
-from axibench.model.session import GENERATED
+from axibench.model.session import GENERATED, maker_of
 from axibench.tokenizers import claude
 from axibench.tokenizers.base import Tokenizer
 from axibench.tokenizers.memory import with_memory
@@ -54,9 +54,7 @@ class Counting:
             self._models.append(latest)
 
     def at(self, request: int) -> Choice:
-        if not 0 <= request < len(self._models):
-            request = 0 if request < 0 else -1
-        model = self._models[request]
+        model = self._models[maker_of(request, len(self._models))]
         if model not in self._choices:
             self._choices[model] = self._choose(model)
         return self._choices[model]

@@ -6,8 +6,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from axibench.analyses.session.scope import Selection
-from axibench.analyses.session.tally import Tally, dated, maker_of
-from axibench.model.session import Session
+from axibench.analyses.session.tally import Tally, dated
+from axibench.model.session import Session, maker_of
 
 
 class Extent(Enum):

@@ -14,8 +14,8 @@ from axibench.analyses.session.compactions import are_after_compactions
 from axibench.analyses.session.rewrites import rewrite_rates
 from axibench.analyses.session.scope import Scope
 from axibench.analyses.session.steps import Step, peak_context, usages
-from axibench.analyses.session.tally import CallTally, Tally, dated, maker_of
-from axibench.model.session import GENERATED, Request, SessionTotal
+from axibench.analyses.session.tally import CallTally, Tally, dated
+from axibench.model.session import GENERATED, Request, SessionTotal, maker_of
 
 
 class Charged(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, count
 
 from axibench.analyses.session.compactions import are_after_compactions
-from axibench.model.session import Session
+from axibench.model.session import Session, maker_of
 
 POINTER_TOKENS = 20  # of a note such as "[lines 120 to 180 are unchanged since you read them above]"
 _SHORTEST_RUN = 3  # lines; fewer repeat by chance, as a brace and a blank line do
@@ -22,7 +22,7 @@ def rereads(session: Session) -> Iterator[list[str]]:
     windows = list(accumulate(map(int, are_after_compactions(session.requests)))) or [0]
     held, window = _Held(), 0
     for call in session.calls:
-        own = windows[max(0, min(call.request, len(windows) - 1))]
+        own = windows[maker_of(call.request, len(windows))]
         if own != window:
             held, window = _Held(), own
         text = call.body.rstrip("\n")

@@ -110,8 +110,7 @@ def result_tokens(calls: Iterable[Charged]) -> int:
 
 def carried(calls: Iterable[Charged], tokens: Callable[[CallTally], int] = _ALL_TOKENS) -> float | None:
     """What these tokens of each result cost, with every later read. It is a `subtotal`."""
-    known = [tokens(each.call) * each.carry for each in calls if each.carry is not None]
-    return fsum(known) if known else None
+    return subtotal(tokens(each.call) * each.carry for each in calls if each.carry is not None)
 
 
 def grouped(entries: Iterable[Entry], key: Callable[[Entry], Key]) -> dict[Key, list[Entry]]:

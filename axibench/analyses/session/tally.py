@@ -14,7 +14,7 @@ from axibench.analyses.session.scope import Selection
 from axibench.analyses.session.shortening import Result, Shortened, shortened
 from axibench.analyses.session.written import written_tokens
 from axibench.model.findings.session import Detour, TokenizerUse
-from axibench.model.session import Call, Request, Session, SessionTotal
+from axibench.model.session import Call, Request, Session, SessionTotal, maker_of
 from axibench.tokenizers.base import Tokenizer
 
 
@@ -99,13 +99,6 @@ def dated(requests: Sequence[Request]) -> list[Request]:
     """A stream's first request comes before any timestamp, and is given the first that there is."""
     first = next((request.time for request in requests if request.time), "")
     return [request if request.time else request._replace(time=first) for request in requests]
-
-
-def maker_of(request: int, requests: int) -> int:
-    """The index of the request that answers for a call. An orphan's own may lie outside the log."""
-    if request >= requests:
-        request = requests - 1
-    return request if request > 0 else 0
 
 
 def _are_selected(calls: Sequence[Call], requests: Sequence[Request], selection: Selection) -> list[bool]:

@@ -8,8 +8,9 @@ from axibench.analyses import cost
 from axibench.analyses.session.bill.texts import BEFORE_ALL
 from axibench.analyses.session.bill.tools import detail_of
 from axibench.analyses.session.steps import Step
-from axibench.analyses.session.tally import Tally, maker_of
+from axibench.analyses.session.tally import Tally
 from axibench.model.findings.bill import Detail
+from axibench.model.session import maker_of
 
 Tokens = dict[Detail, float]
 _CALL_SYNTAX = 52  # tokens that Claude writes around a call's arguments, in AXI's runs
@@ -66,6 +67,5 @@ def _output(tally: Tally, index: int, step: Step, calls: int, argument_tokens: i
         reasoning = max(total - arguments - reply, 0)
     else:
         reasoning = 0
-    shown = total - reasoning
-    in_arguments = shown * arguments / (arguments + reply) if arguments else 0
-    return {Detail.REASONING: reasoning, Detail.ARGUMENTS: in_arguments, Detail.REPLIES: shown - in_arguments}
+    shown: Tokens = {Detail.ARGUMENTS: arguments, Detail.REPLIES: reply} if arguments else {Detail.REPLIES: 1}
+    return {Detail.REASONING: reasoning, **scaled_to(shown, total - reasoning)}

@@ -6,6 +6,7 @@ from math import fsum
 from typing import NamedTuple
 
 from axibench.analyses import cost
+from axibench.analyses.session.bill.arrivals import scaled_to
 from axibench.analyses.session.bill.course import Course, context_rows, course
 from axibench.analyses.session.bill.filling import LAYER_OF, Layer
 from axibench.analyses.session.ledger import Account
@@ -79,10 +80,10 @@ def _add_contents(usd: dict[Detail, float], account: Account) -> None:
 def _add_writing(usd: dict[Detail, float], account: Account) -> None:
     """The model's output, at the output price."""
     for step, arrival in zip(account.steps, account.contents.arrivals[1:], strict=True):
-        if step.is_own and step.prices and (whole := sum(arrival.output.values())):
-            rate = step.usage.output * step.prices.output / cost.MILLION / whole
-            for detail, tokens in arrival.output.items():
-                usd[detail] += tokens * rate
+        if step.is_own and step.prices:
+            price = step.usage.output * step.prices.output / cost.MILLION
+            for detail, amount in scaled_to(arrival.output, price).items():
+                usd[detail] += amount
 
 
 def _add_what_is_beside_the_context(usd: dict[Detail, float], account: Account) -> None:
