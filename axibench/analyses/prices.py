@@ -78,7 +78,7 @@ _known = LookUps({}, {})
 
 def prices_for(terms: Terms, context: int = 0) -> Prices | None:
     """None for a model whose prices are unknown."""
-    tariff = tariff_for(terms)
+    tariff = _tariff_for(terms)
     return tariff.at(context) if tariff else None
 
 
@@ -86,7 +86,7 @@ def search_fees(terms: Terms, searches: int) -> float:
     """In dollars, for web searches that the provider ran."""
     if not searches:
         return 0.0
-    tariff = tariff_for(terms)
+    tariff = _tariff_for(terms)
     return searches * (tariff.search_usd if tariff else _SEARCH_USD)
 
 
@@ -105,8 +105,7 @@ def are_bundled() -> bool:
     return snapshots is None or not snapshots.get_snapshot().from_auto_update
 
 
-def tariff_for(terms: Terms) -> Tariff | None:
-    """None for a model whose prices are unknown. It is the same throughout any one minute."""
+def _tariff_for(terms: Terms) -> Tariff | None:
     listed = (terms.model, terms.provider)
     if listed not in _known.calendars:
         _known.calendars[listed] = _calendar(*listed)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from axibench.analyses.cost import MILLION, Prices
-from axibench.analyses.prices import Tariff, Terms, prices_for, search_fees, tariff_for
+from axibench.analyses.prices import Terms, prices_for, search_fees
 from axibench.analyses.session.steps import Step
 from axibench.model.session import Charge, Request, SessionTotal, Usage
 
 UNKNOWN_MODEL = "unknown"
-_TO_THE_MINUTE = len("2027-01-01T00:00")
 
 
 class Billed(NamedTuple):
@@ -34,20 +33,6 @@ class Billed(NamedTuple):
 
 def terms_of(request: Request) -> Terms:
     return Terms(request.model, request.time, request.provider, request.speed, request.service_tier)
-
-
-class PriceList:
-    """For the requests of some logs, many of which follow one another on the same terms."""
-
-    def __init__(self) -> None:
-        self._terms: tuple[str, ...] = ()
-        self._tariff: Tariff | None = None
-
-    def prices(self, request: Request, context: int) -> Prices | None:
-        terms = (request.model, request.time[:_TO_THE_MINUTE], request.provider, request.speed, request.service_tier)
-        if terms != self._terms:
-            self._terms, self._tariff = terms, tariff_for(terms_of(request))
-        return self._tariff.at(context) if self._tariff else None
 
 
 def request_lines(session: str, step: Step, written: int, given: Prices | None) -> Iterator[Billed]:

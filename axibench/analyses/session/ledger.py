@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from axibench.analyses import cost
+from axibench.analyses.prices import prices_for
 from axibench.analyses.session import scaling
 from axibench.analyses.session.bill.rates import Contents, contents_of
-from axibench.analyses.session.billing import Billed, PriceList, request_lines, total_lines
+from axibench.analyses.session.billing import Billed, request_lines, terms_of, total_lines
 from axibench.analyses.session.compactions import are_after_compactions
 from axibench.analyses.session.rewrites import rewrite_rates
 from axibench.analyses.session.scope import Scope
@@ -92,7 +93,6 @@ class _Payments:
 
     def __init__(self, tallies: Sequence[Tally], scope: Scope) -> None:
         self._scope = scope
-        self._price_list = PriceList()
         self._fullest = _fullest_copies(tallies)
         self._written: Counter[str] = Counter()
         for tally in tallies:
@@ -113,7 +113,7 @@ class _Payments:
             requests, usages(requests, calls), are_after_compactions(requests), strict=True
         ):
             context = usage.context
-            prices = self._scope.prices or self._price_list.prices(request, context)
+            prices = self._scope.prices or prices_for(terms_of(request), context)
             is_in_period = self._scope.selection.keeps_request(request)
             is_own = is_in_period and request.id in self._unpaid
             is_known = request.usage is not None or tally.harness == GENERATED

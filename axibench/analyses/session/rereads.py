@@ -36,7 +36,7 @@ class _Held:
 
     def __init__(self) -> None:
         self._lines: list[str | None] = []  # None ends a result, so that no run reaches into the next
-        self._places: dict[int, int] = {}  # where each shortest run last began, by its hash
+        self._places: dict[_Lines, int] = {}  # where each shortest run last began
         self._short_results: set[_Lines] = set()
 
     def take(self, lines: Sequence[str]) -> list[slice]:
@@ -45,25 +45,23 @@ class _Held:
             is_repeat = tuple(lines) in self._short_results
             self._short_results.add(tuple(lines))
             return [slice(len(lines))] if is_repeat else []
-        openings = list(map(hash, zip(*[lines[skipped:] for skipped in range(_SHORTEST_RUN)], strict=False)))
+        openings = list(zip(*(lines[skipped:] for skipped in range(_SHORTEST_RUN)), strict=False))
         runs: list[slice] = []
         is_held = bytes(map(self._places.__contains__, openings))
         end = 0
         while (start := is_held.find(True, end)) >= 0:
-            length = self._length_of_run(lines, start, self._places[openings[start]])
-            if length >= _SHORTEST_RUN:  # or else only the hashes were equal
-                runs.append(slice(start, start + length))
-            end = start + max(length, 1)
+            end = self._end_of_run(lines, start, self._places[openings[start]])
+            runs.append(slice(start, end))
         self._places.update(zip(openings, count(len(self._lines))))
         self._lines += lines
         self._lines.append(None)
         return runs
 
-    def _length_of_run(self, lines: Sequence[str], start: int, place: int) -> int:
-        for length in range(len(lines) - start):
-            if lines[start + length] != self._lines[place + length]:
-                return length
-        return len(lines) - start
+    def _end_of_run(self, lines: Sequence[str], start: int, place: int) -> int:
+        for at in range(start + _SHORTEST_RUN, len(lines)):
+            if lines[at] != self._lines[place + at - start]:
+                return at
+        return len(lines)
 
 
 def _without_numbers(text: str) -> list[str]:

@@ -47,7 +47,6 @@ class Context:
         self.epoch = 0
         self._calls: list[Call] = []
         self._latest: dict[str, int] = {}
-        self._orphans: set[str] = set()
         self._waiting: list[_Asked] = []  # the calls after those in `_calls`
         self._answers: dict[int, _Answer] = {}
 
@@ -64,8 +63,7 @@ class Context:
         members = arguments if type(arguments) is dict else {"input": arguments}
         values = tuple([each if type(each) is str else _written(each) for each in members.values()])
         asked = _Asked(id, tool, _shell_line(tool, members, command), tuple(members), values, request)
-        if id in self._orphans:  # its result was logged first
-            self._orphans.remove(id)
+        if id in self._latest and not self.knows(id):  # its result was logged first
             at = self._latest[id]
             orphan = self.calls[at]
             self.calls[at] = _call(asked, _Answer(orphan.output, orphan.body, orphan.failed, orphan.cut))
@@ -74,13 +72,13 @@ class Context:
             self._waiting.append(asked)
 
     def knows(self, id: str) -> bool:
-        return id in self._latest and id not in self._orphans
+        at = self._latest.get(id)
+        return at is not None and (at >= len(self._calls) or not self._calls[at].orphan)  # an orphan never waits
 
     def result(self, id: str, output: str, body: str | None = None, failed: bool = False, cut: bool = False) -> None:
         """`cut` is for a harness that marks a cut in a way of its own."""
         if id not in self._latest:
             self._latest[id] = len(self.calls)
-            self._orphans.add(id)
             self.calls.append(
                 Call(id, id, Invocation("(call not in the log)"), (), len(self.requests) - 1, orphan=True)
             )
