@@ -50,7 +50,7 @@ class Ctok:
 class _GrowingTrie:
     """`ctok.engine.ReverseTrie`, with only the pieces that end as some part of a text does.
 
-    The whole one takes an eighth of the time of `session` on a small log, which uses a few of its pieces in a hundred.
+    The whole one takes an eighth of the time of `session` on a small log.
     """
 
     _END = None  # the key that marks a whole piece

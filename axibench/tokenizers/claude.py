@@ -1,7 +1,7 @@
 """Claude's tokenizers as ctok reconstructs them, without the message frame.
 
 ctok tiles text in Python, at a quarter of a megabyte a second. No piece of its vocabularies reaches across the edge
-of a word, a number or a line, so the text is cut there, and ctok prices each distinct segment once.
+of a word, a number or a line, so the text is cut there, and each distinct segment is priced once.
 """
 
 from _thread import allocate_lock

@@ -1,6 +1,6 @@
 """Remembers a number for each short string of bytes, and looks up many spans of a text at once, in numpy.
 
-A dict needs an object for each span, and takes ten times as long. Keys are compared whole, so no answer is a guess.
+A dict needs an object for each span, and takes several times as long. Keys are compared whole, so no answer is a guess.
 """
 
 from collections.abc import Callable, Iterable

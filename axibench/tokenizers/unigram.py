@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterable
 
 # It loads a model only as a protocol buffer. These are the fields of sentencepiece_model.proto that we set, each with
-# its tag. Writing them takes less time than the protobuf package takes to load.
+# its tag. So few are not worth a dependency on protobuf.
 _PIECE, _TEXT, _NORMALIZER = b"\x0a", b"\x0a", b"\x1a"
 _SCORE = b"\x15" + struct.pack("<f", -1.0)
 _IS_UNKNOWN = b"\x18\x02"  # the type of the one piece that every model must have
@@ -27,7 +27,7 @@ class Unigram:
         self._processor = SentencePieceProcessor(model_proto=b"".join(fields))
 
     def fewest(self, texts: list[str]) -> list[int]:
-        """They are spelled as one text, since SentencePiece starts a thread for each list."""
+        """They are spelled as one text, which takes half the time of giving SentencePiece a list."""
         ids: list[int] = self._processor.encode(_AFTER_EACH.join([*texts, ""]))
         counts, start = [], 0
         for _ in texts:

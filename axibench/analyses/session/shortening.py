@@ -28,7 +28,7 @@ class Shortened(NamedTuple):
         return self._replace(tokens=tokens, added=added | _capped(tokens, self.cap))
 
 
-class Result(NamedTuple):
+class ToolResult(NamedTuple):
     call: Call
     counts: Counts  # by the tokenizer of the model that reads it
     is_selected: bool
@@ -48,7 +48,9 @@ class _Variants(NamedTuple):
     stepped: Stepped | None
 
 
-def shortened(session: Session, results: Sequence[Result], cap: int, through: Through | None) -> list[Shortened | None]:
+def shortened(
+    session: Session, results: Sequence[ToolResult], cap: int, through: Through | None
+) -> list[Shortened | None]:
     """For each result of one context, or None where it is empty. All variants are made before any is counted."""
     is_any = any(result.can_be_shortened for result in results)
     held = rereads(session) if is_any else [[] for _ in results]
@@ -60,7 +62,7 @@ def shortened(session: Session, results: Sequence[Result], cap: int, through: Th
     ]
 
 
-def _printed_tokens(results: Sequence[Result]) -> list[int]:
+def _printed_tokens(results: Sequence[ToolResult]) -> list[int]:
     """Of each result, without the harness's wrapper."""
     wrappers = [_wrapper(result.call) for result in results]
     for result, wrapper in zip(results, wrappers, strict=True):
@@ -84,7 +86,7 @@ def _wrapper(call: Call) -> tuple[str, ...] | None:
     return (before, after) if found else None
 
 
-def _variants(result: Result, tokens: int, runs: Sequence[str]) -> _Variants:
+def _variants(result: ToolResult, tokens: int, runs: Sequence[str]) -> _Variants:
     if not result.can_be_shortened or result.call.output is None:
         return _Variants(tokens, (), None)
     variants = _Variants(
@@ -94,7 +96,7 @@ def _variants(result: Result, tokens: int, runs: Sequence[str]) -> _Variants:
     return variants
 
 
-def _shortened(result: Result, variants: _Variants, cap: int, passed: Passed | None) -> Shortened:
+def _shortened(result: ToolResult, variants: _Variants, cap: int, passed: Passed | None) -> Shortened:
     tokens, body, counts = variants.tokens, result.call.body, result.counts
     added = _capped(tokens, cap)
     if variants.runs:
@@ -109,7 +111,7 @@ def _shortened(result: Result, variants: _Variants, cap: int, passed: Passed | N
     return Shortened(tokens, cap, added, is_filtered=True, failure=passed.failure)
 
 
-def _passed(results: Sequence[Result], through: Through) -> dict[int, Passed]:
+def _passed(results: Sequence[ToolResult], through: Through) -> dict[int, Passed]:
     """By the index of the result."""
     by_tokenizer = defaultdict(list)
     for at, result in enumerate(results):

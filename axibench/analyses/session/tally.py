@@ -11,7 +11,7 @@ from axibench.analyses.session.hints import Uptake, hint_blocks, uptake
 from axibench.analyses.session.listings import UnusedListing, unused_listings
 from axibench.analyses.session.policies import Policies, Rewritten
 from axibench.analyses.session.scope import Selection
-from axibench.analyses.session.shortening import Result, Shortened, shortened
+from axibench.analyses.session.shortening import Shortened, ToolResult, shortened
 from axibench.analyses.session.written import written_tokens
 from axibench.model.findings.session import Detour, TokenizerUse
 from axibench.model.session import Call, Request, Session, SessionTotal, maker_of
@@ -75,7 +75,7 @@ def tally(session: Session, policies: Policies, selection: Selection, chosen: To
     for call, reader, is_selected in zip(session.calls, readers, are_selected, strict=True):
         as_data = policies.apply(call, reader.counts.tokenizer, is_selected)
         rewritten.append(as_data)
-        results.append(Result(call, reader.counts, is_selected, is_data=as_data is not None))
+        results.append(ToolResult(call, reader.counts, is_selected, is_data=as_data is not None))
     short = shortened(session, results, policies.cap, policies.through)
     tallier = _Tallier(session, counting)
     calls = list(map(tallier.tally, session.calls, readers, detours(session), rewritten, short))

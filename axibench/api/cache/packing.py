@@ -24,7 +24,7 @@ class _Reducers(dict[type, Callable[[Any], Any]]):
             self[kind] = lambda member: (kind, (member.value,))
         elif kind is array:
             self[kind] = lambda numbers: (array, (numbers.typecode, numbers.tobytes()))
-        elif issubclass(kind, tuple):  # a record, for which this is twice as fast
+        elif issubclass(kind, tuple):  # a record, for which this is faster
             self[kind] = lambda record: (kind, tuple(record))
         else:
             raise KeyError(kind)

@@ -12,7 +12,7 @@ from axibench.readers.transcripts.images import size_of
 
 _SHELL_TOOLS = re.compile(r"(?i)(?:^|[._])(?:bash|shell|terminal|exec|execute|cmd|command|powershell)(?:$|_)")
 _LONGEST_NAME = 120  # characters of a tool's name; a longer one is a damaged record
-_as_json = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make an encoder for each call
+_encode = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make an encoder for each call
 _CUT_BY_HARNESS = re.compile(
     r"(?m)\A<persisted-output>|^\.\.\. \[\d+ (?:lines|characters) truncated\]|…\d+ (?:tokens|chars) truncated…"
 )
@@ -123,7 +123,7 @@ class Context:
 
 
 def _written(value: Any) -> str:
-    return str(value) if type(value) is int else _as_json(value)
+    return str(value) if type(value) is int else _encode(value)
 
 
 def _call(asked: _Asked, answer: _Answer) -> Call:
